@@ -1,0 +1,19 @@
+package dev.bobbin.hadoop;
+
+import java.util.Locale;
+
+/** The jars that Bobbin ships to the cluster. The build puts each among the service's resources. */
+public enum TaskLibrary {
+    /** Bobbin's task code: every job has it. */
+    TASKS,
+    /** The dictionary and segmenter of the {@code chinese} tokenizer. */
+    CHINESE,
+    /** The FTP and SFTP clients. */
+    FTP,
+    /** S3A and the AWS SDK, for nodes that lack them. */
+    S3;
+
+    public String fileName() {
+        return "bobbin-" + name().toLowerCase(Locale.ROOT) + ".jar";
+    }
+}

@@ -1,0 +1,58 @@
+package dev.bobbin.jobtype;
+
+import dev.bobbin.hadoop.Scratch;
+import dev.bobbin.job.EngineKind;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.JobStatus;
+import dev.bobbin.tasks.attempt.AttemptFolder;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * What a job type may know of the attempt that it is working on.
+ *
+ * @param conf the cluster's configuration; shared, so never to be changed
+ * @param folder private to this attempt, and deleted after it
+ * @param notes from this attempt's {@link Plan.Run}; empty while planning
+ * @param jobs looks up a remembered job
+ */
+public record AttemptContext(
+        JobState job,
+        Configuration conf,
+        AttemptFolder folder,
+        Map<String, String> notes,
+        Function<JobId, Optional<JobState>> jobs) {
+
+    public EngineKind engine() {
+        return job.request().engine();
+    }
+
+    /**
+     * Names a hidden folder in {@code parent}, unique to this attempt, and has it deleted after the attempt however
+     * that ends. It does not create the folder.
+     */
+    public Path reserveScratch(Path parent) throws IOException {
+        return Scratch.reserve(folder, parent);
+    }
+
+    /** A dependency of this job, followed by the unsuccessful jobs that it is a rerun of, newest first. */
+    public List<JobState> runsOf(JobId dependency) {
+        List<JobState> runs = new ArrayList<>();
+        Optional<JobState> next = jobs.apply(job.resolve(dependency));
+        while (next.isPresent()) {
+            JobState run = next.get();
+            runs.add(run);
+            next = Optional.ofNullable(run.submission().rerunOf())
+                    .flatMap(jobs)
+                    .filter(earlier -> earlier.sequence() < run.sequence() && earlier.status() != JobStatus.SUCCEEDED);
+        }
+        return runs;
+    }
+}

@@ -1,0 +1,60 @@
+package dev.bobbin.jobtype;
+
+import dev.bobbin.job.Claim;
+import dev.bobbin.job.Conclusion;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.Outcome;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.mapreduce.Job;
+
+/**
+ * One kind of job. Implementations are beans; the dispatcher knows them only through this interface.
+ *
+ * <p>A {@link JobException} from any method rejects the request or fails the job at once. An {@link IOException} that
+ * shows a file system to be unreachable is waited out, and the method is called again. Any method may also run twice,
+ * or on two replicas at once, after a takeover.
+ *
+ * @param <S> a record of the request fields that belong to this type; absent fields arrive as null
+ */
+public interface JobType<S> {
+    /** The request's {@code type}, in lower case. */
+    String name();
+
+    Class<S> specClass();
+
+    /** Checks a request without any I/O, and returns it with defaults filled in and paths qualified. */
+    S admit(S spec);
+
+    /** Jobs that the spec implies in {@code after}. */
+    default List<JobId> dependencies(S spec) {
+        return List.of();
+    }
+
+    default Optional<Claim> claim(S spec) {
+        return Optional.empty();
+    }
+
+    /**
+     * Sets up {@code job}, which already has the cluster's configuration, the request's {@code conf} and the task jar.
+     * It may write only to the attempt's folder, because the attempt may never be submitted.
+     */
+    Plan plan(S spec, AttemptContext attempt, Job job) throws IOException;
+
+    /** Counters of a running attempt, read at most once a second. */
+    default Map<String, Long> liveCounters(S spec, AttemptContext attempt) throws IOException {
+        return Map.of();
+    }
+
+    /**
+     * Reads the outcome of a run that has ended. Nothing becomes visible to readers here: a cancel can still win.
+     *
+     * @param run the engine's view: Hadoop's counters, and the failure if there was one
+     */
+    Conclusion conclude(S spec, AttemptContext attempt, Conclusion run) throws IOException;
+
+    /** Makes a successful attempt's output visible. It resumes where an interrupted call stopped. */
+    void publish(S spec, AttemptContext attempt, Outcome outcome) throws IOException;
+}

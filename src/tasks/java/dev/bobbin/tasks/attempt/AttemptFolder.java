@@ -1,0 +1,77 @@
+package dev.bobbin.tasks.attempt;
+
+import java.io.ByteArrayOutputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IOUtils;
+
+/** The folder through which the service and one attempt's tasks pass files. Names are relative, and Bobbin's own. */
+public final class AttemptFolder {
+    private static final String KEY = "bobbin.attempt.folder";
+
+    private final Path path;
+    private final FileSystem fs;
+
+    public AttemptFolder(Path path, Configuration conf) throws IOException {
+        this.path = path;
+        this.fs = path.getFileSystem(conf);
+    }
+
+    /** The folder of the attempt that a task belongs to. */
+    public static AttemptFolder of(Configuration jobConf) throws IOException {
+        return new AttemptFolder(new Path(URI.create(ConfText.get(jobConf, KEY))), jobConf);
+    }
+
+    public void announceIn(Configuration jobConf) {
+        ConfText.set(jobConf, KEY, path.toUri().toString());
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    public FileSystem fileSystem() {
+        return fs;
+    }
+
+    public Path resolve(String name) {
+        return new Path(path, name);
+    }
+
+    /** Replaces the file; a crash can leave it short. */
+    public void write(String name, byte[] content) throws IOException {
+        try (OutputStream out = fs.create(resolve(name), true)) {
+            out.write(content);
+        }
+    }
+
+    public byte[] read(String name) throws IOException {
+        try (InputStream in = fs.open(resolve(name))) {
+            ByteArrayOutputStream content = new ByteArrayOutputStream();
+            IOUtils.copyBytes(in, content, 16 * 1024);
+            return content.toByteArray();
+        }
+    }
+
+    /** The sorted names, relative to this folder, of what a subfolder holds; none if it does not exist. */
+    public List<String> list(String subfolder) throws IOException {
+        try {
+            return Arrays.stream(fs.listStatus(resolve(subfolder)))
+                    .map(file -> subfolder + "/" + file.getPath().getName())
+                    .sorted()
+                    .collect(Collectors.toList());
+        } catch (FileNotFoundException e) {
+            return Collections.emptyList();
+        }
+    }
+}
