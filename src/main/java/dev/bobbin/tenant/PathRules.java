@@ -1,0 +1,87 @@
+package dev.bobbin.tenant;
+
+import dev.bobbin.hadoop.Location;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.JobException;
+import dev.bobbin.job.Texts;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** The allowed and the denied prefixes. It compares names and does no I/O. */
+public final class PathRules {
+    private static final String SNAPSHOTS = ".snapshot";
+
+    private final List<Location> allowed;
+    private final List<Location> denied;
+
+    PathRules(List<Location> allowed, List<Location> denied) {
+        this.allowed = List.copyOf(allowed);
+        this.denied = List.copyOf(denied);
+    }
+
+    /** Whether a path is private to Bobbin or Hadoop, or denied by the operator. */
+    public boolean denies(Location location) {
+        List<String> names = liveNames(location);
+        // HDFS serves every file a second time below /.reserved, by path or by inode number.
+        return (!names.isEmpty() && names.get(0).equals(".reserved"))
+                || names.stream().anyMatch(name -> name.startsWith("_bobbin-") || name.equals(".staging"))
+                || denied.stream().anyMatch(prefix -> mayMeet(prefix, location) && startsWith(names, prefix.names()));
+    }
+
+    /** Refuses {@code real} as FORBIDDEN, speaking only of {@code asked}, the path that led to it. */
+    public void check(Location real, Location asked) {
+        String subject = Texts.quote(asked) + (real.equals(asked) ? " is " : " leads, by a symbolic link, to a path ");
+        if (allowed.stream().noneMatch(prefix -> prefix.contains(real))) {
+            throw new JobException(
+                    ErrorCode.FORBIDDEN,
+                    subject + "outside the paths that jobs may use " + Texts.cap(allowed.toString(), 500)
+                            + ". Use one of those, or ask the operator to extend bobbin.paths.allowed.");
+        }
+        if (denies(real)) {
+            throw new JobException(
+                    ErrorCode.FORBIDDEN,
+                    subject + "among the working files of Bobbin or Hadoop, or in bobbin.paths.denied."
+                            + " Use another path.");
+        }
+    }
+
+    void checkHoldsNothingDenied(Location real, Location asked) {
+        if (denied.stream().anyMatch(prefix -> mayMeet(prefix, real) && startsWith(prefix.names(), real.names()))) {
+            throw new JobException(
+                    ErrorCode.FORBIDDEN,
+                    Texts.quote(asked) + " holds working files of Bobbin or Hadoop, or a path in bobbin.paths.denied."
+                            + " Use a folder of the job's own below it.");
+        }
+    }
+
+    PathRules withAliases(UnaryOperator<Location> alias) {
+        return new PathRules(withAliases(allowed, alias), withAliases(denied, alias));
+    }
+
+    private static List<Location> withAliases(List<Location> prefixes, UnaryOperator<Location> alias) {
+        return Stream.concat(prefixes.stream(), prefixes.stream().map(alias))
+                .distinct()
+                .toList();
+    }
+
+    /** One cluster answers to many hosts and schemes, so a denial holds for all of them. A bucket has one name. */
+    private static boolean mayMeet(Location one, Location other) {
+        boolean uniquelyNamed = one.isLocal() || one.isS3() || other.isLocal() || other.isS3();
+        return !uniquelyNamed || one.isOnFileSystemOf(other);
+    }
+
+    /** {@code /a/.snapshot/monday/b} shows {@code /a/b}. */
+    private static List<String> liveNames(Location location) {
+        List<String> names = location.names();
+        int at = names.indexOf(SNAPSHOTS);
+        return at < 0
+                ? names
+                : Stream.concat(names.stream().limit(at), names.stream().skip(at + 2L))
+                        .toList();
+    }
+
+    private static boolean startsWith(List<String> names, List<String> prefix) {
+        return names.size() >= prefix.size() && names.subList(0, prefix.size()).equals(prefix);
+    }
+}

@@ -1,0 +1,114 @@
+package dev.bobbin.tenant;
+
+import static dev.bobbin.job.ErrorCode.FORBIDDEN;
+import static dev.bobbin.testing.Refusals.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.Location;
+import dev.bobbin.job.JobException;
+import dev.bobbin.testing.TestHadoop;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PathGrantsTest {
+    private static final Hadoop CLUSTER =
+            TestHadoop.with(Map.of("fs.defaultFS", "hdfs://nn:8020", "dfs.user.home.dir.prefix", "/home"));
+    private static final String HOME = "/home/" + System.getProperty("user.name");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void allowsOnlyTheClustersFileSystemByDefault() {
+        PathGrants grants = TestHadoop.grants(CLUSTER);
+
+        assertThat(grants.admit("/log/*.log")).hasToString("hdfs://nn:8020/log/*.log");
+        for (String text : List.of("file:///data", "s3a://bucket/a", "hdfs://other/log", "hdfs://nn:9000/log")) {
+            assertRefused(FORBIDDEN, () -> grants.admit(text)).hasMessageContaining("bobbin.paths.allowed");
+        }
+        assertRefused(
+                FORBIDDEN, () -> TestHadoop.grants(TestHadoop.with(Map.of())).admit("/data"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"/data2", "/data/../etc", "/data\\..\\etc", "/dat*", "/", "s3a://bucket2/in", "s3://bucket/inner"
+            })
+    void refusesLookAlikes(String text) {
+        PathGrants grants = TestHadoop.grants(CLUSTER, "/data/", "s3://bucket/in");
+
+        assertThat(grants.admit("s3a://bucket/in/a")).isNotNull();
+        assertRefused(FORBIDDEN, () -> grants.admit(text));
+    }
+
+    @Test
+    void keepsWorkingFoldersOutOfReachUnderEveryName() {
+        PathGrants grants = TestHadoop.grants(CLUSTER, List.of("/", "webhdfs://nn:9870"), List.of("/hr"));
+
+        for (String text : List.of(
+                ".bobbin",
+                HOME + "/.bobbin/attempts",
+                "webhdfs://nn:9870" + HOME + "/.bobbin",
+                HOME + "/.snapshot/monday/.bobbin",
+                "/.reserved/.inodes/16390",
+                "/tmp/hadoop-yarn/staging/history",
+                "/user/other/.staging/job_1/job.xml",
+                "/out/_bobbin-7-1/result",
+                "/hr/pay")) {
+            assertRefused(FORBIDDEN, () -> grants.admit(text)).hasMessageContaining("working files");
+        }
+        assertThat(grants.admit(HOME)).isNotNull();
+        assertRefused(FORBIDDEN, () -> grants.admitTree(HOME));
+    }
+
+    @Test
+    void followsLinksBeforeDeciding() throws IOException {
+        Path real = Files.createDirectories(folder.toRealPath().resolve("real"));
+        Path allowed = Files.createSymbolicLink(folder.resolve("allowed"), real);
+        Files.createSymbolicLink(real.resolve("out"), Files.createDirectory(folder.resolve("elsewhere")));
+        Files.createSymbolicLink(real.resolve("work"), Files.createDirectory(real.resolve("state")));
+        PathGrants grants = TestHadoop.grants(TestHadoop.local(allowed.resolve("state")), allowed.toString());
+
+        assertThat(grants.resolve(grants.admit(allowed + "/new/a"))).isEqualTo(Location.onDisk(real.resolve("new/a")));
+        for (String name : List.of("/out/new", "/work")) {
+            Location admitted = grants.admit(allowed + name);
+            assertRefused(FORBIDDEN, () -> grants.resolve(admitted)).hasMessageContaining("symbolic link");
+        }
+    }
+
+    @Test
+    void admitsExactlyWhatTheJdkPlacesBelowThePrefix() {
+        PathGrants grants = TestHadoop.grants(CLUSTER, List.of("/a/b"), List.of("/a/b/a"));
+        List<String> names = List.of("a", "a", "b", "b", "b", "bb", "B", "..", ".", "", "%2e%2e", "*", "b ", "...");
+        Random random = new Random(7);
+        int admitted = 0;
+        for (int round = 0; round < 5_000; round++) {
+            StringBuilder text = new StringBuilder(random.nextBoolean() ? "/a/b" : "/a");
+            for (int i = random.nextInt(6); i > 0; i--) {
+                text.append(random.nextInt(4) == 0 ? '\\' : '/').append(names.get(random.nextInt(names.size())));
+            }
+            Path expected =
+                    Path.of("/root" + text.toString().replace('\\', '/')).normalize();
+            if (expected.startsWith("/root/a/b") && !expected.startsWith("/root/a/b/a")) {
+                assertThat("/root"
+                                + grants.admit(text.toString()).toPath().toUri().getPath())
+                        .isEqualTo(expected.toString());
+                admitted++;
+            } else {
+                assertThatThrownBy(() -> grants.admit(text.toString()), "%s", text)
+                        .isInstanceOf(JobException.class);
+            }
+        }
+        assertThat(admitted).isBetween(1_000, 4_000);
+    }
+}
