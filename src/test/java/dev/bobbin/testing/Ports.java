@@ -1,0 +1,43 @@
+package dev.bobbin.testing;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Free loopback ports. */
+public final class Ports {
+    // Below the range from which the kernel picks, so that a port stays free while its server restarts.
+    private static final int FIRST = 20_000;
+    private static final int COUNT = 12_000;
+    private static final AtomicInteger NEXT = new AtomicInteger(new Random().nextInt(COUNT));
+
+    private Ports() {}
+
+    /** A port that nothing listens on, and that this JVM has not been given before. */
+    public static int free() {
+        for (int tried = 0; tried < COUNT; tried++) {
+            int port = FIRST + NEXT.getAndIncrement() % COUNT;
+            try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+                return probe.getLocalPort();
+            } catch (IOException taken) {
+                // Try the next one.
+            }
+        }
+        throw new IllegalStateException("No free port from " + FIRST + " up");
+    }
+
+    public static String freeAddress() {
+        return "127.0.0.1:" + free();
+    }
+
+    public static boolean isListening(int port) {
+        try (Socket probe = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            return probe.isConnected();
+        } catch (IOException refused) {
+            return false;
+        }
+    }
+}

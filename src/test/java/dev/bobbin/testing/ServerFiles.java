@@ -1,0 +1,47 @@
+package dev.bobbin.testing;
+
+import com.google.common.hash.Hashing;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The jars and working folders of the servers that tests start, all under {@code target/}. */
+public final class ServerFiles {
+    private static final Path ROOT = Path.of("target", "test-servers").toAbsolutePath();
+
+    private ServerFiles() {}
+
+    /** The folder of the jars that {@code src/test/servers/NAME/pom.xml} lists, resolved on first use. */
+    public static synchronized Path jars(String name) throws IOException {
+        Path pom = Path.of("src", "test", "servers", name, "pom.xml");
+        String version = Hashing.crc32().hashBytes(Files.readAllBytes(pom)).toString();
+        Path jars = ROOT.resolve(name + "-jars-" + version);
+        if (Files.isDirectory(jars)) {
+            return jars;
+        }
+        Path partial = newFolder(name + "-partial");
+        Path log = ROOT.resolve(name + "-resolve.log");
+        Process maven = new ProcessBuilder(
+                        "./mvnw",
+                        "-B",
+                        "-q",
+                        "-f",
+                        pom.toString(),
+                        "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies",
+                        "-DincludeScope=runtime",
+                        "-DexcludeArtifactIds=slf4j-log4j12,log4j",
+                        "-DoutputDirectory=" + partial)
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        if (maven.onExit().join().exitValue() != 0) {
+            throw new IOException("Could not resolve " + pom + ":\n" + Files.readString(log));
+        }
+        return Files.move(partial, jars);
+    }
+
+    /** It outlives the tests, so that the logs in it can be read. */
+    public static Path newFolder(String name) throws IOException {
+        return Files.createTempDirectory(Files.createDirectories(ROOT), name + "-");
+    }
+}
