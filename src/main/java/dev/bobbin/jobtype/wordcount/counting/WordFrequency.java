@@ -1,0 +1,3 @@
+package dev.bobbin.jobtype.wordcount.counting;
+
+public record WordFrequency(String word, long count) {}

@@ -1,0 +1,67 @@
+package dev.bobbin.tasks.wordcount;
+
+import dev.bobbin.tasks.attempt.TaskFailure;
+import dev.bobbin.tasks.text.ByteView;
+import dev.bobbin.tasks.text.TextReport;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.DataInputBuffer;
+import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.Reducer;
+
+/** Adds up what the maps sent through the {@link Shuffle}, and writes one part of the result. */
+public final class CountReducer extends Reducer<IntWritable, BytesWritable, NullWritable, NullWritable> {
+    @Override
+    public void run(Context task) throws IOException, InterruptedException {
+        try (WordSorter sorter = new WordSorter(task::progress);
+                WordTable table = new WordTable(new TableMemory(), sorter)) {
+            Map<Integer, TextReport> files = new TreeMap<>();
+            while (task.nextKey()) {
+                if (task.getCurrentKey().get() == Shuffle.REPORTS) {
+                    addReports(task.getValues(), files);
+                } else {
+                    addWords(task.getValues().iterator(), table);
+                }
+            }
+            sorter.takeLast(table.words());
+            new PartWriter(CountSpec.of(task.getConfiguration()), task).write(sorter.sorted(), files.values());
+        } catch (IOException | RuntimeException | Error e) {
+            TaskFailure.record(task, e);
+            throw e;
+        }
+    }
+
+    private static void addReports(Iterable<BytesWritable> values, Map<Integer, TextReport> files) throws IOException {
+        DataInputBuffer in = new DataInputBuffer();
+        for (BytesWritable value : values) {
+            in.reset(value.getBytes(), value.getLength());
+            TextReport report = TextReport.read(in);
+            files.merge(report.index(), report, TextReport::add);
+        }
+    }
+
+    private static void addWords(Iterator<BytesWritable> batches, WordTable table) throws IOException {
+        WordCursor words = new WordBatch.Reader() {
+            @Override
+            int nextBatch() {
+                if (!batches.hasNext()) {
+                    return 0;
+                }
+                BytesWritable batch = batches.next();
+                System.arraycopy(batch.getBytes(), 0, room(batch.getLength()), 0, batch.getLength());
+                return batch.getLength();
+            }
+        };
+        ByteView view = new ByteView(words.bytes);
+        while (words.next()) {
+            if (view.bytes != words.bytes) {
+                view = new ByteView(words.bytes);
+            }
+            table.add(view, words.start, words.length, words.count);
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package dev.bobbin.jobtype.wordcount.counting;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.job.EngineKind;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobRequest;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.Submission;
+import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.Plan;
+import dev.bobbin.tasks.attempt.AttemptFolder;
+import dev.bobbin.tasks.attempt.TaskFailure;
+import dev.bobbin.tasks.protocol.TaskException;
+import dev.bobbin.tasks.protocol.Tokenizer;
+import dev.bobbin.tasks.text.PlainFiles;
+import io.smallrye.config.PropertiesConfigSource;
+import io.smallrye.config.SmallRyeConfigBuilder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.mapreduce.Job;
+
+/** One count, planned by {@link Counting} and run by Hadoop with nothing else of the service in between. */
+final class CountRun {
+    private static final AtomicInteger RUNS = new AtomicInteger();
+    private static final Configuration LOCAL = new org.apache.hadoop.mapred.JobConf();
+
+    private final Path folder;
+    private final Map<String, String> requested = new HashMap<>();
+    private final Map<String, String> settings = new HashMap<>();
+    private final List<CountingInput> inputs = new ArrayList<>();
+    private Configuration cluster = LOCAL;
+    private EngineKind engine = EngineKind.LOCAL;
+    private CountingOptions options = options(Tokenizer.WORDS, null);
+
+    CountRun(Path parent) throws IOException {
+        folder = Files.createDirectories(parent.resolve("run-" + RUNS.incrementAndGet()));
+    }
+
+    static CountingOptions options(Tokenizer tokenizer, String encoding) {
+        return new CountingOptions(encoding, tokenizer, false, List.of(), 1, 20, 50);
+    }
+
+    CountRun file(String name, byte[] content) throws IOException {
+        Path file = Files.write(folder.resolve(name), content);
+        return input(name, new FileStatus(content.length, false, 1, 0, 0, new org.apache.hadoop.fs.Path(file.toUri())));
+    }
+
+    CountRun file(String name, String content) throws IOException {
+        return file(name, content.getBytes(UTF_8));
+    }
+
+    CountRun input(String name, FileStatus file) {
+        inputs.add(new CountingInput(name, file));
+        return this;
+    }
+
+    Path path(String name) {
+        return folder.resolve(name);
+    }
+
+    CountRun with(CountingOptions value) {
+        options = value;
+        return this;
+    }
+
+    CountRun conf(String key, Object value) {
+        requested.put(key, value.toString());
+        return this;
+    }
+
+    CountRun setting(String name, Object value) {
+        settings.put("bobbin.wordcount." + name, value.toString());
+        return this;
+    }
+
+    CountRun onYarn(Configuration conf) {
+        cluster = conf;
+        engine = EngineKind.YARN;
+        return this;
+    }
+
+    Planned plan() throws IOException {
+        Job job = Job.getInstance(cluster);
+        Configuration conf = job.getConfiguration();
+        conf.set("mapreduce.client.completion.pollinterval", "5");
+        conf.set("mapreduce.client.progressmonitor.pollinterval", "5");
+        if (engine == EngineKind.LOCAL) {
+            conf.set("hadoop.tmp.dir", folder.resolve("tmp").toString());
+            conf.set(
+                    "mapreduce.jobtracker.staging.root.dir",
+                    folder.resolve("staging").toString());
+        }
+        requested.forEach(conf::set);
+        org.apache.hadoop.fs.Path root =
+                FileSystem.get(conf).makeQualified(new org.apache.hadoop.fs.Path(folder.toString()));
+        JobRequest request = new JobRequest(
+                "wordcount",
+                null,
+                engine,
+                "default",
+                0,
+                Map.of(),
+                requested,
+                Duration.ofHours(1),
+                1,
+                List.of(),
+                null,
+                null,
+                null,
+                "");
+        JobState state = JobState.pending(new Submission(
+                new JobId("test"), 1, Instant.now(), null, "wordcount", request, null, Map.of(), Map.of()));
+        AttemptFolder own = new AttemptFolder(new org.apache.hadoop.fs.Path(root, "attempt"), conf);
+        AttemptContext attempt = new AttemptContext(state, cluster, own, Map.of(), id -> Optional.empty());
+        Counting counting = new Counting(new SmallRyeConfigBuilder()
+                .withSources(new PropertiesConfigSource(settings, "test", 100))
+                .withMapping(CountingSettings.class)
+                .build()
+                .getConfigMapping(CountingSettings.class));
+        org.apache.hadoop.fs.Path output = new org.apache.hadoop.fs.Path(root, "out, [1] ${env.HOME} %20");
+        return new Planned(job, counting.configure(job, attempt, inputs, options, output), counting, attempt, output);
+    }
+
+    Result run() throws Exception {
+        Planned planned = plan();
+        if (!planned.job().waitForCompletion(false)) {
+            TaskFailure failure =
+                    TaskFailure.mostTelling(planned.attempt().folder()).orElseThrow();
+            throw failure.code() == null
+                    ? new IOException(failure.stackTrace())
+                    : new TaskException(failure.code(), failure.message());
+        }
+        Map<String, Long> counters = new HashMap<>();
+        planned.job()
+                .getCounters()
+                .forEach(group -> group.forEach(counter -> counters.put(counter.getName(), counter.getValue())));
+        return planned.result(counters);
+    }
+
+    record Planned(
+            Job job, Plan.Run plan, Counting counting, AttemptContext attempt, org.apache.hadoop.fs.Path output) {
+        Result result(Map<String, Long> counters) throws IOException {
+            FileSystem fs = PlainFiles.fileSystemOf(output, job.getConfiguration());
+            SortedMap<String, String> parts = new TreeMap<>();
+            for (FileStatus part : fs.listStatus(output)) {
+                try (InputStream in = fs.open(part.getPath())) {
+                    parts.put(part.getPath().getName(), new String(in.readAllBytes(), UTF_8));
+                }
+            }
+            return new Result(parts, counters, counting.summarize(attempt, counters));
+        }
+    }
+
+    record Result(SortedMap<String, String> parts, Map<String, Long> counters, CountingSummary summary) {
+        /** Fails if a word is on two lines. */
+        Map<String, Long> counts() {
+            return parts.values().stream()
+                    .flatMap(String::lines)
+                    .collect(Collectors.toMap(
+                            line -> line.substring(0, line.indexOf('\t')),
+                            line -> Long.parseLong(line.substring(line.indexOf('\t') + 1))));
+        }
+    }
+}
