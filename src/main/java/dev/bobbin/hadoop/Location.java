@@ -165,6 +165,16 @@ public final class Location {
         return withNames(List.of());
     }
 
+    /** The last name; empty for a root. */
+    public String name() {
+        return names.isEmpty() ? "" : names.get(names.size() - 1);
+    }
+
+    /** A root is its own parent. */
+    public Location parent() {
+        return withNames(names.subList(0, Math.max(0, names.size() - 1)));
+    }
+
     public Location child(String name) {
         if (name.isEmpty() || name.equals(".") || name.equals("..") || name.contains("/")) {
             throw new IllegalArgumentException(Texts.quote(name) + " is not the name of a file");

@@ -59,7 +59,7 @@ public final class PathGrants {
      * @return the path with the symbolic links on the service's disk followed
      */
     public Location resolve(Location location) throws IOException {
-        Location real = followLinks(location);
+        Location real = followLinks(location, ErrorCode.INVALID_REQUEST);
         resolvedRules().check(real, location);
         return real;
     }
@@ -75,7 +75,7 @@ public final class PathGrants {
     public PathRules resolvedRules() {
         return rules.withAliases(prefix -> {
             try {
-                return followLinks(prefix);
+                return followLinks(prefix, ErrorCode.INVALID_REQUEST);
             } catch (IOException | JobException e) {
                 // Nothing can be reached through a prefix that leads nowhere.
                 return prefix;
@@ -84,7 +84,7 @@ public final class PathGrants {
     }
 
     /** Follows the links in as much of a local path as exists. Hadoop's other file systems have links turned off. */
-    public static Location followLinks(Location location) throws IOException {
+    public static Location followLinks(Location location, ErrorCode ifBroken) throws IOException {
         if (!location.isLocal()) {
             return location;
         }
@@ -95,7 +95,7 @@ public final class PathGrants {
         }
         if (!Files.exists(existing)) {
             throw new JobException(
-                    ErrorCode.INPUT_NOT_FOUND,
+                    ifBroken,
                     Texts.quote(Location.onDisk(existing))
                             + " is a symbolic link that leads nowhere. Repair or remove it.");
         }

@@ -1,0 +1,12 @@
+package dev.bobbin.jobtype.wordcount.input;
+
+import dev.bobbin.hadoop.Location;
+import org.apache.hadoop.fs.FileStatus;
+
+/**
+ * A file or a folder that an input leads to.
+ *
+ * @param shown the path by which it was reached
+ * @param real where it is, with symbolic links followed
+ */
+public record Entry(Location shown, Location real, FileStatus status) {}

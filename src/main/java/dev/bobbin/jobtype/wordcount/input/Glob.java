@@ -1,0 +1,106 @@
+package dev.bobbin.jobtype.wordcount.input;
+
+import com.google.common.base.CharMatcher;
+import dev.bobbin.hadoop.Location;
+import dev.bobbin.job.JobException;
+import dev.bobbin.job.Texts;
+import dev.bobbin.tenant.PathRules;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.fs.GlobExpander;
+import org.apache.hadoop.fs.GlobPattern;
+
+/**
+ * Matches a path in Hadoop's glob syntax, name by name. Unlike {@code FileSystem.globStatus} it copes with colons,
+ * and prefers a name that exists literally.
+ */
+final class Glob {
+    private static final int MAX_ALTERNATIVES = 1_000;
+    private static final CharMatcher SPECIAL = CharMatcher.anyOf("*?[{");
+
+    private final Tree tree;
+    private final PathRules rules;
+
+    Glob(Tree tree, PathRules rules) {
+        this.tree = tree;
+        this.rules = rules;
+    }
+
+    List<Entry> match(Location pattern) throws IOException {
+        Optional<Entry> literal = tree.find(pattern);
+        if (literal.isPresent() || pattern.names().stream().noneMatch(SPECIAL::matchesAnyOf)) {
+            return literal.stream().toList();
+        }
+        List<Entry> matches = new ArrayList<>();
+        for (Location alternative : alternatives(pattern)) {
+            rules.check(alternative, alternative);
+            match(alternative.root(), alternative.names(), matches);
+        }
+        return matches;
+    }
+
+    private void match(Location reached, List<String> names, List<Entry> matches) throws IOException {
+        int next = 0;
+        for (; next < names.size() && SPECIAL.matchesNoneOf(names.get(next)); next++) {
+            reached = reached.child(names.get(next));
+        }
+        if (next == names.size()) {
+            tree.find(reached).ifPresent(matches::add);
+            return;
+        }
+        List<String> rest = names.subList(next + 1, names.size());
+        for (Entry entry : matchName(reached, names.get(next))) {
+            if (rest.isEmpty()) {
+                matches.add(entry);
+            } else if (entry.status().isDirectory() && !rules.denies(entry.real())) {
+                match(entry.shown(), rest, matches);
+            }
+        }
+    }
+
+    private List<Entry> matchName(Location parent, String name) throws IOException {
+        Optional<Entry> literal = tree.find(parent.child(name));
+        if (literal.isPresent()) {
+            return List.of(literal.get());
+        }
+        Optional<GlobPattern> glob = compile(name);
+        Optional<Entry> folder =
+                tree.find(parent).filter(entry -> entry.status().isDirectory());
+        return glob.isEmpty() || folder.isEmpty()
+                ? List.of()
+                : tree.children(
+                        folder.get(),
+                        child -> !Tree.isHidden(child) && glob.get().matches(child));
+    }
+
+    /** A name such as {@code a[} is no glob, and can only be meant literally. */
+    private static Optional<GlobPattern> compile(String name) {
+        try {
+            return Optional.of(new GlobPattern(name));
+        } catch (RuntimeException syntax) {
+            // The exception's class is one of Hadoop's relocated ones.
+            return Optional.empty();
+        }
+    }
+
+    /** Spells out braces that span names, as in <code>{a/b,c}</code>. */
+    private static List<Location> alternatives(Location pattern) throws IOException {
+        if (pattern.names().stream().allMatch(name -> count('{', name) == count('}', name))) {
+            return List.of(pattern);
+        }
+        String text = pattern.toString();
+        int groups = count('{', text);
+        // Commas give the most alternatives when they are spread evenly over the groups.
+        if (Math.pow(1 + (double) count(',', text) / groups, groups) > MAX_ALTERNATIVES) {
+            throw JobException.invalid(Texts.quote(pattern) + " has braces for more than " + MAX_ALTERNATIVES
+                    + " paths. Keep each pair of braces within one name, or use * or [...].");
+        }
+        return GlobExpander.expand(text).stream().map(Location::parse).toList();
+    }
+
+    private static int count(char character, String text) {
+        return CharMatcher.is(character).countIn(text);
+    }
+}

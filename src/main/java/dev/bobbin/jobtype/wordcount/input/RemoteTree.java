@@ -1,0 +1,114 @@
+package dev.bobbin.jobtype.wordcount.input;
+
+import dev.bobbin.hadoop.FileFaults;
+import dev.bobbin.hadoop.Location;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.JobException;
+import dev.bobbin.job.Texts;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.BlockLocation;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocatedFileStatus;
+import org.apache.hadoop.fs.RemoteIterator;
+
+/** HDFS, S3 and Hadoop's other file systems. Listings bring block locations along, so no file costs a call. */
+final class RemoteTree implements Tree {
+    private final Configuration conf;
+    private final Map<List<String>, String[]> hostLists = new HashMap<>();
+
+    RemoteTree(Configuration conf) {
+        this.conf = conf;
+    }
+
+    @Override
+    public Optional<Entry> find(Location location) throws IOException {
+        try {
+            FileSystem fs = fs(location);
+            FileStatus status = fs.getFileStatus(location.toPath());
+            if (status.isFile() && status.getLen() > status.getBlockSize()) {
+                status = new LocatedFileStatus(status, fs.getFileBlockLocations(status, 0, status.getLen()));
+            }
+            return Optional.of(entry(location, status));
+        } catch (FileNotFoundException e) {
+            return Optional.empty();
+        } catch (IllegalArgumentException e) {
+            if (FileFaults.isIllegalName(e)) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public List<Entry> children(Entry folder, Predicate<String> wanted) throws IOException {
+        Location parent = folder.real();
+        return collect(parent, fs(parent).listLocatedStatus(parent.toPath()), wanted);
+    }
+
+    @Override
+    public List<Entry> below(Entry folder) throws IOException {
+        Location parent = folder.real();
+        if (!parent.isS3()) {
+            return Tree.super.below(folder);
+        }
+        // S3 lists a whole tree by the thousand, where walking it would take a call for each folder.
+        return collect(parent, fs(parent).listFiles(parent.toPath(), true), name -> !Tree.isHidden(name));
+    }
+
+    private List<Entry> collect(Location parent, RemoteIterator<LocatedFileStatus> listing, Predicate<String> wanted)
+            throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        while (listing.hasNext()) {
+            LocatedFileStatus status = listing.next();
+            List<String> names = Location.of(status.getPath()).names();
+            List<String> relative = names.subList(parent.names().size(), names.size());
+            if (relative.stream().allMatch(wanted)) {
+                Location location = parent;
+                for (String name : relative) {
+                    location = location.child(name);
+                }
+                entries.add(entry(location, status));
+            }
+        }
+        return entries;
+    }
+
+    /** Keeps only what planning reads: HDFS's own status holds kilobytes about each file's DataNodes. */
+    private Entry entry(Location location, FileStatus status) throws IOException {
+        if (status.isSymlink()) {
+            throw new JobException(
+                    ErrorCode.FORBIDDEN,
+                    Texts.quote(location) + " is a symbolic link, which Bobbin follows only on the service's disk."
+                            + " Name the path that it leads to.");
+        }
+        FileStatus brief = new FileStatus(
+                status.getLen(),
+                status.isDirectory(),
+                status.getReplication(),
+                status.getBlockSize(),
+                status.getModificationTime(),
+                location.toPath());
+        if (!(status instanceof LocatedFileStatus located) || located.getBlockLocations() == null) {
+            return new Entry(location, location, brief);
+        }
+        List<BlockLocation> blocks = new ArrayList<>();
+        for (BlockLocation block : located.getBlockLocations()) {
+            String[] hosts = hostLists.computeIfAbsent(List.of(block.getHosts()), list -> list.toArray(String[]::new));
+            blocks.add(new BlockLocation(null, hosts, block.getOffset(), block.getLength()));
+        }
+        return new Entry(location, location, new LocatedFileStatus(brief, blocks.toArray(BlockLocation[]::new)));
+    }
+
+    private FileSystem fs(Location location) throws IOException {
+        return location.toPath().getFileSystem(conf);
+    }
+}

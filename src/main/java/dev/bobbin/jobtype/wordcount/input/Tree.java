@@ -1,0 +1,25 @@
+package dev.bobbin.jobtype.wordcount.input;
+
+import dev.bobbin.hadoop.Location;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** One kind of file system, as listing inputs needs it. */
+interface Tree {
+    /** Hadoop's rule for what folders and globs leave out. */
+    static boolean isHidden(String name) {
+        return name.startsWith("_") || name.startsWith(".");
+    }
+
+    Optional<Entry> find(Location location) throws IOException;
+
+    /** The entries of a folder whose names are wanted. */
+    List<Entry> children(Entry folder, Predicate<String> wanted) throws IOException;
+
+    /** The next entries to visit below a folder, none of them hidden: its children, or all its files at once. */
+    default List<Entry> below(Entry folder) throws IOException {
+        return children(folder, name -> !isHidden(name));
+    }
+}

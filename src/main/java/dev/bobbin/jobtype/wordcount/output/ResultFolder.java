@@ -1,0 +1,97 @@
+package dev.bobbin.jobtype.wordcount.output;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.bobbin.hadoop.FileSteps;
+import dev.bobbin.hadoop.Location;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.JobException;
+import dev.bobbin.job.Json;
+import dev.bobbin.job.Texts;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FileStatus;
+
+/** The names in a result's folder, and how Bobbin recognises one as its own. */
+public final class ResultFolder {
+    public static final String METADATA = "_METADATA";
+    public static final String LOG = "_LOG";
+    public static final String SUCCESS = "_SUCCESS";
+    public static final String PART_PREFIX = "part-r-";
+
+    /** The value of {@code format} in {@code _METADATA}. */
+    public static final String FORMAT = "bobbin-wordcount";
+
+    /** With what Hadoop's shell and file browsers leave behind. */
+    private static final Pattern OWN_NAMES =
+            Pattern.compile("part-r-\\d+|_METADATA|_LOG|_SUCCESS|_bobbin-.*|\\..*\\.crc|\\.DS_Store");
+
+    /** What an attempt finds at its target. */
+    public enum Occupant {
+        NOBODY,
+        THIS_RUN,
+        REPLACEABLE
+    }
+
+    private ResultFolder() {}
+
+    /**
+     * Looks at a target.
+     *
+     * @throws JobException OUTPUT_EXISTS, for anything that the job may not replace
+     */
+    public static Occupant inspect(FileSteps steps, Location target, boolean overwrite, String runId)
+            throws IOException {
+        Optional<FileStatus> status = steps.status(target);
+        if (status.isEmpty()) {
+            return Occupant.NOBODY;
+        }
+        Optional<String> run = status.get().isDirectory() ? runOf(steps, target) : Optional.empty();
+        if (run.filter(runId::equals).isPresent()) {
+            return Occupant.THIS_RUN;
+        }
+        if (run.isEmpty()) {
+            throw exists(target, "is not a Bobbin result, so Bobbin never replaces it. Remove it");
+        }
+        if (!overwrite) {
+            throw exists(target, "holds an earlier result. Set overwrite to true with outputLayout exact");
+        }
+        for (FileStatus entry : steps.list(target)) {
+            String name = entry.getPath().getName();
+            if (!OWN_NAMES.matcher(name).matches()) {
+                throw exists(target, "holds " + Texts.quote(name) + ", which Bobbin did not write. Move that away");
+            }
+        }
+        return Occupant.REPLACEABLE;
+    }
+
+    /** Reads only the head of {@code _METADATA}, whose list of inputs can be long. */
+    private static Optional<String> runOf(FileSteps steps, Location folder) throws IOException {
+        Map<String, String> head = new HashMap<>();
+        try (InputStream in = steps.open(folder.child(METADATA));
+                JsonParser json = Json.MAPPER.createParser(in)) {
+            if (json.nextToken() == JsonToken.START_OBJECT) {
+                while (!(head.containsKey("format") && head.containsKey("runId")) && json.nextFieldName() != null) {
+                    json.nextToken();
+                    head.put(json.currentName(), json.getValueAsString(""));
+                    json.skipChildren();
+                }
+            }
+        } catch (FileNotFoundException | JsonProcessingException | java.io.CharConversionException notOurs) {
+            return Optional.empty();
+        }
+        return FORMAT.equals(head.get("format")) ? Optional.ofNullable(head.get("runId")) : Optional.empty();
+    }
+
+    private static JobException exists(Location target, String reasonAndRemedy) {
+        return new JobException(
+                ErrorCode.OUTPUT_EXISTS,
+                Texts.quote(target) + " exists and " + reasonAndRemedy + ", or use another outputPath.");
+    }
+}

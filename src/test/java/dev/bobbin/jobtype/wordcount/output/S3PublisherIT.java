@@ -1,0 +1,17 @@
+package dev.bobbin.jobtype.wordcount.output;
+
+import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.Location;
+import dev.bobbin.testing.S3Server;
+import dev.bobbin.testing.TestHadoop;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+class S3PublisherIT extends PublisherContract {
+    @BeforeEach
+    void useS3(@TempDir Path folder) {
+        Hadoop hadoop = TestHadoop.with(S3Server.shared().properties());
+        use(hadoop, Location.onDisk(folder), hadoop.locate(S3Server.shared().newBucket()), false);
+    }
+}
