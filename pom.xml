@@ -15,6 +15,8 @@
     <!-- Task jars are uploaded once per content hash, so equal sources must give equal bytes. -->
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <quarkus.version>3.33.2</quarkus.version>
+    <!-- As in the Quarkus BOM, which does not manage all of the broker's modules. -->
+    <kafka.version>4.1.2</kafka.version>
     <hadoop.version>3.3.6</hadoop.version>
     <aws.version>1.12.797</aws.version>
     <sshd.version>2.20.1</sshd.version>
@@ -63,6 +65,21 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-server</artifactId>
+      <version>${kafka.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-server-common</artifactId>
+      <version>${kafka.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-metadata</artifactId>
+      <version>${kafka.version}</version>
     </dependency>
     <dependency>
       <groupId>com.github.luben</groupId>
@@ -254,6 +271,8 @@
             <goals><goal>compile</goal></goals>
             <configuration>
               <release>8</release>
+              <!-- Java 21 calls this release obsolete. -->
+              <compilerArgs><arg>-Xlint:-options</arg></compilerArgs>
               <compileSourceRoots><root>${project.basedir}/src/tasks/java</root></compileSourceRoots>
               <outputDirectory>${project.build.directory}/task-classes</outputDirectory>
             </configuration>
@@ -386,6 +405,7 @@
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-maven-plugin</artifactId>
         <version>${quarkus.version}</version>
+        <extensions>true</extensions>
         <executions>
           <execution>
             <goals><goal>build</goal></goals>
@@ -443,6 +463,7 @@
       <!-- The formatter, the linter and null checks. -Dquick leaves them out. -->
       <id>checks</id>
       <activation><property><name>!quick</name></property></activation>
+      <properties><maven.compiler.failOnWarning>true</maven.compiler.failOnWarning></properties>
       <build>
         <plugins>
           <plugin>
@@ -476,7 +497,6 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs>
-                    <arg>-Werror</arg>
                     <arg>-Xlint:all,-classfile,-serial,-path,-try</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
@@ -488,7 +508,6 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs>
-                    <arg>-Werror</arg>
                     <arg>-Xlint:all,-classfile,-serial,-path,-try</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

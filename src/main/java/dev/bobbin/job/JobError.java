@@ -7,4 +7,10 @@ public record JobError(ErrorCode code, String message) {
     public JobError {
         message = Texts.cap(message, MAX_MESSAGE);
     }
+
+    public static JobError jobNotFound(String id) {
+        return new JobError(
+                ErrorCode.JOB_NOT_FOUND,
+                "No job has the id " + Texts.quote(id) + ". Check the id; a job is forgotten after bobbin.retention.");
+    }
 }

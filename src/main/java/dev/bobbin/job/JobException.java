@@ -15,6 +15,10 @@ public final class JobException extends RuntimeException {
         this.error = new JobError(code, message);
     }
 
+    public JobException(JobError error) {
+        this(error.code(), error.message());
+    }
+
     public static JobException invalid(String message) {
         return new JobException(ErrorCode.INVALID_REQUEST, message);
     }

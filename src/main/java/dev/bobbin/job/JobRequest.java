@@ -28,4 +28,23 @@ public record JobRequest(
         @Nullable Claim claim,
         JsonNode spec,
         JsonNode asSent,
-        String fingerprint) {}
+        String fingerprint) {
+
+    public JobRequest withFingerprint(String other) {
+        return new JobRequest(
+                type,
+                name,
+                engine,
+                queue,
+                priority,
+                labels,
+                conf,
+                timeout,
+                maxAttempts,
+                after,
+                claim,
+                spec,
+                asSent,
+                other);
+    }
+}

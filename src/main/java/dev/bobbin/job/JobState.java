@@ -57,6 +57,15 @@ public record JobState(
         return attempts.isEmpty() ? null : attempts.get(0).startTime();
     }
 
+    /** When a job that has started runs out of time. */
+    public Instant deadline() {
+        return attempts.get(0).startTime().plus(request().timeout());
+    }
+
+    public boolean failedAs(ErrorCode code) {
+        return error != null && error.code() == code;
+    }
+
     /** The last attempt of a job that has started. */
     public Attempt attempt() {
         return attempts.get(attempts.size() - 1);

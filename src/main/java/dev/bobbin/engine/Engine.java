@@ -1,0 +1,49 @@
+package dev.bobbin.engine;
+
+import dev.bobbin.job.AttemptKey;
+import dev.bobbin.job.Conclusion;
+import dev.bobbin.job.Launch;
+import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.Plan;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.Job;
+
+/**
+ * Runs Hadoop jobs. Staging and submitting are apart so that the ledger can record the launch in between. Any call may
+ * be repeated, by this replica or by its successor, and a launch still runs at most once.
+ */
+public interface Engine extends AutoCloseable {
+    /** The configuration that a job starts from. */
+    Configuration newConfiguration();
+
+    /**
+     * Prepares all that {@link #submit} needs, and starts nothing.
+     *
+     * @return the id that the application will have, where the engine has such ids
+     */
+    Optional<String> stage(Job job, Plan.Run plan, AttemptContext attempt) throws IOException;
+
+    /** Starts the run unless it has been started, or no longer can be: {@link #poll} then tells which. */
+    void submit(Launch launch) throws IOException;
+
+    /** The status of every watched run. It also kills runs whose attempt has ended. */
+    Map<AttemptKey, RunStatus> poll(Map<AttemptKey, Launch> watched, Predicate<AttemptKey> hasEnded) throws IOException;
+
+    /** Hadoop's counters for a run that is over, and its failure if it had one. */
+    Conclusion conclude(Launch launch, RunStatus end, AttemptContext attempt) throws IOException;
+
+    /** Returns once the run is over and cannot start any more. */
+    void stop(Launch launch) throws IOException;
+
+    /** The shortest useful pause between two polls. */
+    Duration pollInterval();
+
+    /** Lets go of all runs: YARN's go on, local ones are stopped. */
+    @Override
+    void close();
+}

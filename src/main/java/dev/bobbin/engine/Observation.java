@@ -1,0 +1,30 @@
+package dev.bobbin.engine;
+
+import dev.bobbin.job.Attempt;
+import dev.bobbin.job.AttemptKey;
+import dev.bobbin.job.Conclusion;
+import dev.bobbin.job.Launch;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Something that happened to an attempt outside the ledger. It may arrive late, or twice. */
+public sealed interface Observation {
+    AttemptKey attempt();
+
+    record Staged(AttemptKey attempt, Launch launch) implements Observation {}
+
+    record Submitted(AttemptKey attempt) implements Observation {}
+
+    record Progressed(
+            AttemptKey attempt, double progress, @Nullable String trackingUrl, Map<String, Long> counters)
+            implements Observation {}
+
+    /** The work of a phase is waiting out an outage. */
+    record Held(AttemptKey attempt, Attempt.Phase phase, String reason) implements Observation {}
+
+    /** The attempt's work ended in the given phase. Only the end of PUBLISHING leaves nothing to make visible. */
+    record Concluded(AttemptKey attempt, Attempt.Phase phase, Conclusion conclusion) implements Observation {}
+
+    /** Nothing of the attempt runs any more, or can start. */
+    record Stopped(AttemptKey attempt) implements Observation {}
+}

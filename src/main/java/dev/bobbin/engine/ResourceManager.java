@@ -1,0 +1,92 @@
+package dev.bobbin.engine;
+
+import dev.bobbin.hadoop.Hadoop;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.mapred.ResourceMgrDelegate;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.ApplicationNotFoundException;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.jspecify.annotations.Nullable;
+
+/** The service's one connection to YARN. Calls fail within seconds in an outage, where Hadoop would wait 15 minutes. */
+@Singleton
+public final class ResourceManager {
+    private static final Map<String, String> CLIENT_SETTINGS = Map.of(
+            YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, "500",
+            YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS, "250",
+            YarnConfiguration.CLIENT_FAILOVER_MAX_ATTEMPTS, "5",
+            YarnConfiguration.YARN_CLIENT_APPLICATION_CLIENT_PROTOCOL_POLL_INTERVAL_MS, "20",
+            YarnConfiguration.YARN_CLIENT_APPLICATION_CLIENT_PROTOCOL_POLL_TIMEOUT_MS, "20000",
+            // With these on, the client would answer for a forgotten application from a history service.
+            YarnConfiguration.TIMELINE_SERVICE_ENABLED, "false",
+            YarnConfiguration.APPLICATION_HISTORY_ENABLED, "false");
+
+    /** A call that YARN may refuse. */
+    public interface Call<T> {
+        T on(YarnClient client) throws IOException, YarnException;
+    }
+
+    private final Hadoop hadoop;
+    private final EngineSettings settings;
+    private @Nullable ResourceMgrDelegate client;
+
+    public ResourceManager(Hadoop hadoop, EngineSettings settings) {
+        this.hadoop = hadoop;
+        this.settings = settings;
+    }
+
+    public String defaultQueue() {
+        return settings.queue()
+                .orElseGet(() -> hadoop.conf().get(MRJobConfig.QUEUE_NAME, YarnConfiguration.DEFAULT_QUEUE_NAME));
+    }
+
+    /** A refusal comes back as an {@link IOException} caused by a {@link YarnException}. */
+    public <T> T call(Call<T> call) throws IOException {
+        try {
+            return call.on(client());
+        } catch (YarnException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    Optional<ApplicationReport> find(ApplicationId id) throws IOException {
+        return call(yarn -> {
+            try {
+                return Optional.of(yarn.getApplicationReport(id));
+            } catch (ApplicationNotFoundException e) {
+                return Optional.empty();
+            }
+        });
+    }
+
+    ApplicationId reserveId() throws IOException {
+        return call(yarn -> yarn.createApplication().getNewApplicationResponse().getApplicationId());
+    }
+
+    void kill(ApplicationId id, String reason) throws IOException {
+        call(yarn -> {
+            try {
+                yarn.killApplication(id, reason);
+            } catch (ApplicationNotFoundException e) {
+                // As good as killed.
+            }
+            return id;
+        });
+    }
+
+    synchronized ResourceMgrDelegate client() {
+        if (client == null) {
+            YarnConfiguration conf = new YarnConfiguration(hadoop.conf());
+            CLIENT_SETTINGS.forEach(conf::set);
+            client = new ResourceMgrDelegate(conf);
+        }
+        return client;
+    }
+}

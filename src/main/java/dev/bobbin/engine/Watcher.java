@@ -1,0 +1,153 @@
+package dev.bobbin.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.bobbin.job.AttemptKey;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.Launch;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Follows all of an engine's runs with one thread and one poll. */
+public final class Watcher implements AutoCloseable {
+    private static final Logger LOG = Logger.getLogger(Watcher.class);
+    private static final Duration IDLE_INTERVAL = Duration.ofSeconds(2);
+    private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(1);
+    /** Polls take at most about a fifth of the time, however slow a large cluster's answers are. */
+    private static final int PAUSE_PER_POLL_TIME = 4;
+
+    /** Called on the watcher's thread, so it must not block. */
+    public interface Listener {
+        /** At most once a second for each run. */
+        void progressed(JobState job, RunStatus status);
+
+        void ended(JobState job, RunStatus end);
+
+        /** Once for each outage. */
+        void unreachable(JobState job, Exception cause);
+    }
+
+    private static final class Watch {
+        final JobState job;
+
+        @Nullable
+        RunStatus reported;
+
+        long reportedAt;
+        boolean held;
+
+        Watch(JobState job) {
+            this.job = job;
+        }
+    }
+
+    private final Engine engine;
+    private final Predicate<AttemptKey> hasEnded;
+    private final Listener listener;
+    private final Map<AttemptKey, Watch> watches = new HashMap<>();
+    private final Thread thread;
+    private volatile boolean closed;
+    private boolean failing;
+
+    public Watcher(String name, Engine engine, Predicate<AttemptKey> hasEnded, Listener listener) {
+        this.engine = engine;
+        this.hasEnded = hasEnded;
+        this.listener = listener;
+        this.thread = new Thread(this::run, "bobbin-watcher-" + name);
+        thread.setDaemon(true);
+    }
+
+    public void start() {
+        thread.start();
+    }
+
+    public synchronized void watch(JobState job) {
+        watches.put(job.attemptKey(), new Watch(job));
+        notifyAll();
+    }
+
+    public synchronized boolean forget(AttemptKey attempt) {
+        return watches.remove(attempt) != null;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        thread.interrupt();
+    }
+
+    private void run() {
+        try {
+            while (!closed) {
+                long start = System.nanoTime();
+                poll(current());
+                long pause =
+                        Math.max(engine.pollInterval().toNanos(), PAUSE_PER_POLL_TIME * (System.nanoTime() - start));
+                TimeUnit.NANOSECONDS.sleep(Math.min(pause, IDLE_INTERVAL.toNanos()));
+                awaitWork();
+            }
+        } catch (InterruptedException e) {
+            // Closed.
+        }
+    }
+
+    private synchronized Map<AttemptKey, Watch> current() {
+        return Map.copyOf(watches);
+    }
+
+    /** With nothing to watch it still polls now and then, for runs whose attempt has ended. */
+    private synchronized void awaitWork() throws InterruptedException {
+        long end = System.nanoTime() + IDLE_INTERVAL.toNanos();
+        while (watches.isEmpty() && end - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+        }
+    }
+
+    private void poll(Map<AttemptKey, Watch> watched) {
+        Map<AttemptKey, Launch> launches = new HashMap<>();
+        watched.forEach((attempt, watch) ->
+                launches.put(attempt, requireNonNull(watch.job.attempt().launch())));
+        try {
+            engine.poll(launches, hasEnded)
+                    .forEach((attempt, status) -> report(requireNonNull(watched.get(attempt)), status));
+            failing = false;
+        } catch (IOException | RuntimeException e) {
+            if (!failing && !closed) {
+                LOG.warnf("Cannot see the running jobs, and will keep trying: %s", e);
+            }
+            failing = true;
+            for (Watch watch : watched.values()) {
+                if (!watch.held) {
+                    watch.held = true;
+                    listener.unreachable(watch.job, e);
+                }
+            }
+        }
+    }
+
+    private void report(Watch watch, RunStatus status) {
+        if (status.state() != RunStatus.State.RUNNING) {
+            if (forget(watch.job.attemptKey())) {
+                listener.ended(watch.job, status);
+            }
+            return;
+        }
+        RunStatus last = watch.reported;
+        boolean news = last == null
+                ? status.trackingUrl() != null || status.progress() > 0
+                : System.nanoTime() - watch.reportedAt >= PROGRESS_INTERVAL.toNanos()
+                        && status.progress() != last.progress();
+        if (news || watch.held) {
+            watch.reported = status;
+            watch.reportedAt = System.nanoTime();
+            watch.held = false;
+            listener.progressed(watch.job, status);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+package dev.bobbin.job;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The dispatcher's answer to a REST call.
+ *
+ * @param jobId the job or the rejection that the call led to
+ * @param error why the call was refused
+ */
+public record Verdict(
+        String callId,
+        JobId jobId,
+        boolean repeat,
+        @Nullable JobError error) {}
