@@ -1,0 +1,22 @@
+package dev.bobbin.decide;
+
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.JobStatus;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** The finished jobs that earlier decisions committed. No call takes time in proportion to their number. */
+public interface Archive {
+    Optional<JobState> finished(JobId id);
+
+    /** Cheaper than {@link #finished}. */
+    Optional<JobStatus> finalStatus(JobId id);
+
+    /** The jobs that named this one in {@code after} and failed as DEPENDENCY_FAILED. */
+    List<JobId> failedAfter(JobId id);
+
+    /** Oldest first. */
+    List<JobId> finishedBefore(Instant time, int limit);
+}

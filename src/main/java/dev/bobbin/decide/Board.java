@@ -1,0 +1,178 @@
+package dev.bobbin.decide;
+
+import dev.bobbin.job.Attempt;
+import dev.bobbin.job.AttemptKey;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.JobStatus;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The jobs as the decisions so far have left them, with the indexes that keep each decision cheap. */
+final class Board {
+    private final Archive archive;
+    private final Limits limits;
+    private final Instant takeoverTime;
+    private final Map<JobId, JobState> active = new HashMap<>();
+    private final Map<Long, JobId> bySequence = new HashMap<>();
+    private final RunQueue runQueue = new RunQueue();
+    private final Precedence precedence = new Precedence();
+    private final Alarms alarms = new Alarms();
+    private Backlog backlog = Backlog.EMPTY;
+    private long nextSequence;
+    private Decisions decisions = new Decisions();
+
+    Board(Snapshot snapshot, Archive archive, Limits limits, Instant takeoverTime) {
+        this.archive = archive;
+        this.limits = limits;
+        this.takeoverTime = takeoverTime;
+        this.nextSequence = snapshot.nextSequence();
+        snapshot.active().forEach(this::index);
+    }
+
+    /** Records a job's new state, with the event and the result that it calls for. */
+    void put(JobState job) {
+        JobState before = active.get(job.id());
+        index(job);
+        decisions.jobs().put(job.id(), job);
+        decisions.forgotten().remove(job.id());
+        if (before == null || isNews(before, job)) {
+            decisions.events().add(new Decisions.Event(job, job.submission().headers()));
+        }
+        if (job.status().isFinal()) {
+            decisions.results().add(job);
+        }
+    }
+
+    private static boolean isNews(JobState before, JobState job) {
+        return before.status() != job.status()
+                || before.attempts().size() != job.attempts().size()
+                || before.progress() != job.progress()
+                || (job.status() == JobStatus.RUNNING && !before.waitingFor().equals(job.waitingFor()))
+                || (job.phase() == Attempt.Phase.RUNNING && !before.outcome().equals(job.outcome()));
+    }
+
+    private void index(JobState job) {
+        boolean isActive = !job.status().isFinal();
+        JobState before = isActive ? active.put(job.id(), job) : active.remove(job.id());
+        if (before != null) {
+            runQueue.remove(before);
+            backlog = backlog.minus(before);
+        }
+        if (isActive) {
+            runQueue.add(job);
+            backlog = backlog.plus(job);
+        }
+        if (isActive && before == null) {
+            bySequence.put(job.sequence(), job.id());
+            precedence.add(job);
+        } else if (!isActive && before != null) {
+            bySequence.remove(job.sequence());
+            precedence.remove(job);
+        }
+        alarms.set(job.id(), alarmOf(job));
+    }
+
+    private Optional<Instant> alarmOf(JobState job) {
+        if (job.status() == JobStatus.PENDING && !job.waitingFor().isEmpty()) {
+            return Optional.of(giveUpTime(job.submission().time()));
+        }
+        if (job.status() != JobStatus.RUNNING
+                || job.phase() == Attempt.Phase.PUBLISHING
+                || job.phase() == Attempt.Phase.STOPPING) {
+            return Optional.empty();
+        }
+        return Stream.of(job.deadline(), job.retryTime())
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder());
+    }
+
+    /** When to stop awaiting an unknown id. Time without a dispatcher does not count: the id may be in the backlog. */
+    Instant giveUpTime(Instant since) {
+        return (since.isAfter(takeoverTime) ? since : takeoverTime).plus(limits.unknownIdWait());
+    }
+
+    void forgetFinishedBefore(Instant time, int limit) {
+        archive.finishedBefore(time, limit).stream()
+                .filter(id -> !decisions.jobs().containsKey(id))
+                .forEach(decisions.forgotten()::add);
+    }
+
+    Optional<JobState> active(JobId id) {
+        return Optional.ofNullable(active.get(id));
+    }
+
+    /** The job whose current attempt this is. */
+    Optional<JobState> running(AttemptKey key) {
+        return Optional.ofNullable(bySequence.get(key.jobSequence()))
+                .flatMap(this::active)
+                .filter(job -> job.attemptKey().equals(key));
+    }
+
+    Optional<JobState> find(JobId id) {
+        return recent(id).or(() -> decisions.forgotten().contains(id) ? Optional.empty() : archive.finished(id));
+    }
+
+    Optional<JobStatus> statusOf(JobId id) {
+        return recent(id)
+                .map(JobState::status)
+                .or(() -> decisions.forgotten().contains(id) ? Optional.empty() : archive.finalStatus(id));
+    }
+
+    private Optional<JobState> recent(JobId id) {
+        return active(id).or(() -> Optional.ofNullable(decisions.jobs().get(id)));
+    }
+
+    /** The jobs that failed for want of this one. */
+    List<JobState> failedAfter(JobState cause) {
+        return Stream.concat(
+                        archive.failedAfter(cause.id()).stream(),
+                        decisions.results().stream().map(JobState::id))
+                .distinct()
+                .flatMap(id -> find(id).stream())
+                .filter(job -> job.failedAs(ErrorCode.DEPENDENCY_FAILED)
+                        && job.dependencies().contains(cause.id()))
+                .toList();
+    }
+
+    long takeSequence() {
+        return nextSequence++;
+    }
+
+    long nextSequence() {
+        return nextSequence;
+    }
+
+    boolean isFull() {
+        return limits.isFull(backlog);
+    }
+
+    Optional<JobState> nextToStart() {
+        return runQueue.next(limits.maxRunning());
+    }
+
+    Optional<JobState> nextAlarm(Instant now) {
+        return alarms.takeDue(now).flatMap(this::active);
+    }
+
+    Precedence precedence() {
+        return precedence;
+    }
+
+    Decisions decisions() {
+        return decisions;
+    }
+
+    Decisions drain() {
+        Decisions made = decisions;
+        decisions = new Decisions();
+        return made;
+    }
+}
