@@ -1,0 +1,148 @@
+package dev.bobbin.ledger;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import dev.bobbin.decide.Archive;
+import dev.bobbin.decide.Backlog;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.JobStatus;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
+
+/** Every remembered job. One thread writes and any may read; a listing holds no lock. */
+public final class JobIndex implements Archive {
+    private final Map<JobId, Remembered> byId = new ConcurrentHashMap<>();
+    private final NavigableMap<Long, Remembered> bySequence = new ConcurrentSkipListMap<>();
+    private final Map<String, Remembered> rejections = new ConcurrentHashMap<>();
+    private final NavigableSet<Remembered> byFinishTime = new TreeSet<>(
+            Comparator.<Remembered>comparingLong(job -> job.finishMillis).thenComparingLong(job -> job.sequence));
+    private final SetMultimap<JobId, JobId> failedAfter = LinkedHashMultimap.create();
+    private final Map<JobId, JobState> active = new HashMap<>();
+    private volatile Backlog backlog = Backlog.EMPTY;
+
+    synchronized void put(JobState state, byte @Nullable [] json) {
+        Remembered job = new Remembered(state, json);
+        Remembered before = byId.put(job.id, job);
+        bySequence.put(job.sequence, job);
+        if (before != null) {
+            unindex(before);
+        }
+        if (job.status.isFinal()) {
+            byFinishTime.add(job);
+            job.failedAfter.forEach(dependency -> failedAfter.put(dependency, job.id));
+        } else {
+            active.put(job.id, state);
+            backlog = backlog.plus(state);
+        }
+        if (job.rejectedRequestId != null) {
+            rejections.put(job.rejectedRequestId, job);
+        }
+    }
+
+    synchronized void forget(JobId id) {
+        Remembered job = byId.remove(id);
+        if (job != null) {
+            unindex(job);
+        }
+    }
+
+    private void unindex(Remembered job) {
+        bySequence.remove(job.sequence, job);
+        if (job.active == null) {
+            byFinishTime.remove(job);
+            job.failedAfter.forEach(dependency -> failedAfter.remove(dependency, job.id));
+        } else {
+            active.remove(job.id);
+            backlog = backlog.minus(job.active);
+        }
+        if (job.rejectedRequestId != null) {
+            rejections.remove(job.rejectedRequestId, job);
+        }
+    }
+
+    public Optional<JobState> find(JobId id) {
+        return Optional.ofNullable(byId.get(id)).map(Remembered::state);
+    }
+
+    /** The latest rejection of a request that had this id. */
+    public Optional<JobState> rejectionOf(String requestId) {
+        return Optional.ofNullable(rejections.get(requestId)).map(Remembered::state);
+    }
+
+    /** Newest first, starting below a sequence number. */
+    public List<JobState> list(JobFilter filter, long belowSequence, int limit) {
+        List<JobState> found = new ArrayList<>();
+        for (Remembered job :
+                bySequence.headMap(belowSequence, false).descendingMap().values()) {
+            if (found.size() == limit) {
+                break;
+            }
+            if (filter.matches(job)) {
+                found.add(job.state());
+            }
+        }
+        return found;
+    }
+
+    /** In their order of arrival. */
+    public synchronized List<JobState> active() {
+        return active.values().stream()
+                .sorted(Comparator.comparingLong(JobState::sequence))
+                .toList();
+    }
+
+    public synchronized long countActive(String type, JobStatus status) {
+        return active.values().stream()
+                .filter(job -> job.status() == status && job.request().type().equals(type))
+                .count();
+    }
+
+    Optional<JobState> active(long sequence) {
+        return Optional.ofNullable(bySequence.get(sequence)).map(job -> job.active);
+    }
+
+    public Backlog backlog() {
+        return backlog;
+    }
+
+    @Override
+    public Optional<JobState> finished(JobId id) {
+        return Optional.ofNullable(byId.get(id))
+                .filter(job -> job.status.isFinal())
+                .map(Remembered::state);
+    }
+
+    @Override
+    public Optional<JobStatus> finalStatus(JobId id) {
+        return Optional.ofNullable(byId.get(id)).map(job -> job.status).filter(JobStatus::isFinal);
+    }
+
+    @Override
+    public synchronized List<JobId> failedAfter(JobId id) {
+        return List.copyOf(failedAfter.get(id));
+    }
+
+    @Override
+    public synchronized List<JobId> finishedBefore(Instant time, int limit) {
+        List<JobId> ids = new ArrayList<>();
+        for (Remembered job : byFinishTime) {
+            if (ids.size() == limit || job.finishMillis >= time.toEpochMilli()) {
+                break;
+            }
+            ids.add(job.id);
+        }
+        return ids;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.bobbin.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.decide.Decisions;
+import dev.bobbin.job.JobExecutionResult;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.Json;
+import dev.bobbin.job.Origin;
+import dev.bobbin.job.RawRequest;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Headers;
+
+/** The records that users read: results, events and dead letters. */
+final class Outbox {
+    private final Topics topics;
+
+    Outbox(Topics topics) {
+        this.topics = topics;
+    }
+
+    void forEachRecord(Decisions decisions, Consumer<ProducerRecord<byte[], byte[]>> send) {
+        decisions
+                .results()
+                .forEach(job -> send.accept(about(job, job.submission().headers(), topics.results())));
+        decisions.events().forEach(event -> send.accept(about(event.job(), event.headers(), topics.events())));
+        decisions.deadLetters().forEach(letter -> send.accept(deadLetter(letter)));
+    }
+
+    private static ProducerRecord<byte[], byte[]> about(JobState job, Map<String, String> headers, String topic) {
+        ProducerRecord<byte[], byte[]> record =
+                new ProducerRecord<>(topic, job.id().value().getBytes(UTF_8), Json.write(JobExecutionResult.of(job)));
+        headers.forEach((name, value) -> record.headers().add(name, value.getBytes(StandardCharsets.ISO_8859_1)));
+        return record;
+    }
+
+    private ProducerRecord<byte[], byte[]> deadLetter(Decisions.DeadLetter letter) {
+        RawRequest raw = letter.command().raw();
+        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topics.deadLetter(), raw.key(), raw.value());
+        Headers headers = record.headers();
+        raw.headers().forEach(header -> headers.add(header.name(), header.value()));
+        set(headers, "bobbin-job-id", letter.command().rejectionId());
+        set(headers, "bobbin-error-code", letter.error().code());
+        set(headers, "bobbin-error-message", letter.error().message());
+        if (letter.command().origin() instanceof Origin.Kafka origin) {
+            set(headers, "bobbin-origin", "kafka");
+            set(headers, "bobbin-origin-topic", origin.topic());
+            set(headers, "bobbin-origin-partition", origin.partition());
+            set(headers, "bobbin-origin-offset", origin.offset());
+        } else {
+            set(headers, "bobbin-origin", "rest");
+        }
+        if (raw.truncated()) {
+            set(headers, "bobbin-truncated", true);
+        }
+        return record;
+    }
+
+    /** Replaces the header that a dead letter, sent again and rejected again, already has. */
+    private static void set(Headers headers, String name, Object value) {
+        headers.remove(name).add(name, value.toString().getBytes(UTF_8));
+    }
+}

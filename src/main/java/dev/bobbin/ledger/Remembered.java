@@ -1,0 +1,67 @@
+package dev.bobbin.ledger;
+
+import com.github.luben.zstd.Zstd;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobRequest;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.JobStatus;
+import dev.bobbin.job.Json;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A job in memory: what searches need, and its whole state, compressed once it has finished. */
+final class Remembered {
+    private static final Interner<String> STRINGS = Interners.newWeakInterner();
+    private static final Interner<Map<String, String>> LABELS = Interners.newWeakInterner();
+
+    final JobId id;
+    final long sequence;
+    final JobStatus status;
+    final @Nullable String type;
+    final @Nullable String name;
+    final Map<String, String> labels;
+    final long submitMillis;
+    final long finishMillis;
+
+    /** Set on a rejection only. */
+    final @Nullable String rejectedRequestId;
+
+    /** The dependencies of a job that failed as DEPENDENCY_FAILED. */
+    final List<JobId> failedAfter;
+
+    final @Nullable JobState active;
+    private final byte[] packed;
+
+    /** The JSON, where the caller has it at hand, saves writing it again. */
+    Remembered(JobState job, byte @Nullable [] json) {
+        JobRequest request = job.submission().request();
+        Instant finishTime = job.finishTime();
+        id = job.id();
+        sequence = job.sequence();
+        status = job.status();
+        type = intern(job.submission().type());
+        name = request == null ? null : intern(request.name());
+        labels = request == null ? Map.of() : LABELS.intern(Map.copyOf(request.labels()));
+        submitMillis = job.submission().time().toEpochMilli();
+        finishMillis = finishTime == null ? 0 : finishTime.toEpochMilli();
+        rejectedRequestId = status == JobStatus.REJECTED ? job.submission().requestId() : null;
+        failedAfter = job.failedAs(ErrorCode.DEPENDENCY_FAILED) ? job.dependencies() : List.of();
+        active = status.isFinal() ? null : job;
+        packed = status.isFinal() ? Zstd.compress(json == null ? Json.write(job) : json, 1) : new byte[0];
+    }
+
+    JobState state() {
+        return active != null
+                ? active
+                : Json.read(Zstd.decompress(packed, (int) Zstd.getFrameContentSize(packed)), JobState.class);
+    }
+
+    private static @Nullable String intern(@Nullable String text) {
+        return text == null ? null : STRINGS.intern(text);
+    }
+}
