@@ -1,0 +1,73 @@
+package dev.bobbin.admission;
+
+import dev.bobbin.job.EngineKind;
+import dev.bobbin.job.JobException;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.Texts;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The fields that every job's request may have, as they were sent. */
+record CommonFields(
+        @Nullable JobId requestId,
+        @Nullable String name,
+        @Nullable EngineKind engine,
+        @Nullable String queue,
+        @Nullable Integer priority,
+        @Nullable Map<String, String> labels,
+        @Nullable Map<String, String> conf,
+        @Nullable Duration timeout,
+        @Nullable Integer maxAttempts,
+        @Nullable List<JobId> after) {
+
+    private static final Duration MAX_TIMEOUT = Duration.ofDays(365);
+    private static final int MAX_ATTEMPTS = 10;
+    private static final int MAX_AFTER = 1_000;
+    private static final int MAX_LABELS = 32;
+    private static final int MAX_LABEL_LENGTH = 256;
+    private static final int MAX_CONF_LENGTH = 4_096;
+    private static final Pattern QUEUE = Pattern.compile("[A-Za-z0-9._-]{1,200}");
+
+    void check() {
+        require(
+                name == null || JobId.isValid(name),
+                "'name' must be 1 to 80 ASCII letters, digits, '.', '_' or '-', starting with a letter or a digit.");
+        require(
+                queue == null || QUEUE.matcher(queue).matches(),
+                "'queue' must be 1 to 200 ASCII letters, digits, '.', '_' or '-'.");
+        require(
+                timeout == null || (timeout.toSeconds() > 0 && timeout.compareTo(MAX_TIMEOUT) <= 0),
+                "'timeout' must be from 1 second to 365 days.");
+        require(
+                maxAttempts == null || (maxAttempts >= 1 && maxAttempts <= MAX_ATTEMPTS),
+                "'maxAttempts' must be from 1 to " + MAX_ATTEMPTS + ".");
+        require(after == null || after.size() <= MAX_AFTER, "'after' may name at most " + MAX_AFTER + " jobs.");
+        if (labels != null) {
+            require(labels.size() <= MAX_LABELS, "'labels' may have at most " + MAX_LABELS + " entries.");
+            labels.forEach((key, value) -> require(
+                    !key.isEmpty()
+                            && !key.contains("=")
+                            && key.length() <= MAX_LABEL_LENGTH
+                            && value.length() <= MAX_LABEL_LENGTH,
+                    "The label " + Texts.quote(key) + " needs a name without '=', and a name and a value of at most "
+                            + MAX_LABEL_LENGTH + " characters."));
+        }
+        if (conf != null) {
+            conf.forEach((key, value) -> require(
+                    !value.contains("${")
+                            && value.length() <= MAX_CONF_LENGTH
+                            && value.chars().noneMatch(Character::isISOControl),
+                    "The conf value of " + Texts.quote(key) + " must have at most " + MAX_CONF_LENGTH
+                            + " characters, no" + " control characters, and no '${', which Hadoop would expand."));
+        }
+    }
+
+    private static void require(boolean holds, String message) {
+        if (!holds) {
+            throw JobException.invalid(message);
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package dev.bobbin.dispatch;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.bobbin.engine.Engine;
+import dev.bobbin.engine.Observation;
+import dev.bobbin.engine.RunStatus;
+import dev.bobbin.engine.Watcher;
+import dev.bobbin.job.Attempt.Phase;
+import dev.bobbin.job.AttemptKey;
+import dev.bobbin.job.EngineKind;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.JobStatus;
+import dev.bobbin.job.Launch;
+import java.io.IOException;
+import java.net.URI;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.apache.hadoop.fs.Path;
+import org.jboss.logging.Logger;
+
+/** Does for each running job what its committed phase calls for. A takeover calls it with the ledger, and nothing else. */
+final class Effects implements Watcher.Listener, AutoCloseable {
+    private static final Logger LOG = Logger.getLogger(Effects.class);
+    private static final int THREADS_PER_POOL = 8;
+    private static final int SWEEP_SECONDS = 5;
+
+    private record Current(AttemptKey attempt, Phase phase, Runnable abandon) {}
+
+    private final Map<EngineKind, Engine> engines;
+    private final Map<EngineKind, Watcher> watchers = new EnumMap<>(EngineKind.class);
+    private final Steps steps;
+    private final Workspace workspace;
+    private final Consumer<Observation> observer;
+    private final Map<JobId, Current> current = new HashMap<>();
+    // Apart, so that slow listings and copies never delay a cancel or a result.
+    private final ScheduledExecutorService staging = pool("staging", THREADS_PER_POOL);
+    private final ScheduledExecutorService finishing = pool("finishing", THREADS_PER_POOL);
+    private final ScheduledExecutorService chores = pool("chores", 2);
+
+    Effects(Map<EngineKind, Engine> engines, Steps steps, Workspace workspace, Consumer<Observation> observer) {
+        this.engines = engines;
+        this.steps = steps;
+        this.workspace = workspace;
+        this.observer = observer;
+    }
+
+    void start(Predicate<AttemptKey> hasEnded) {
+        engines.forEach((kind, engine) -> watchers.put(kind, new Watcher(kind.toString(), engine, hasEnded, this)));
+        watchers.values().forEach(Watcher::start);
+        var unused = chores.scheduleWithFixedDelay(() -> workspace.sweep(hasEnded), 0, SWEEP_SECONDS, TimeUnit.SECONDS);
+    }
+
+    /** Call it only with a state that has been committed. */
+    synchronized void follow(JobState job) {
+        if (job.attempts().isEmpty() || isCurrent(job)) {
+            return;
+        }
+        Current before = current.remove(job.id());
+        if (before != null) {
+            before.abandon().run();
+        }
+        switch (job.phase()) {
+            case STAGING -> run(job, () -> steps.stage(job), staging);
+            case SUBMITTING -> run(job, () -> steps.submit(job), finishing);
+            case RUNNING -> watch(job);
+            case PUBLISHING -> run(job, () -> steps.publish(job), finishing);
+            case STOPPING -> run(job, () -> steps.stop(job), finishing);
+            case ENDED -> tidyUp(job);
+        }
+    }
+
+    @Override
+    public synchronized void ended(JobState job, RunStatus end) {
+        if (isCurrent(job)) {
+            run(job, () -> steps.conclude(job, end), finishing);
+        }
+    }
+
+    @Override
+    public synchronized void progressed(JobState job, RunStatus status) {
+        if (!isCurrent(job)) {
+            return;
+        }
+        chores.execute(() -> {
+            Map<String, Long> counters = Map.of();
+            try {
+                counters = steps.liveCounters(job);
+            } catch (IOException | RuntimeException e) {
+                LOG.debugf(e, "No live counters for job %s", job.id());
+            }
+            // A job is not done before it is published.
+            double progress = Math.min(0.99, Math.floor(status.progress() * 1000) / 1000);
+            observer.accept(new Observation.Progressed(
+                    job.attemptKey(), Double.isNaN(progress) ? 0 : progress, status.trackingUrl(), counters));
+        });
+    }
+
+    @Override
+    public void unreachable(JobState job, Exception cause) {
+        observer.accept(Effect.heldBy(job, cause));
+    }
+
+    @Override
+    public void close() {
+        synchronized (this) {
+            current.clear();
+            List.of(staging, finishing, chores).forEach(ExecutorService::shutdownNow);
+        }
+        watchers.values().forEach(Watcher::close);
+        engines.values().forEach(Engine::close);
+    }
+
+    private boolean isCurrent(JobState job) {
+        Current known = current.get(job.id());
+        return known != null && known.attempt().equals(job.attemptKey()) && known.phase() == job.phase();
+    }
+
+    private void run(JobState job, Effect.Step step, ScheduledExecutorService pool) {
+        Effect effect = new Effect(job, step, pool, observer);
+        current.put(job.id(), new Current(job.attemptKey(), job.phase(), effect::abandon));
+        effect.startIn(0);
+    }
+
+    private void watch(JobState job) {
+        Watcher watcher = watchers.get(job.request().engine());
+        if (watcher == null) {
+            // The step fails, saying that the engine is gone.
+            run(job, () -> steps.submit(job), finishing);
+            return;
+        }
+        current.put(job.id(), new Current(job.attemptKey(), job.phase(), () -> watcher.forget(job.attemptKey())));
+        watcher.watch(job);
+    }
+
+    /** After anything but success, tasks may still be writing; the sweep deletes those folders a little later. */
+    private void tidyUp(JobState job) {
+        Launch launch = job.attempt().launch();
+        if (job.status() == JobStatus.SUCCEEDED && launch != null) {
+            chores.execute(() -> workspace.delete(new Path(URI.create(launch.folder()))));
+        }
+    }
+
+    private static ScheduledExecutorService pool(String name, int threads) {
+        ScheduledThreadPoolExecutor pool = new ScheduledThreadPoolExecutor(
+                threads,
+                new ThreadFactoryBuilder()
+                        .setNameFormat("bobbin-" + name + "-%d")
+                        .setDaemon(true)
+                        .build());
+        pool.setRemoveOnCancelPolicy(true);
+        return pool;
+    }
+}

@@ -1,0 +1,134 @@
+package dev.bobbin.dispatch;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.engine.Engine;
+import dev.bobbin.engine.Observation;
+import dev.bobbin.engine.RunStatus;
+import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.job.Attempt.Phase;
+import dev.bobbin.job.Conclusion;
+import dev.bobbin.job.EngineKind;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.JobException;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.Json;
+import dev.bobbin.job.Launch;
+import dev.bobbin.job.Outcome;
+import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.JobTypes;
+import dev.bobbin.jobtype.Plan;
+import dev.bobbin.ledger.JobIndex;
+import dev.bobbin.tasks.attempt.AttemptFolder;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.mapreduce.Job;
+
+/** The blocking work of each phase of an attempt. Each step may be repeated, and reports what it saw. */
+final class Steps {
+    /** Keeps a result under the 1 MB that a topic takes by default. */
+    private static final int MAX_DETAILS_BYTES = 512 * 1024;
+
+    private final Hadoop hadoop;
+    private final JobTypes types;
+    private final Map<EngineKind, Engine> engines;
+    private final Workspace workspace;
+    private final JobIndex jobs;
+
+    Steps(Hadoop hadoop, JobTypes types, Map<EngineKind, Engine> engines, Workspace workspace, JobIndex jobs) {
+        this.hadoop = hadoop;
+        this.types = types;
+        this.engines = engines;
+        this.workspace = workspace;
+        this.jobs = jobs;
+    }
+
+    Observation stage(JobState job) throws IOException {
+        Engine engine = engineOf(job);
+        AttemptFolder folder = workspace.create(job.attemptKey());
+        try {
+            AttemptContext attempt = new AttemptContext(job, hadoop.conf(), folder, Map.of(), jobs::find);
+            Job hadoopJob = Job.getInstance(
+                    engine.newConfiguration(), "bobbin " + job.request().type() + " " + job.id());
+            job.request().conf().forEach(hadoopJob.getConfiguration()::set);
+            folder.announceIn(hadoopJob.getConfiguration());
+            Plan plan = typed(job).plan(attempt, hadoopJob);
+            if (plan instanceof Plan.Run run) {
+                String applicationId = engine.stage(hadoopJob, run, attempt).orElse(null);
+                return new Observation.Staged(
+                        job.attemptKey(), new Launch(folder.path().toUri().toString(), applicationId, run.notes()));
+            }
+            return concluded(job, Phase.STAGING, ((Plan.Done) plan).conclusion());
+        } catch (IOException | RuntimeException e) {
+            workspace.delete(folder.path());
+            throw e;
+        }
+    }
+
+    Observation submit(JobState job) throws IOException {
+        engineOf(job).submit(launchOf(job));
+        return new Observation.Submitted(job.attemptKey());
+    }
+
+    Map<String, Long> liveCounters(JobState job) throws IOException {
+        return typed(job).liveCounters(context(job));
+    }
+
+    Observation conclude(JobState job, RunStatus end) throws IOException {
+        AttemptContext attempt = context(job);
+        Conclusion run = engineOf(job).conclude(launchOf(job), end, attempt);
+        return concluded(job, Phase.RUNNING, typed(job).conclude(attempt, run));
+    }
+
+    Observation publish(JobState job) throws IOException {
+        typed(job).publish(context(job), job.outcome());
+        return concluded(job, Phase.PUBLISHING, Conclusion.succeeded(job.outcome()));
+    }
+
+    Observation stop(JobState job) throws IOException {
+        Engine engine = engines.get(job.request().engine());
+        if (engine != null) {
+            engine.stop(launchOf(job));
+        }
+        return new Observation.Stopped(job.attemptKey());
+    }
+
+    Engine engineOf(JobState job) {
+        Engine engine = engines.get(job.request().engine());
+        if (engine == null) {
+            throw new JobException(
+                    ErrorCode.SUBMISSION_FAILED,
+                    "The job is for YARN, but the service now has no cluster. Start it with --cluster, then rerun the job.");
+        }
+        return engine;
+    }
+
+    private static Observation concluded(JobState job, Phase phase, Conclusion conclusion) {
+        Outcome outcome = conclusion.outcome();
+        if (Json.write(outcome.details()).length > MAX_DETAILS_BYTES) {
+            Map<String, JsonNode> small = new LinkedHashMap<>(outcome.details());
+            small.values().removeIf(JsonNode::isContainerNode);
+            List<String> warnings = new ArrayList<>(outcome.warnings());
+            warnings.add(0, "The result's lists were too large for one message and are left out. The output is whole.");
+            outcome = new Outcome(outcome.outputPath(), outcome.counters(), warnings, small);
+        }
+        return new Observation.Concluded(job.attemptKey(), phase, new Conclusion(outcome, conclusion.failure()));
+    }
+
+    private AttemptContext context(JobState job) throws IOException {
+        Launch launch = launchOf(job);
+        return new AttemptContext(job, hadoop.conf(), workspace.of(launch), launch.notes(), jobs::find);
+    }
+
+    private TypedJob<?> typed(JobState job) throws IOException {
+        return TypedJob.of(job.request(), types);
+    }
+
+    private static Launch launchOf(JobState job) {
+        return requireNonNull(job.attempt().launch());
+    }
+}

@@ -1,0 +1,47 @@
+package dev.bobbin.dispatch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.job.Conclusion;
+import dev.bobbin.job.JobException;
+import dev.bobbin.job.JobRequest;
+import dev.bobbin.job.Json;
+import dev.bobbin.job.Outcome;
+import dev.bobbin.job.Texts;
+import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.JobType;
+import dev.bobbin.jobtype.JobTypes;
+import dev.bobbin.jobtype.Plan;
+import java.io.IOException;
+import java.util.Map;
+import org.apache.hadoop.mapreduce.Job;
+
+/** A job's type together with its spec, read back from the ledger. */
+record TypedJob<S>(JobType<S> type, S spec) {
+    static TypedJob<?> of(JobRequest request, JobTypes types) throws IOException {
+        return bind(
+                types.find(request.type())
+                        .orElseThrow(() -> JobException.invalid("This release has no job type "
+                                + Texts.quote(request.type()) + ". Upgrade every replica.")),
+                request.spec());
+    }
+
+    private static <S> TypedJob<S> bind(JobType<S> type, JsonNode spec) throws IOException {
+        return new TypedJob<>(type, Json.MAPPER.treeToValue(spec, type.specClass()));
+    }
+
+    Plan plan(AttemptContext attempt, Job job) throws IOException {
+        return type.plan(spec, attempt, job);
+    }
+
+    Map<String, Long> liveCounters(AttemptContext attempt) throws IOException {
+        return type.liveCounters(spec, attempt);
+    }
+
+    Conclusion conclude(AttemptContext attempt, Conclusion run) throws IOException {
+        return type.conclude(spec, attempt, run);
+    }
+
+    void publish(AttemptContext attempt, Outcome outcome) throws IOException {
+        type.publish(spec, attempt, outcome);
+    }
+}

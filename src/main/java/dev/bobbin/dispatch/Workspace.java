@@ -1,0 +1,82 @@
+package dev.bobbin.dispatch;
+
+import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.Scratch;
+import dev.bobbin.job.AttemptKey;
+import dev.bobbin.job.Launch;
+import dev.bobbin.tasks.attempt.AttemptFolder;
+import java.io.IOException;
+import java.net.URI;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Predicate;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.jboss.logging.Logger;
+
+/** The folders of one installation's attempts. They can hold credentials, so none may stay behind. */
+final class Workspace {
+    private static final Logger LOG = Logger.getLogger(Workspace.class);
+    private static final FsPermission OWNER_ONLY = FsPermission.createImmutable((short) 0700);
+
+    private final Hadoop hadoop;
+    private final String installation;
+    private Set<Path> seenEnded = Set.of();
+
+    Workspace(Hadoop hadoop, String installation) {
+        this.hadoop = hadoop;
+        this.installation = installation;
+    }
+
+    /** A new one for each staging, because an old leader may be staging the same attempt. */
+    AttemptFolder create(AttemptKey attempt) throws IOException {
+        String name = attempt + "-" + UUID.randomUUID().toString().substring(24);
+        AttemptFolder folder = new AttemptFolder(new Path(root(), name), hadoop.conf());
+        if (!folder.fileSystem().mkdirs(folder.path(), OWNER_ONLY)) {
+            throw new IOException("Could not create " + folder.path());
+        }
+        return folder;
+    }
+
+    AttemptFolder of(Launch launch) throws IOException {
+        return new AttemptFolder(new Path(URI.create(launch.folder())), hadoop.conf());
+    }
+
+    /** On failure, the next {@link #sweep} tries again. */
+    void delete(Path path) {
+        try {
+            AttemptFolder folder = new AttemptFolder(path, hadoop.conf());
+            Scratch.deleteAll(folder, hadoop.conf());
+            folder.fileSystem().delete(path, true);
+        } catch (IOException | RuntimeException e) {
+            LOG.debugf(e, "Could not delete %s yet", path);
+        }
+    }
+
+    /**
+     * Deletes the folders of attempts that have ended, whoever made them. Each must be seen by two sweeps, which gives
+     * a killed application's last tasks time to stop writing.
+     */
+    synchronized void sweep(Predicate<AttemptKey> hasEnded) {
+        Set<Path> ended = new HashSet<>();
+        try {
+            for (FileStatus folder : root().getFileSystem(hadoop.conf()).listStatus(root())) {
+                if (AttemptKey.startOf(folder.getPath().getName())
+                        .filter(hasEnded)
+                        .isPresent()) {
+                    ended.add(folder.getPath());
+                }
+            }
+        } catch (IOException | RuntimeException e) {
+            LOG.debugf(e, "Could not list the attempts' folders");
+        }
+        ended.stream().filter(seenEnded::contains).forEach(this::delete);
+        seenEnded = ended;
+    }
+
+    private Path root() throws IOException {
+        return new Path(hadoop.workFolder(), "attempts/" + installation);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.bobbin.rest;
+
+import dev.bobbin.job.Attempt;
+import dev.bobbin.job.Failure;
+import dev.bobbin.job.JobError;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.Launch;
+
+/** A job's attempts as text, with the failed task's exception. */
+final class JobLog {
+    private JobLog() {}
+
+    static String of(JobState job) {
+        StringBuilder text = new StringBuilder();
+        for (Attempt attempt : job.attempts()) {
+            Launch launch = attempt.launch();
+            text.append(attempt.startTime())
+                    .append(" attempt ")
+                    .append(attempt.number())
+                    .append(" started");
+            text.append(launch == null || launch.applicationId() == null ? "" : " as " + launch.applicationId())
+                    .append('\n');
+            Failure failure = attempt.failure();
+            if (failure != null && attempt.finishTime() != null) {
+                text.append(attempt.finishTime())
+                        .append(" attempt ")
+                        .append(attempt.number())
+                        .append(" ended: ");
+                text.append(failure.error().message()).append('\n');
+                text.append(failure.log().isBlank() ? "" : failure.log().stripTrailing() + "\n");
+            }
+        }
+        job.outcome()
+                .warnings()
+                .forEach(warning -> text.append("warning: ").append(warning).append('\n'));
+        if (job.status().isFinal()) {
+            JobError error = job.error();
+            text.append(job.finishTime()).append(' ').append(job.status());
+            text.append(error == null ? "" : " " + error.code() + ": " + error.message())
+                    .append('\n');
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,89 @@
+package dev.bobbin.rest;
+
+import dev.bobbin.job.Json;
+import io.smallrye.common.annotation.Blocking;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.UriInfo;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import java.util.concurrent.CompletionStage;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+/** The REST interface. Bodies stay bytes, so that they take the same path as Kafka's records. */
+@Path("/api")
+@Produces(MediaType.APPLICATION_JSON)
+@Blocking
+public final class JobsResource {
+    private static final byte[] NO_FIELDS = {'{', '}'};
+
+    private final Submissions submissions;
+    private final Lookups lookups;
+
+    JobsResource(Submissions submissions, Lookups lookups) {
+        this.submissions = submissions;
+        this.lookups = lookups;
+    }
+
+    @POST
+    @Path("jobs")
+    public CompletionStage<Response> submit(InputStream body, HttpHeaders headers) throws IOException {
+        return submissions.send(Submissions.read(body), headers, Map.of());
+    }
+
+    @GET
+    @Path("jobs")
+    public byte[] list(UriInfo uri) {
+        return Json.write(lookups.list(new ListQuery(uri.getQueryParameters())));
+    }
+
+    @GET
+    @Path("jobs/{jobId}")
+    public CompletionStage<byte[]> status(@RestPath String jobId, @RestQuery @Nullable String wait) {
+        return lookups.result(jobId, wait);
+    }
+
+    @POST
+    @Path("jobs/{jobId}/cancel")
+    public CompletionStage<Response> cancel(@RestPath String jobId, HttpHeaders headers) {
+        return submissions.send(NO_FIELDS, headers, Map.of("type", "cancel", "jobId", jobId));
+    }
+
+    @POST
+    @Path("jobs/{jobId}/rerun")
+    public CompletionStage<Response> rerun(@RestPath String jobId, InputStream body, HttpHeaders headers)
+            throws IOException {
+        byte[] fields = Submissions.read(body);
+        return submissions.send(
+                fields.length == 0 ? NO_FIELDS : fields, headers, Map.of("type", "rerun", "jobId", jobId));
+    }
+
+    @GET
+    @Path("jobs/{jobId}/logs")
+    @Produces("text/plain;charset=UTF-8")
+    public Response logs(@RestPath String jobId) {
+        return Response.ok(JobLog.of(lookups.find(jobId)))
+                .header("X-Content-Type-Options", "nosniff")
+                .build();
+    }
+
+    @POST
+    @Path("wordcount/submit")
+    public CompletionStage<Response> submitWordCount(InputStream body, HttpHeaders headers) throws IOException {
+        return submissions.send(Submissions.read(body), headers, Map.of("type", "wordcount"));
+    }
+
+    @GET
+    @Path("wordcount/status/{jobId}")
+    public CompletionStage<byte[]> wordCountStatus(@RestPath String jobId, @RestQuery @Nullable String wait) {
+        return lookups.result(jobId, wait);
+    }
+}

@@ -1,0 +1,108 @@
+package dev.bobbin.rest;
+
+import com.google.common.base.Splitter;
+import com.google.common.primitives.Longs;
+import dev.bobbin.admission.Durations;
+import dev.bobbin.job.JobException;
+import dev.bobbin.job.JobStatus;
+import dev.bobbin.job.Texts;
+import dev.bobbin.ledger.JobFilter;
+import jakarta.ws.rs.core.MultivaluedMap;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The query of {@code GET /api/jobs}. An empty value is the same as none. */
+final class ListQuery {
+    private static final List<String> NAMES = List.of("status", "type", "name", "label", "since", "limit", "cursor");
+    private static final int DEFAULT_LIMIT = 50;
+    private static final int MAX_LIMIT = 1_000;
+
+    private final MultivaluedMap<String, String> parameters;
+
+    ListQuery(MultivaluedMap<String, String> parameters) {
+        for (String name : parameters.keySet()) {
+            if (!NAMES.contains(name)) {
+                throw JobException.invalid(
+                        "Unknown parameter " + Texts.quote(name) + ". Use " + String.join(", ", NAMES) + ".");
+            }
+        }
+        this.parameters = parameters;
+    }
+
+    JobFilter filter() {
+        return new JobFilter(
+                all("status")
+                        .flatMap(Splitter.on(',').trimResults()::splitToStream)
+                        .map(ListQuery::status)
+                        .collect(Collectors.toSet()),
+                first("type").orElse(null),
+                first("name").orElse(null),
+                all("label").map(ListQuery::label).toList(),
+                first("since").map(ListQuery::since).orElse(null));
+    }
+
+    int pageSize() {
+        return first("limit")
+                .map(text -> number(text, MAX_LIMIT, "'limit' must be from 1 to " + MAX_LIMIT + ".")
+                        .intValue())
+                .orElse(DEFAULT_LIMIT);
+    }
+
+    long belowSequence() {
+        return first("cursor")
+                .map(text -> number(text, Long.MAX_VALUE, "'cursor' must be the nextCursor of an earlier page."))
+                .orElse(Long.MAX_VALUE);
+    }
+
+    private Stream<String> all(String name) {
+        return parameters.getOrDefault(name, List.of()).stream().filter(value -> !value.isEmpty());
+    }
+
+    private Optional<String> first(String name) {
+        return all(name).findFirst();
+    }
+
+    private static Long number(String text, long max, String complaint) {
+        Long number = Longs.tryParse(text);
+        if (number == null || number < 1 || number > max) {
+            throw JobException.invalid(complaint);
+        }
+        return number;
+    }
+
+    private static JobStatus status(String text) {
+        return Arrays.stream(JobStatus.values())
+                .filter(status -> status.name().equalsIgnoreCase(text))
+                .findFirst()
+                .orElseThrow(() -> JobException.invalid("Unknown status " + Texts.quote(text) + ". Use one of "
+                        + Arrays.toString(JobStatus.values()) + "."));
+    }
+
+    private static Map.Entry<String, Optional<String>> label(String text) {
+        int equals = text.indexOf('=');
+        return equals < 0
+                ? Map.entry(text, Optional.empty())
+                : Map.entry(text.substring(0, equals), Optional.of(text.substring(equals + 1)));
+    }
+
+    private static Instant since(String text) {
+        Optional<Duration> ago = Durations.parse(text).filter(duration -> Math.abs(duration.toDays()) < 100_000);
+        try {
+            // An offset's plus sign, typed into a URL, arrives as a space.
+            return ago.isPresent()
+                    ? Instant.now().minus(ago.get())
+                    : OffsetDateTime.parse(text.replace(' ', '+')).toInstant();
+        } catch (DateTimeParseException e) {
+            throw JobException.invalid(
+                    "'since' must be a time such as 2024-05-20T14:30:00Z, or " + Durations.FORM + ".");
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.bobbin.rest;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.bobbin.admission.Durations;
+import dev.bobbin.job.JobError;
+import dev.bobbin.job.JobException;
+import dev.bobbin.job.JobExecutionResult;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.Json;
+import dev.bobbin.ledger.JobFilter;
+import dev.bobbin.ledger.LedgerReader;
+import dev.bobbin.ledger.LedgerView;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.ServiceUnavailableException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+
+/** Answers questions about jobs from this replica's view of the ledger. */
+@Singleton
+final class Lookups {
+    private static final Duration CATCH_UP_TIMEOUT = Duration.ofSeconds(10);
+    private static final Duration MAX_WAIT = Duration.ofMinutes(10);
+
+    /** A page of jobs, newest first. */
+    record Page(
+            List<JobExecutionResult> jobs,
+
+            @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable
+            String nextCursor) {}
+
+    private final LedgerView view;
+    private final LedgerReader reader;
+
+    Lookups(LedgerView view, LedgerReader reader) {
+        this.view = view;
+        this.reader = reader;
+    }
+
+    /** It catches up before it says that there is no such job, or only a rejection. */
+    JobState find(String id) {
+        return job(id).filter(unused -> reader.isLoaded())
+                .or(() -> {
+                    catchUp();
+                    return job(id).or(() -> view.jobs().rejectionOf(id));
+                })
+                .orElseThrow(() -> new JobException(JobError.jobNotFound(id)));
+    }
+
+    CompletionStage<byte[]> result(String id, @Nullable String wait) {
+        Duration timeout = wait == null
+                ? Duration.ZERO
+                : Durations.parse(wait)
+                        .filter(asked -> !asked.isNegative())
+                        .orElseThrow(() -> JobException.invalid("'wait' must be " + Durations.FORM + "."));
+        JobState job = find(id);
+        CompletionStage<JobState> state = timeout.isZero() || job.status().isFinal()
+                ? CompletableFuture.completedFuture(job)
+                : view.endOf(job, timeout.compareTo(MAX_WAIT) > 0 ? MAX_WAIT : timeout);
+        return state.thenApply(found -> Json.write(JobExecutionResult.detailed(found)));
+    }
+
+    Page list(ListQuery query) {
+        JobFilter filter = query.filter();
+        int limit = query.pageSize();
+        if (!reader.isLoaded()) {
+            catchUp();
+        }
+        List<JobState> found = view.jobs().list(filter, query.belowSequence(), limit + 1);
+        List<JobState> page = found.subList(0, Math.min(limit, found.size()));
+        return new Page(
+                page.stream().map(JobExecutionResult::of).toList(),
+                found.size() > limit ? String.valueOf(page.get(limit - 1).sequence()) : null);
+    }
+
+    private Optional<JobState> job(String id) {
+        return JobId.isValid(id) ? view.jobs().find(new JobId(id)) : Optional.empty();
+    }
+
+    private void catchUp() {
+        try {
+            if (!reader.catchUp(CATCH_UP_TIMEOUT)) {
+                throw new ServiceUnavailableException("This replica is still reading the ledger. Try again shortly.");
+            }
+        } catch (KafkaException | InterruptedException e) {
+            throw new ServiceUnavailableException(
+                    "Kafka cannot be reached, so this replica may be missing jobs. Try again shortly.");
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.bobbin.rest;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.JobError;
+import dev.bobbin.job.JobException;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.Json;
+import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.Response;
+import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+import org.jspecify.annotations.Nullable;
+
+/** Every error as an RFC 9457 problem. */
+public final class Problems {
+    private static final int RETRY_AFTER_SECONDS = 5;
+
+    /** The job id is that of the rejection, where one was recorded. */
+    record Problem(
+            String type,
+            String title,
+            int status,
+            String detail,
+            @Nullable ErrorCode code,
+            @Nullable JobId jobId) {}
+
+    @ServerExceptionMapper
+    public Response refused(JobException refusal) {
+        return of(refusal.error(), null);
+    }
+
+    @ServerExceptionMapper
+    public Response http(WebApplicationException failure) {
+        Response.StatusType status = failure.getResponse().getStatusInfo();
+        String detail = status.getStatusCode() == 503 ? failure.getMessage() : null;
+        return problem(
+                status,
+                requireNonNullElse(detail, status.getReasonPhrase() + ". The jobs are under /api/jobs."),
+                null,
+                null);
+    }
+
+    static Response of(JobError error, @Nullable JobId rejection) {
+        Response.Status status =
+                switch (error.code()) {
+                    case FORBIDDEN -> Response.Status.FORBIDDEN;
+                    case JOB_NOT_FOUND -> Response.Status.NOT_FOUND;
+                    case CONFLICT -> Response.Status.CONFLICT;
+                    case REQUEST_TOO_LARGE -> Response.Status.REQUEST_ENTITY_TOO_LARGE;
+                    case TOO_MANY_JOBS -> Response.Status.TOO_MANY_REQUESTS;
+                    case INTERNAL_ERROR -> Response.Status.INTERNAL_SERVER_ERROR;
+                    default -> Response.Status.BAD_REQUEST;
+                };
+        return problem(status, error.message(), error.code(), rejection);
+    }
+
+    static Response unavailable(String detail) {
+        return problem(Response.Status.SERVICE_UNAVAILABLE, detail, null, null);
+    }
+
+    private static Response problem(
+            Response.StatusType status, String detail, @Nullable ErrorCode code, @Nullable JobId jobId) {
+        int number = status.getStatusCode();
+        Response.ResponseBuilder response = Response.status(number)
+                .type("application/problem+json")
+                .entity(Json.write(new Problem("about:blank", status.getReasonPhrase(), number, detail, code, jobId)));
+        if (number == 429 || number == 503) {
+            response.header(HttpHeaders.RETRY_AFTER, RETRY_AFTER_SECONDS);
+        }
+        return response.build();
+    }
+}

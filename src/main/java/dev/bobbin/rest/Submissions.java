@@ -1,0 +1,121 @@
+package dev.bobbin.rest;
+
+import dev.bobbin.admission.Admission;
+import dev.bobbin.job.Action;
+import dev.bobbin.job.Command;
+import dev.bobbin.job.JobError;
+import dev.bobbin.job.JobExecutionResult;
+import dev.bobbin.job.JobRequest;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.Json;
+import dev.bobbin.job.Origin;
+import dev.bobbin.job.RawRequest;
+import dev.bobbin.job.Submission;
+import dev.bobbin.job.Verdict;
+import dev.bobbin.ledger.CommandLog;
+import dev.bobbin.ledger.LedgerView;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.apache.kafka.common.KafkaException;
+
+/** Sends a REST call to the dispatcher, on whichever replica that is, and waits for its verdict in the ledger. */
+@Singleton
+final class Submissions {
+    /** Longer than a takeover after a crash. */
+    private static final Duration VERDICT_TIMEOUT = Duration.ofSeconds(20);
+
+    private final Admission admission;
+    private final CommandLog commands;
+    private final LedgerView view;
+
+    Submissions(Admission admission, CommandLog commands, LedgerView view) {
+        this.admission = admission;
+        this.commands = commands;
+        this.view = view;
+    }
+
+    /** Reads no more than it takes to know that a body is too large. */
+    static byte[] read(InputStream body) throws IOException {
+        return body.readNBytes(Admission.MAX_REQUEST_BYTES + 1);
+    }
+
+    CompletionStage<Response> send(byte[] body, HttpHeaders http, Map<String, String> implied) {
+        List<RawRequest.Header> headers = new ArrayList<>();
+        for (String name : RawRequest.traceHeaderNames()) {
+            String value = http.getHeaderString(name);
+            if (value != null) {
+                headers.add(new RawRequest.Header(name, value.getBytes(StandardCharsets.ISO_8859_1)));
+            }
+        }
+        String callId = UUID.randomUUID().toString();
+        RawRequest raw = new RawRequest(null, body, headers, body.length > Admission.MAX_REQUEST_BYTES);
+        Command command = admission.admit(new Origin.Rest(callId), raw, implied);
+        CompletableFuture<Verdict> verdict = view.verdictOn(callId, VERDICT_TIMEOUT);
+        try {
+            commands.append(List.of(command));
+        } catch (KafkaException e) {
+            return CompletableFuture.completedFuture(undecided(command, false));
+        }
+        return verdict.handle(
+                (decided, timedOut) -> decided == null ? undecided(command, true) : answer(command, decided));
+    }
+
+    private Response answer(Command command, Verdict verdict) {
+        Optional<JobState> job = view.jobs().find(verdict.jobId());
+        JobError error = verdict.error();
+        if (error != null) {
+            return Problems.of(error, job.map(JobState::id).orElse(null));
+        }
+        JobState state = job.orElseThrow();
+        boolean changesNothing =
+                command.action() instanceof Action.Cancel ? state.status().isFinal() : verdict.repeat();
+        return withResult(changesNothing ? Response.Status.OK : Response.Status.ACCEPTED, state);
+    }
+
+    private static Response undecided(Command command, boolean durable) {
+        if (command.action() instanceof Action.Reject reject) {
+            return Problems.of(reject.error(), null);
+        }
+        if (durable && command.requestId() == null && command.action() instanceof Action.Submit submit) {
+            // It will be decided, it cannot conflict, and a caller who sent it again would start a second job.
+            JobRequest request = submit.request();
+            return withResult(
+                    Response.Status.ACCEPTED,
+                    JobState.pending(new Submission(
+                            command.newJobId(),
+                            0,
+                            Instant.now(),
+                            null,
+                            request.type(),
+                            request,
+                            null,
+                            Map.of(),
+                            Map.of())));
+        }
+        return Problems.unavailable((durable ? "No dispatcher has answered in time" : "Kafka cannot be reached")
+                + ", and the request may still take effect. With a requestId it is safe to send it again.");
+    }
+
+    private static Response withResult(Response.Status status, JobState job) {
+        return Response.status(status)
+                .location(URI.create("/api/jobs/" + job.id()))
+                .type(MediaType.APPLICATION_JSON)
+                .entity(Json.write(JobExecutionResult.detailed(job)))
+                .build();
+    }
+}
