@@ -1,0 +1,79 @@
+package dev.bobbin.cli;
+
+import dev.bobbin.dispatch.Dispatcher;
+import dev.bobbin.health.Finding;
+import dev.bobbin.health.Probes;
+import dev.bobbin.health.StartupChecks;
+import dev.bobbin.intake.Intake;
+import dev.bobbin.ledger.LedgerReader;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Provider;
+import jakarta.inject.Singleton;
+import jakarta.interceptor.Interceptor;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Starts the service's threads once its checks pass, ahead of intake and HTTP, and stops them first. */
+@Singleton
+final class ServiceLifecycle {
+    private static final int FIRST = Interceptor.Priority.PLATFORM_BEFORE + 100;
+
+    private final StartupChecks checks;
+    // Providers, because making these reads the Hadoop configuration, which the checks must see first.
+    private final Provider<LedgerReader> reader;
+    private final Provider<Dispatcher> dispatcher;
+    private final Provider<Intake> intake;
+    private final Provider<Probes> probes;
+    private boolean started;
+
+    ServiceLifecycle(
+            StartupChecks checks,
+            Provider<LedgerReader> reader,
+            Provider<Dispatcher> dispatcher,
+            Provider<Intake> intake,
+            Provider<Probes> probes) {
+        this.checks = checks;
+        this.reader = reader;
+        this.dispatcher = dispatcher;
+        this.intake = intake;
+        this.probes = probes;
+    }
+
+    void start(@Observes @Priority(FIRST) StartupEvent event) {
+        boolean onlyChecks = Service.purpose() == Service.Purpose.CHECKS_ONLY;
+        List<Finding> findings = checks.run(Service.purpose() != Service.Purpose.WITHOUT_CLUSTER, !onlyChecks);
+        if (onlyChecks) {
+            findings.forEach(System.out::println);
+        }
+        List<Finding> problems =
+                findings.stream().filter(finding -> !finding.ok()).toList();
+        if (!problems.isEmpty()) {
+            // This kind of exception is printed without a stack trace.
+            throw new ConfigurationException(
+                    onlyChecks
+                            ? "Bobbin would not start."
+                            : problems.stream()
+                                    .map(Finding::toString)
+                                    .collect(Collectors.joining("\n", "Bobbin cannot start:\n", "")));
+        }
+        if (!onlyChecks) {
+            reader.get().loop().start();
+            dispatcher.get().loop().start();
+            probes.get().start();
+            started = true;
+        }
+    }
+
+    void stop(@Observes @Priority(FIRST) ShutdownEvent event) {
+        if (started) {
+            dispatcher.get().loop().stop();
+            intake.get().stop();
+            probes.get().stop();
+            reader.get().loop().stop();
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package dev.bobbin.health;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.bobbin.engine.Outages;
+import dev.bobbin.engine.ResourceManager;
+import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.HadoopSettings;
+import dev.bobbin.job.Texts;
+import java.io.File;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsAction;
+import org.apache.hadoop.yarn.api.records.QueueInfo;
+import org.apache.hadoop.yarn.api.records.QueueState;
+import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+
+/** Checks the Hadoop configuration, the file system and YARN. */
+final class HadoopChecks {
+    static final String CONFIGURATION = "Hadoop configuration";
+    static final String FILE_SYSTEM = "File system";
+    static final String YARN = "YARN";
+
+    private final Hadoop hadoop;
+    private final ResourceManager yarn;
+
+    HadoopChecks(Hadoop hadoop, ResourceManager yarn) {
+        this.hadoop = hadoop;
+        this.yarn = yarn;
+    }
+
+    static Finding folder(HadoopSettings settings) {
+        String remedy =
+                " Set HADOOP_CONF_DIR or bobbin.hadoop.conf-dir to the folder with the cluster's *-site.xml files.";
+        if (settings.confDir().isEmpty()) {
+            return Finding.problem(CONFIGURATION, "There is none." + remedy);
+        }
+        File folder = new File(settings.confDir().get());
+        return new File(folder, "core-site.xml").canRead()
+                ? Finding.ok(CONFIGURATION, folder.getAbsolutePath())
+                : Finding.problem(CONFIGURATION, folder + " holds no readable core-site.xml." + remedy);
+    }
+
+    Finding fileSystem() {
+        try {
+            Path work = hadoop.workFolder();
+            FileSystem fs = work.getFileSystem(hadoop.conf());
+            // Even when the folder exists, this fails in safe mode.
+            if (!fs.mkdirs(work)) {
+                throw new IOException("cannot create " + work);
+            }
+            fs.access(work, FsAction.ALL);
+            return Finding.ok(FILE_SYSTEM, work + " is writable");
+        } catch (IOException | RuntimeException e) {
+            return Outages.explain(e)
+                    ? fileSystemSilent(Finding.cause(e))
+                    : Finding.problem(
+                            FILE_SYSTEM,
+                            "Bobbin's work folder on " + defaultUri() + " cannot be written: " + Finding.cause(e)
+                                    + ". Check fs.defaultFS, and set bobbin.hadoop.work-dir to a folder that the service's user may write.");
+        }
+    }
+
+    Finding fileSystemSilent(String cause) {
+        return Finding.problem(
+                FILE_SYSTEM,
+                defaultUri() + " is not available: " + cause
+                        + ". Check fs.defaultFS in core-site.xml, and that the file system is up.");
+    }
+
+    Finding resourceManager() {
+        try {
+            return Finding.ok(YARN, yarn.call(YarnClient::getYarnClusterMetrics).getNumNodeManagers() + " nodes");
+        } catch (IOException | RuntimeException e) {
+            return yarnSilent(Finding.cause(e));
+        }
+    }
+
+    Finding queue() {
+        if (address().startsWith("0.0.0.0")) {
+            return Finding.problem(
+                    YARN,
+                    "No ResourceManager is configured. Set yarn.resourcemanager.address or .hostname in yarn-site.xml.");
+        }
+        String name = yarn.defaultQueue();
+        try {
+            Optional<QueueInfo> queue = yarn.call(client -> Optional.ofNullable(client.getQueueInfo(name)));
+            if (queue.isEmpty()
+                    || !requireNonNullElse(queue.get().getChildQueues(), List.of())
+                            .isEmpty()
+                    || queue.get().getQueueState() != QueueState.RUNNING) {
+                List<String> leaves = yarn.call(YarnClient::getAllQueues).stream()
+                        .filter(candidate ->
+                                candidate.getChildQueues().isEmpty() && candidate.getQueueState() == QueueState.RUNNING)
+                        .map(QueueInfo::getQueueName)
+                        .toList();
+                if (!leaves.contains(name)) {
+                    return Finding.problem(
+                            YARN,
+                            "The queue " + Texts.quote(name)
+                                    + " is not a running leaf queue. Set bobbin.yarn.queue to one of: "
+                                    + Texts.cap(String.join(", ", leaves), 500) + ".");
+                }
+            }
+            return Finding.ok(YARN, address() + ", queue " + name);
+        } catch (IOException | RuntimeException e) {
+            return yarnSilent(Finding.cause(e));
+        }
+    }
+
+    Finding yarnSilent(String cause) {
+        return Finding.problem(
+                YARN,
+                "The ResourceManager (" + address() + ") is not available: " + cause
+                        + ". Check yarn.resourcemanager.address in yarn-site.xml, and that it is up.");
+    }
+
+    private String address() {
+        Configuration conf = hadoop.conf();
+        return conf.getBoolean(YarnConfiguration.RM_HA_ENABLED, false)
+                ? "high availability: " + conf.get(YarnConfiguration.RM_HA_IDS)
+                : conf.get(YarnConfiguration.RM_ADDRESS, YarnConfiguration.DEFAULT_RM_ADDRESS);
+    }
+
+    private String defaultUri() {
+        return hadoop.conf().get(FileSystem.FS_DEFAULT_NAME_KEY);
+    }
+}

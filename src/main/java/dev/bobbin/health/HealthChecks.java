@@ -1,0 +1,51 @@
+package dev.bobbin.health;
+
+import dev.bobbin.dispatch.Dispatcher;
+import dev.bobbin.intake.Intake;
+import dev.bobbin.ledger.LedgerReader;
+import io.smallrye.health.api.HealthGroup;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.util.List;
+import org.eclipse.microprofile.health.HealthCheck;
+import org.eclipse.microprofile.health.HealthCheckResponse;
+import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
+import org.eclipse.microprofile.health.Liveness;
+import org.eclipse.microprofile.health.Readiness;
+
+/** The health endpoints. */
+@Singleton
+final class HealthChecks {
+    /** No outage fails it: a restart would cure none. */
+    @Produces
+    @Singleton
+    @Liveness
+    HealthCheck live(LedgerReader reader, Dispatcher dispatcher, Intake intake) {
+        return () -> HealthCheckResponse.named("threads")
+                .status(!reader.loop().hasDied() && !dispatcher.loop().hasDied() && !intake.hasDied())
+                .build();
+    }
+
+    @Produces
+    @Singleton
+    @Readiness
+    HealthCheck ready(Probes probes) {
+        return () -> response("jobs can run", probes.all());
+    }
+
+    /** For a load balancer that should keep sending requests and cancels while Hadoop is away. */
+    @Produces
+    @Singleton
+    @HealthGroup("accepting")
+    HealthCheck accepting(Probes probes) {
+        return () -> response("requests are accepted", List.of(probes.latest(KafkaChecks.KAFKA)));
+    }
+
+    private static HealthCheckResponse response(String name, List<Finding> findings) {
+        HealthCheckResponseBuilder response =
+                HealthCheckResponse.named(name).status(findings.stream().allMatch(Finding::ok));
+        findings.forEach(
+                finding -> response.withData(finding.subject(), finding.ok() ? "UP" : "DOWN: " + finding.detail()));
+        return response.build();
+    }
+}

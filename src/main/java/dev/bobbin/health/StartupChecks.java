@@ -1,0 +1,142 @@
+package dev.bobbin.health;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.bobbin.dispatch.DispatchSettings;
+import dev.bobbin.engine.ResourceManager;
+import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.HadoopSettings;
+import jakarta.inject.Provider;
+import jakarta.inject.Singleton;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Everything that must hold before the service starts. The checks run side by side, against one deadline. */
+@Singleton
+public final class StartupChecks {
+    /** From the start of the process, which is to exit within 30 s. */
+    private static final Duration DEADLINE = Duration.ofSeconds(26);
+    /** On a starved machine, a late answer is better than a false alarm. */
+    private static final Duration MIN_TIME = Duration.ofSeconds(14);
+
+    private static final String NO_ANSWER = "no answer in time";
+
+    private record Running(Future<List<Finding>> findings, Finding ifSilent) {}
+
+    private final HadoopSettings settings;
+    private final Provider<Hadoop> hadoop;
+    private final Provider<ResourceManager> yarn;
+    private final KafkaChecks kafka;
+    private final DispatchSettings dispatch;
+
+    StartupChecks(
+            HadoopSettings settings,
+            Provider<Hadoop> hadoop,
+            Provider<ResourceManager> yarn,
+            KafkaChecks kafka,
+            DispatchSettings dispatch) {
+        this.settings = settings;
+        this.hadoop = hadoop;
+        this.yarn = yarn;
+        this.kafka = kafka;
+        this.dispatch = dispatch;
+    }
+
+    /**
+     * Returns every finding, good or bad.
+     *
+     * @param needsCluster whether running on the local engine alone is a fault
+     * @param createTopics false to leave Kafka as it is
+     */
+    public List<Finding> run(boolean needsCluster, boolean createTopics) {
+        Duration left =
+                DEADLINE.minusMillis(ManagementFactory.getRuntimeMXBean().getUptime());
+        long deadline = System.nanoTime() + Math.max(left.toNanos(), MIN_TIME.toNanos());
+        ExecutorService threads = Executors.newCachedThreadPool(
+                new ThreadFactoryBuilder().setDaemon(true).build());
+        try {
+            Running brokers = new Running(threads.submit(() -> kafka.run(createTopics)), kafka.silent(NO_ANSWER));
+            List<Finding> findings = new ArrayList<>(limits());
+            List<Running> running = new ArrayList<>(startHadoopChecks(needsCluster, findings, threads));
+            running.add(brokers);
+            running.forEach(check -> findings.addAll(finish(check, deadline)));
+            return findings;
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+
+    private List<Running> startHadoopChecks(boolean needsCluster, List<Finding> findings, ExecutorService threads) {
+        if (needsCluster) {
+            Finding folder = HadoopChecks.folder(settings);
+            findings.add(folder);
+            if (!folder.ok()) {
+                return List.of();
+            }
+        }
+        HadoopChecks checks;
+        try {
+            checks = new HadoopChecks(hadoop.get(), yarn.get());
+        } catch (RuntimeException e) {
+            findings.add(Finding.problem(
+                    HadoopChecks.CONFIGURATION,
+                    "It cannot be read: " + Finding.cause(e) + ". Correct the *-site.xml files in "
+                            + settings.confDir().orElse("") + "."));
+            return List.of();
+        }
+        List<Running> running = new ArrayList<>();
+        running.add(new Running(
+                threads.submit(() -> fileSystem(checks, needsCluster)), checks.fileSystemSilent(NO_ANSWER)));
+        if (needsCluster) {
+            running.add(new Running(threads.submit(() -> List.of(checks.queue())), checks.yarnSilent(NO_ANSWER)));
+        }
+        return running;
+    }
+
+    private List<Finding> fileSystem(HadoopChecks checks, boolean needsCluster) {
+        if (!needsCluster) {
+            return List.of(checks.fileSystem());
+        }
+        Finding uri = DefaultFileSystemUri.check(hadoop.get().conf());
+        return uri.ok() ? List.of(uri, checks.fileSystem()) : List.of(uri);
+    }
+
+    private List<Finding> limits() {
+        Map<String, Long> values = new TreeMap<>(Map.of(
+                "bobbin.max-running",
+                (long) dispatch.maxRunning(),
+                "bobbin.max-waiting",
+                (long) dispatch.maxWaiting(),
+                "bobbin.max-waiting-size",
+                dispatch.maxWaitingSize().asLongValue(),
+                "bobbin.retention",
+                dispatch.retention().toMillis()));
+        values.values().removeIf(value -> value > 0);
+        return values.keySet().stream()
+                .map(name -> Finding.problem("Settings", "Set " + name + " to more than zero."))
+                .toList();
+    }
+
+    private static List<Finding> finish(Running check, long deadline) {
+        try {
+            return requireNonNull(Uninterruptibles.getUninterruptibly(
+                    check.findings(), deadline - System.nanoTime(), TimeUnit.NANOSECONDS));
+        } catch (TimeoutException e) {
+            return List.of(check.ifSilent());
+        } catch (ExecutionException e) {
+            return List.of(Finding.problem(check.ifSilent().subject(), "The check failed: " + Finding.cause(e) + "."));
+        }
+    }
+}
