@@ -1,0 +1,20 @@
+package dev.bobbin.bench;
+
+import picocli.CommandLine;
+
+/** The {@code ./benchmark} command. Each suite measures Bobbin beside its peer, in one run. */
+@CommandLine.Command(
+        name = "benchmark",
+        synopsisSubcommandLabel = "SUITE",
+        subcommands = {})
+public final class Benchmark {
+    @CommandLine.Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT)
+    boolean help;
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Benchmark()).execute(arguments));
+    }
+}

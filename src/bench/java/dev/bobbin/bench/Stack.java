@@ -1,0 +1,100 @@
+package dev.bobbin.bench;
+
+import dev.bobbin.testing.HadoopCluster;
+import dev.bobbin.testing.Installation;
+import dev.bobbin.testing.JavaProcess;
+import dev.bobbin.testing.KafkaBroker;
+import dev.bobbin.testing.ServerFiles;
+import dev.bobbin.testing.TestHadoop;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import picocli.CommandLine.Option;
+
+/** The cluster and the broker that a suite runs on. Add it to a suite as a picocli mixin. */
+public final class Stack implements AutoCloseable {
+    @Option(
+            names = "--conf-dir",
+            paramLabel = "DIR",
+            description = "Use the cluster with these *-site.xml files, and start none.")
+    Path confDir;
+
+    @Option(
+            names = "--hadoop-classpath",
+            paramLabel = "PATH",
+            description = "That cluster's client class path, as `hadoop classpath` prints it.")
+    String classpath;
+
+    private final List<Installation> installations = new ArrayList<>();
+    private HadoopCluster started;
+    private KafkaBroker broker;
+    private org.apache.hadoop.fs.Path scratch;
+
+    public Path confDir() throws IOException {
+        if (confDir == null) {
+            started = HadoopCluster.start(ServerFiles.newFolder("benchmark-cluster"), HadoopCluster.Options.STOCK);
+            confDir = started.confDir();
+        }
+        return confDir.toAbsolutePath();
+    }
+
+    /** For the benchmark's own reads and writes. */
+    public Configuration conf() throws IOException {
+        return TestHadoop.of(confDir(), Map.of()).conf();
+    }
+
+    public FileSystem fileSystem() throws IOException {
+        return FileSystem.get(conf());
+    }
+
+    /** A folder on the cluster that is deleted afterwards. */
+    public org.apache.hadoop.fs.Path scratch() throws IOException {
+        if (scratch == null) {
+            scratch = new org.apache.hadoop.fs.Path(
+                    fileSystem().getHomeDirectory(), "bobbin-benchmark-" + UUID.randomUUID());
+        }
+        return scratch;
+    }
+
+    /** What {@code hadoop CLASS} would start: the cluster's own settings and jars, and nothing of Bobbin's. */
+    public JavaProcess.Builder hadoop(String mainClass) throws IOException {
+        String jars = classpath != null
+                ? classpath
+                : ServerFiles.jars("hadoop").resolve("*").toString();
+        return JavaProcess.mainClass(confDir() + java.io.File.pathSeparator + jars, mainClass)
+                .jvmOptions("--add-opens=java.base/java.lang=ALL-UNNAMED");
+    }
+
+    /** With the JVM's own compiler settings, and no replica started yet. */
+    public Installation installation() throws IOException {
+        Installation installation = new Installation(broker(), confDir()).jvmOptions();
+        installations.add(installation);
+        return installation;
+    }
+
+    public KafkaBroker broker() {
+        if (broker == null) {
+            broker = KafkaBroker.forBenchmark();
+        }
+        return broker;
+    }
+
+    @Override
+    public void close() throws IOException {
+        installations.forEach(Installation::close);
+        if (broker != null) {
+            broker.close();
+        }
+        if (scratch != null) {
+            fileSystem().delete(scratch, true);
+        }
+        if (started != null) {
+            started.close();
+        }
+    }
+}

@@ -1,0 +1,134 @@
+package dev.bobbin.testing;
+
+import dev.bobbin.standalone.EmbeddedKafka;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import org.testcontainers.kafka.KafkaContainer;
+
+/** A real broker: in a JVM of its own, or from Testcontainers under the {@code docker} profile. */
+public abstract class KafkaBroker implements AutoCloseable {
+    private static KafkaBroker shared;
+
+    /** The one broker of this JVM, started on first use. A test that stops it starts it again. */
+    public static synchronized KafkaBroker shared() {
+        if (shared == null) {
+            shared = "container".equals(System.getProperty("test.kafka"))
+                    ? new InContainer()
+                    : new InProcess(JavaProcess.QUICK_START);
+            shared.start();
+        }
+        return shared;
+    }
+
+    /** With the JVM's own compiler settings. */
+    public static KafkaBroker forBenchmark() {
+        KafkaBroker broker = new InProcess(List.of());
+        broker.start();
+        return broker;
+    }
+
+    public abstract String address();
+
+    /** Without warning. The data stays. */
+    public abstract void stop();
+
+    /** On the same address. Does nothing if it is running. */
+    public abstract void start();
+
+    @Override
+    public abstract void close();
+
+    /** The broker's own JVM. */
+    public static final class Server {
+        private Server() {}
+
+        public static void main(String[] arguments) throws Exception {
+            try (EmbeddedKafka kafka =
+                    new EmbeddedKafka(Path.of(arguments[0]), Integer.parseInt(arguments[1]), false)) {
+                System.out.println("Serving on " + kafka.address());
+                new CountDownLatch(1).await();
+            }
+        }
+    }
+
+    private static final class InProcess extends KafkaBroker {
+        private final Path folder = Installation.newFolder("kafka");
+        private final int port = Ports.free();
+        private final List<String> jvmOptions;
+        private JavaProcess process;
+        private int starts;
+
+        InProcess(List<String> jvmOptions) {
+            this.jvmOptions = jvmOptions;
+        }
+
+        @Override
+        public String address() {
+            return "127.0.0.1:" + port;
+        }
+
+        @Override
+        public void stop() {
+            process.kill();
+        }
+
+        @Override
+        public void start() {
+            if (process == null || !process.isAlive()) {
+                process = JavaProcess.mainClass(System.getProperty("java.class.path"), Server.class.getName())
+                        .jvmOptions(jvmOptions)
+                        .jvmOptions("-Xmx1g", "-Djava.util.logging.config.file=src/test/resources/logging.properties")
+                        .args(folder.resolve("data").toString(), String.valueOf(port))
+                        .start(folder.resolve("broker-" + ++starts + ".log"));
+                process.awaitUntil(
+                        "the broker serves",
+                        Duration.ofMinutes(2),
+                        () -> process.output().contains("Serving on"));
+            }
+        }
+
+        @Override
+        public void close() {
+            process.close();
+        }
+    }
+
+    /** It is paused rather than stopped, because a restarted container gets another port. */
+    private static final class InContainer extends KafkaBroker {
+        private final KafkaContainer container = new KafkaContainer("apache/kafka:4.1.2");
+        private boolean paused;
+
+        @Override
+        public String address() {
+            return container.getBootstrapServers();
+        }
+
+        @Override
+        public void stop() {
+            container
+                    .getDockerClient()
+                    .pauseContainerCmd(container.getContainerId())
+                    .exec();
+            paused = true;
+        }
+
+        @Override
+        public void start() {
+            if (paused) {
+                container
+                        .getDockerClient()
+                        .unpauseContainerCmd(container.getContainerId())
+                        .exec();
+                paused = false;
+            }
+            container.start();
+        }
+
+        @Override
+        public void close() {
+            container.stop();
+        }
+    }
+}

@@ -1,0 +1,147 @@
+package dev.bobbin.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.job.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The packaged service in a JVM of its own, and a REST client for it. */
+public final class Replica implements AutoCloseable {
+    public static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    /** An HTTP answer. */
+    public record Answer(int status, String body, java.net.http.HttpHeaders headers) {
+        public JsonNode json() {
+            return Json.read(body.getBytes(UTF_8), JsonNode.class);
+        }
+    }
+
+    private final JavaProcess process;
+    private final int port;
+
+    public Replica(JavaProcess process, int port) {
+        this.process = process;
+        this.port = port;
+    }
+
+    /** The {@code bobbin} command, with the heap that the service is meant to fit. */
+    public static JavaProcess.Builder command() {
+        return JavaProcess.jar(Path.of("target", "quarkus-app", "quarkus-run.jar"))
+                .jvmOptions("-Xmx512m", "-Dfile.encoding=UTF-8", "-XX:+ExitOnOutOfMemoryError");
+    }
+
+    public JavaProcess process() {
+        return process;
+    }
+
+    public Replica awaitReady() {
+        process.awaitUntil(
+                "the service is ready", PATIENCE, () -> get("/q/health/ready").status() == 200);
+        return this;
+    }
+
+    public Replica awaitLeading() {
+        process.awaitUntil("it is the dispatcher", PATIENCE, this::isLeading);
+        return this;
+    }
+
+    public boolean isLeading() {
+        return metric("bobbin_dispatcher_leading") == 1;
+    }
+
+    /** The sum of a metric's samples that have all the given labels, each written as {@code name="value"}. */
+    public double metric(String name, String... labels) {
+        List<String> samples = get("/q/metrics")
+                .body()
+                .lines()
+                .filter(line -> line.startsWith(name + "{") || line.startsWith(name + " "))
+                .filter(line -> Stream.of(labels).allMatch(line::contains))
+                .toList();
+        if (samples.isEmpty()) {
+            throw new IllegalStateException("No sample of " + name + Arrays.toString(labels));
+        }
+        return samples.stream()
+                .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
+                .sum();
+    }
+
+    /** Posts a request that must be accepted, and returns its job id. */
+    public String submit(Object request) {
+        Answer answer = post("/api/jobs", request);
+        if (answer.status() != 202) {
+            throw new IllegalStateException("Expected 202, but got " + answer.status() + ": " + answer.body());
+        }
+        return answer.json().get("jobId").asText();
+    }
+
+    /** Posts a request and waits for its final result. */
+    public JsonNode run(Object request) {
+        return awaitEnd(submit(request));
+    }
+
+    public JsonNode awaitEnd(String jobId) {
+        JsonNode job = get("/api/jobs/" + jobId + "?wait=10m").json();
+        if (!job.has("finishTime")) {
+            throw new IllegalStateException("The job has not ended: " + job);
+        }
+        return job;
+    }
+
+    public JsonNode job(String jobId) {
+        return get("/api/jobs/" + jobId).json();
+    }
+
+    public Answer get(String path) {
+        return send(request(path).GET());
+    }
+
+    /** The body is bytes, a string, or anything to be written as JSON. Headers come as name, value, name, value. */
+    public Answer post(String path, Object body, String... headers) {
+        HttpRequest.Builder request = request(path).POST(HttpRequest.BodyPublishers.ofByteArray(bytesOf(body)));
+        for (int i = 0; i < headers.length; i += 2) {
+            request.header(headers[i], headers[i + 1]);
+        }
+        return send(request);
+    }
+
+    static byte[] bytesOf(Object body) {
+        return body == null || body instanceof byte[]
+                ? (byte[]) body
+                : body instanceof String text ? text.getBytes(UTF_8) : Json.write(body);
+    }
+
+    private HttpRequest.Builder request(String path) {
+        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+                .timeout(Duration.ofMinutes(11));
+    }
+
+    private static Answer send(HttpRequest.Builder request) {
+        try {
+            HttpResponse<String> response = HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
+            return new Answer(response.statusCode(), response.body(), response.headers());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        process.close();
+    }
+}
