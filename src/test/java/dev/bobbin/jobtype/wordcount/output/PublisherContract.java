@@ -46,6 +46,11 @@ abstract class PublisherContract {
         direct = tasksReachOutputs;
     }
 
+    /** Which of {@link FileSteps}' methods to stop before. */
+    boolean stopsBefore(String step) {
+        return true;
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aSuccessorFinishesAfterACrashAtAnyStep(boolean overwrite) throws IOException {
@@ -129,12 +134,16 @@ abstract class PublisherContract {
 
     @Test
     void describingLateChangesNothing() throws IOException {
-        for (int step = 0; step < 5; step++) {
+        for (int step = 0; ; step++) {
             Run run = new Run(newTarget(), 1, false);
             FileSteps paused = pausedAt(step, run::finish);
 
             ignoringFailure(() -> run.describe(paused));
 
+            if (steps.status(run.destination.target()).isEmpty()) {
+                assertThat(step).isPositive();
+                return;
+            }
             run.assertPublished();
             assertThat(steps.status(run.destination.attemptFolder())).isEmpty();
         }
@@ -198,7 +207,9 @@ abstract class PublisherContract {
         return (FileSteps) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {FileSteps.class}, (proxy, method, args) -> {
                     synchronized (oneAtATime) {
-                        eachStep.run();
+                        if (stopsBefore(method.getName())) {
+                            eachStep.run();
+                        }
                         try {
                             return method.invoke(steps, args);
                         } catch (InvocationTargetException e) {

@@ -14,4 +14,10 @@ class S3PublisherIT extends PublisherContract {
         Hadoop hadoop = TestHadoop.with(S3Server.shared().properties());
         use(hadoop, Location.onDisk(folder), hadoop.locate(S3Server.shared().newBucket()), false);
     }
+
+    /** The other steps change nothing that a reader or another replica sees, and each stop takes dozens of requests. */
+    @Override
+    boolean stopsBefore(String step) {
+        return step.equals("create") || step.equals("delete") || step.equals("completeUpload");
+    }
 }

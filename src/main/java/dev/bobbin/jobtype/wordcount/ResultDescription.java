@@ -1,0 +1,142 @@
+package dev.bobbin.jobtype.wordcount;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.job.Attempt;
+import dev.bobbin.job.EngineKind;
+import dev.bobbin.job.Failure;
+import dev.bobbin.job.JobError;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.Json;
+import dev.bobbin.job.Launch;
+import dev.bobbin.job.Outcome;
+import dev.bobbin.jobtype.wordcount.counting.CountingSummary;
+import dev.bobbin.jobtype.wordcount.counting.WordFrequency;
+import dev.bobbin.jobtype.wordcount.output.Destination;
+import dev.bobbin.jobtype.wordcount.output.ResultFolder;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What is said about a result: beside its parts, and in the job's result. */
+final class ResultDescription {
+    private static final int FORMAT_VERSION = 1;
+    private static final int MAX_TOP_BYTES = 200_000;
+
+    /** The content of {@code _METADATA}. The fields that identify a result come first, for readers that stop there. */
+    record Metadata(
+            String format,
+            int formatVersion,
+            String runId,
+            JobId jobId,
+            Instant submitTime,
+            String user,
+            EngineKind engine,
+            JsonNode request,
+            long totalWords,
+            List<Input> inputs) {}
+
+    record Input(String path, long size, String charset, long malformedBytes) {}
+
+    record AttemptLine(
+            int attempt,
+            Instant startTime,
+            @Nullable Instant finishTime,
+            @Nullable String applicationId,
+            @Nullable JobError error) {}
+
+    private final JobState job;
+    private final Destination destination;
+    private final CountingSummary summary;
+    private final Map<String, Long> counters;
+    private final List<String> warnings;
+    private final List<WordFrequency> topWords = new ArrayList<>();
+
+    ResultDescription(
+            JobState job,
+            Destination destination,
+            CountingSummary summary,
+            Map<String, Long> counters,
+            List<String> earlierWarnings) {
+        this.job = job;
+        this.destination = destination;
+        this.summary = summary;
+        this.counters = counters;
+        this.warnings = new ArrayList<>(earlierWarnings);
+        warnings.addAll(summary.warnings());
+        // The result is one Kafka record.
+        int size = 0;
+        for (WordFrequency word : summary.topWords()) {
+            size += Json.write(word).length;
+            if (size <= MAX_TOP_BYTES) {
+                topWords.add(word);
+            }
+        }
+        if (!topWords.equals(summary.topWords())) {
+            warnings.add("topWords is shortened because its words are very long. The part files hold them all.");
+        }
+    }
+
+    byte[] metadata() throws IOException {
+        return pretty(new Metadata(
+                ResultFolder.FORMAT,
+                FORMAT_VERSION,
+                destination.runId(),
+                job.id(),
+                job.submission().time(),
+                org.apache.hadoop.security.UserGroupInformation.getCurrentUser().getShortUserName(),
+                job.request().engine(),
+                job.request().asSent(),
+                summary.totalWords(),
+                summary.files().stream()
+                        .map(file -> new Input(file.name(), file.size(), file.charset(), file.malformedBytes()))
+                        .toList()));
+    }
+
+    /** The files of {@code _LOG/}. */
+    Map<String, byte[]> logs() throws IOException {
+        return Map.of(
+                "counters.json", pretty(new TreeMap<>(counters)),
+                "warnings.txt",
+                        warnings.stream()
+                                .map(line -> line + "\n")
+                                .collect(Collectors.joining())
+                                .getBytes(UTF_8),
+                "attempts.json",
+                        pretty(job.attempts().stream()
+                                .map(ResultDescription::line)
+                                .toList()));
+    }
+
+    Outcome outcome() {
+        return new Outcome(
+                destination.target().toString(),
+                counters,
+                warnings,
+                Map.of(
+                        "totalWords", Json.MAPPER.valueToTree(summary.totalWords()),
+                        "topWords", Json.MAPPER.valueToTree(topWords)));
+    }
+
+    private static AttemptLine line(Attempt attempt) {
+        Launch launch = attempt.launch();
+        Failure failure = attempt.failure();
+        return new AttemptLine(
+                attempt.number(),
+                attempt.startTime(),
+                attempt.finishTime(),
+                launch == null ? null : launch.applicationId(),
+                failure == null ? null : failure.error());
+    }
+
+    private static byte[] pretty(Object value) throws IOException {
+        return Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(value);
+    }
+}

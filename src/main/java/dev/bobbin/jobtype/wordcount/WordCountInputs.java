@@ -1,0 +1,97 @@
+package dev.bobbin.jobtype.wordcount;
+
+import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.Location;
+import dev.bobbin.job.EngineKind;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.JobException;
+import dev.bobbin.job.Texts;
+import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.wordcount.counting.CountingInput;
+import dev.bobbin.jobtype.wordcount.input.Entry;
+import dev.bobbin.jobtype.wordcount.input.InputFiles;
+import dev.bobbin.jobtype.wordcount.input.Staging;
+import dev.bobbin.jobtype.wordcount.output.ResultFolder;
+import dev.bobbin.tenant.PathGrants;
+import io.quarkus.runtime.configuration.MemorySize;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+
+/** Finds a word count's files, and puts them where its tasks can read them. */
+@Singleton
+public final class WordCountInputs {
+    private static final long LOCAL_LIMIT_WITH_CLUSTER = 64 << 20;
+
+    record Found(List<CountingInput> inputs, Set<Location> fileSystems, List<String> warnings) {}
+
+    private final PathGrants grants;
+    private final long localLimit;
+    private final int maxFiles;
+
+    public WordCountInputs(
+            Hadoop hadoop,
+            PathGrants grants,
+            @ConfigProperty(name = "bobbin.local.max-input") Optional<MemorySize> localLimit,
+            @ConfigProperty(name = "bobbin.input.max-files", defaultValue = "250000") int maxFiles) {
+        this.grants = grants;
+        this.localLimit = localLimit
+                .map(MemorySize::asLongValue)
+                .orElse(hadoop.hasCluster() ? LOCAL_LIMIT_WITH_CLUSTER : Long.MAX_VALUE);
+        this.maxFiles = maxFiles;
+    }
+
+    Found prepare(WordCountSpec spec, AttemptContext attempt, Location outputPath) throws IOException {
+        InputFiles listing = new InputFiles(attempt.conf(), grants.resolvedRules(), maxFiles);
+        for (String input : new LinkedHashSet<>(spec.inputPaths())) {
+            listing.add(grants.admit(input));
+        }
+        if (spec.inputFrom() != null) {
+            throw JobException.invalid("inputFrom needs the ftp-ingest job type, which this service does not have.");
+        }
+        List<Entry> files = listing.files();
+        if (attempt.engine() == EngineKind.LOCAL) {
+            checkLocalLimit(files);
+        }
+        return new Found(
+                attempt.engine() == EngineKind.LOCAL
+                        ? files.stream().map(Staging::inPlace).toList()
+                        : Staging.forCluster(files, attempt.folder()),
+                files.stream().map(file -> file.real().root()).collect(Collectors.toSet()),
+                warnings(files, listing.leftOut(), outputPath));
+    }
+
+    private void checkLocalLimit(List<Entry> files) {
+        long size = files.stream().mapToLong(file -> file.status().getLen()).sum();
+        if (size > localLimit) {
+            throw new JobException(
+                    ErrorCode.INPUT_TOO_LARGE,
+                    "The inputs hold " + size + " bytes, and the local engine takes at most " + localLimit
+                            + ". Use the yarn engine, or ask the operator to raise bobbin.local.max-input.");
+        }
+    }
+
+    private static List<String> warnings(List<Entry> files, List<Location> leftOut, Location outputPath) {
+        List<String> warnings = new ArrayList<>();
+        if (files.isEmpty()) {
+            warnings.add("The ingest job brought no file, so the result is empty.");
+        }
+        if (!leftOut.isEmpty()) {
+            warnings.add("Left out as out of jobs' reach: " + Texts.quote(leftOut.get(0))
+                    + (leftOut.size() > 1 ? " and " + (leftOut.size() - 1) + " more." : "."));
+        }
+        files.stream()
+                .filter(file ->
+                        outputPath.contains(file.real()) && file.real().name().startsWith(ResultFolder.PART_PREFIX))
+                .findFirst()
+                .ifPresent(file -> warnings.add("Earlier results such as " + Texts.quote(file.shown())
+                        + " were counted, because outputPath lies among the inputs."));
+        return warnings;
+    }
+}

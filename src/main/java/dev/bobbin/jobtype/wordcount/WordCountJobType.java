@@ -1,0 +1,120 @@
+package dev.bobbin.jobtype.wordcount;
+
+import com.google.common.collect.Sets;
+import dev.bobbin.hadoop.FileFaults;
+import dev.bobbin.hadoop.FileSteps;
+import dev.bobbin.hadoop.Location;
+import dev.bobbin.hadoop.S3Access;
+import dev.bobbin.hadoop.TaskLibrary;
+import dev.bobbin.job.Claim;
+import dev.bobbin.job.Conclusion;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.Outcome;
+import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.JobType;
+import dev.bobbin.jobtype.Plan;
+import dev.bobbin.jobtype.wordcount.counting.Counting;
+import dev.bobbin.jobtype.wordcount.output.Destination;
+import dev.bobbin.jobtype.wordcount.output.Publisher;
+import dev.bobbin.tenant.PathGrants;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.hadoop.mapreduce.Job;
+
+/** Counts the words in files. */
+@Singleton
+public final class WordCountJobType implements JobType<WordCountSpec> {
+    private static final String WARNINGS = "warnings";
+
+    private final PathGrants grants;
+    private final WordCountInputs inputs;
+    private final WordCountOutputs outputs;
+    private final Counting counting;
+
+    public WordCountJobType(PathGrants grants, WordCountInputs inputs, WordCountOutputs outputs, Counting counting) {
+        this.grants = grants;
+        this.inputs = inputs;
+        this.outputs = outputs;
+        this.counting = counting;
+    }
+
+    @Override
+    public String name() {
+        return "wordcount";
+    }
+
+    @Override
+    public Class<WordCountSpec> specClass() {
+        return WordCountSpec.class;
+    }
+
+    @Override
+    public WordCountSpec admit(WordCountSpec spec) {
+        return spec.admitted(grants);
+    }
+
+    @Override
+    public List<JobId> dependencies(WordCountSpec spec) {
+        return Stream.ofNullable(spec.inputFrom()).toList();
+    }
+
+    /** Jobs for one exact folder take turns: S3 could not keep two of them apart. */
+    @Override
+    public Optional<Claim> claim(WordCountSpec spec) {
+        return spec.outputLayout() == OutputLayout.EXACT
+                ? Optional.of(new Claim("output " + spec.outputPath(), 1, 1))
+                : Optional.empty();
+    }
+
+    @Override
+    public Plan plan(WordCountSpec spec, AttemptContext attempt, Job job) throws IOException {
+        Location outputPath = outputs.outputPath(spec);
+        Destination destination = outputs.choose(spec, attempt, outputPath);
+        WordCountInputs.Found found = inputs.prepare(spec, attempt, outputPath);
+        Set<TaskLibrary> forS3 = S3Access.grant(job, attempt.conf(), found.fileSystems());
+        Plan.Run run = counting.configure(
+                job,
+                attempt,
+                found.inputs(),
+                spec.countingOptions(),
+                destination.result().toPath());
+        Map<String, String> notes = new HashMap<>(run.notes());
+        notes.putAll(WordCountOutputs.notes(destination));
+        notes.put(WARNINGS, String.join("\n", found.warnings()));
+        return new Plan.Run(notes, Set.copyOf(Sets.union(run.libraries(), forS3)), run.shortLived());
+    }
+
+    @Override
+    public Conclusion conclude(WordCountSpec spec, AttemptContext attempt, Conclusion run) throws IOException {
+        if (run.failure() != null) {
+            return run;
+        }
+        Map<String, Long> counters = run.outcome().counters();
+        Destination destination = WordCountOutputs.recall(spec, attempt);
+        ResultDescription description = new ResultDescription(
+                attempt.job(),
+                destination,
+                counting.summarize(attempt, counters),
+                counters,
+                Stream.concat(attempt.notes().getOrDefault(WARNINGS, "").lines(), run.outcome().warnings().stream())
+                        .toList());
+        new Publisher(FileSteps.on(attempt.conf()), destination).describe(description.metadata(), description.logs());
+        return Conclusion.succeeded(description.outcome());
+    }
+
+    @Override
+    public void publish(WordCountSpec spec, AttemptContext attempt, Outcome outcome) throws IOException {
+        Destination destination = WordCountOutputs.recall(spec, attempt);
+        FileFaults.explain(destination.target(), ErrorCode.INVALID_REQUEST, () -> {
+            new Publisher(FileSteps.on(attempt.conf()), destination).publish();
+            return destination;
+        });
+    }
+}

@@ -1,0 +1,282 @@
+package dev.bobbin.jobtype.wordcount;
+
+import static dev.bobbin.testing.Refusals.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.Location;
+import dev.bobbin.hadoop.Scratch;
+import dev.bobbin.job.Conclusion;
+import dev.bobbin.job.EngineKind;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobRequest;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.Json;
+import dev.bobbin.job.Outcome;
+import dev.bobbin.job.Submission;
+import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.Plan;
+import dev.bobbin.jobtype.wordcount.counting.Counting;
+import dev.bobbin.jobtype.wordcount.counting.CountingSettings;
+import dev.bobbin.tasks.attempt.AttemptFolder;
+import dev.bobbin.tenant.PathGrants;
+import dev.bobbin.testing.TestHadoop;
+import io.quarkus.runtime.configuration.MemorySize;
+import io.smallrye.config.SmallRyeConfigBuilder;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.hadoop.mapreduce.Job;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Takes requests through every method of the job type, on Hadoop's local runner. */
+class WordCountJobTypeTest {
+    private static final ObjectMapper REQUESTS = JsonMapper.builder()
+            .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
+            .build();
+    private static final Instant SUBMITTED = Instant.parse("2024-05-20T16:30:22.120Z");
+
+    @TempDir
+    Path temp;
+
+    private Path folder;
+    private Hadoop hadoop;
+    private WordCountJobType type;
+    private int jobs;
+
+    @BeforeEach
+    void createType() throws IOException {
+        folder = Files.createDirectory(temp.toRealPath().resolve("data"));
+        hadoop = TestHadoop.with(Map.of(
+                "hadoop.tmp.dir",
+                temp.resolve("tmp").toString(),
+                "mapreduce.jobtracker.staging.root.dir",
+                temp.resolve("staging").toString(),
+                "mapreduce.client.progressmonitor.pollinterval",
+                "5",
+                "mapreduce.client.completion.pollinterval",
+                "5"));
+        PathGrants grants = TestHadoop.grants(hadoop, folder.toString());
+        type = new WordCountJobType(
+                grants,
+                new WordCountInputs(hadoop, grants, Optional.of(new MemorySize(BigInteger.valueOf(1 << 20))), 100),
+                new WordCountOutputs(grants, ZoneId.of("Asia/Shanghai")),
+                new Counting(new SmallRyeConfigBuilder()
+                        .withMapping(CountingSettings.class)
+                        .build()
+                        .getConfigMapping(CountingSettings.class)));
+        write("in/a.txt", "b a b\n");
+    }
+
+    @Test
+    void publishesPartsMetadataAndLogsInATimestampedFolder() throws Exception {
+        Outcome outcome = run("'inputPaths': ['@/in'], 'outputPath': '@/out'");
+
+        Path result = folder.resolve("out/20240521_003022_job-1");
+        assertThat(outcome.outputPath()).isEqualTo("file://" + result);
+        assertThat(outcome.details().get("totalWords").asLong()).isEqualTo(3);
+        assertThat(outcome.details().get("topWords"))
+                .hasToString("[{\"word\":\"b\",\"count\":2},{\"word\":\"a\",\"count\":1}]");
+        assertThat(result.getParent().toFile().list()).hasSize(1);
+        assertThat(result.toFile().list()).containsExactlyInAnyOrder("part-r-00000", "_METADATA", "_LOG", "_SUCCESS");
+        assertThat(result.resolve("part-r-00000")).hasContent("a\t1\nb\t2\n");
+        assertThat(result.resolve("_LOG").toFile().list())
+                .containsExactlyInAnyOrder("counters.json", "warnings.txt", "attempts.json");
+        JsonNode metadata = Json.MAPPER.readTree(result.resolve("_METADATA").toFile());
+        assertThat(metadata.path("formatVersion").asInt()).isOne();
+        assertThat(metadata.path("submitTime").asText()).isEqualTo(SUBMITTED.toString());
+        assertThat(metadata.path("user").asText()).isEqualTo(System.getProperty("user.name"));
+        assertThat(metadata.at("/request/outputPath").asText()).isEqualTo(folder + "/out");
+        assertThat(metadata.at("/inputs/0/path").asText()).isEqualTo("file://" + folder + "/in/a.txt");
+        assertThat(metadata.at("/inputs/0/size").asInt()).isEqualTo(6);
+        assertThat(metadata.at("/inputs/0/charset").asText()).isNotEmpty();
+    }
+
+    @Test
+    void givesTwoJobsOfOneSecondAFolderEach() throws Exception {
+        run("'inputPaths': ['@/in'], 'outputPath': '@/out', 'outputLayout': 'daily'");
+        run("'inputPaths': ['@/in'], 'outputPath': '@/out', 'outputLayout': 'daily', 'minCount': 2");
+
+        assertThat(folder.resolve("out/dt=2024-05-21/20240521_003022_job-1/part-r-00000"))
+                .hasContent("a\t1\nb\t2\n");
+        assertThat(folder.resolve("out/dt=2024-05-21/20240521_003022_job-2/part-r-00000"))
+                .hasContent("b\t2\n");
+    }
+
+    @Test
+    void replacesAnExactFolderOnlyWhenAskedAndOnlyIfItIsAResult() throws Exception {
+        String exact = "'inputPaths': ['@/in'], 'outputLayout': 'exact', ";
+        run(exact + "'outputPath': '@/out'");
+        write("in/a.txt", "c");
+        Files.createDirectory(folder.resolve("empty"));
+
+        assertRefused(ErrorCode.OUTPUT_EXISTS, () -> run(exact + "'outputPath': '@/out'"))
+                .hasMessageContaining("overwrite");
+        for (String taken : List.of("in", "empty", "in/a.txt", "in/a.txt/below")) {
+            assertRefused(
+                    ErrorCode.OUTPUT_EXISTS, () -> run(exact + "'overwrite': true, 'outputPath': '@/" + taken + "'"));
+        }
+        assertThat(folder.resolve("out/part-r-00000")).hasContent("a\t1\nb\t2\n");
+        run(exact + "'outputPath': '@/out', 'overwrite': true");
+
+        assertThat(folder.resolve("out/part-r-00000")).hasContent("c\t1\n");
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("in", "out", "empty");
+    }
+
+    @Test
+    void readsAndWritesNamesThatLookLikeSyntax() throws Exception {
+        List<String> names = List.of("a::1.tsv", "file,/a", "[1].log", "${env.HOME}.log", "a b", "%20", "_a.log");
+        for (String name : names) {
+            write("odd/" + name, "x");
+        }
+
+        run("'inputPaths': ['@/odd', '@/odd/*.tsv', '@/odd/_a.log'], 'outputLayout': 'exact',"
+                + " 'outputPath': '@/12:00, ${env.HOME} [*] %20'");
+
+        assertThat(folder.resolve("12:00, ${env.HOME} [*] %20/part-r-00000")).hasContent("x\t7\n");
+    }
+
+    @Test
+    void warnsWhenItCountsEarlierResults() throws Exception {
+        String request = "'inputPaths': ['@/in'], 'outputPath': '@/in/counts'";
+
+        assertThat(run(request).warnings()).isEmpty();
+        assertThat(run(request).warnings()).singleElement().asString().contains("Earlier results");
+    }
+
+    @Test
+    void keepsTopWordsWithinOneRecord() throws Exception {
+        write(
+                "in/a.txt",
+                IntStream.range(0, 900).mapToObj(n -> n + "x".repeat(2_000)).collect(Collectors.joining(" ")));
+
+        Outcome outcome = run("'inputPaths': ['@/in'], 'outputPath': '@/out', 'tokenizer': 'whitespace', 'top': 1000");
+
+        assertThat(Json.write(outcome.details()).length).isBetween(1_000, 256 << 10);
+        assertThat(outcome.warnings()).anyMatch(warning -> warning.contains("topWords"));
+    }
+
+    @Test
+    void refusesMoreInputThanTheLocalEngineTakes() throws IOException {
+        write("in/b.txt", "x".repeat(1 << 20));
+
+        assertRefused(ErrorCode.INPUT_TOO_LARGE, () -> run("'inputPaths': ['@/in'], 'outputPath': '@/out'"))
+                .hasMessageContaining("bobbin.local.max-input");
+        assertThat(folder.resolve("out")).doesNotExist();
+    }
+
+    @Test
+    void refusesAnOutputThatALinkTakesElsewhere() throws IOException {
+        Files.createSymbolicLink(folder.resolve("out"), temp);
+
+        assertRefused(ErrorCode.FORBIDDEN, () -> run("'inputPaths': ['@/in'], 'outputPath': '@/out/new'"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            'inputPaths': []                                 | inputPaths
+            'inputFrom': 'pull'                              | either
+            'inputPaths': ['@/in', null]                     | null
+            'inputPaths': ['']                               | empty
+            'outputPath': null                               | outputPath
+            'encoding': 'GBK8'                               | GBK8
+            'encoding': ''                                   | encoding
+            'stopWords': [null]                              | stopWords
+            'minCount': -1                                   | minCount
+            'top': 1001                                      | 1000
+            'maxWordLength': 0                               | maxWordLength
+            'maxWordLength': 9, 'tokenizer': 'whitespace'    | no length limit
+            """)
+    void rejectsABadFieldByName(String change, String named) throws IOException {
+        ObjectNode request = json("'inputPaths': ['@/in'], 'outputPath': '@/out'");
+        request.setAll(json(change));
+
+        assertRefused(ErrorCode.INVALID_REQUEST, () -> admit(request)).hasMessageContaining(named);
+    }
+
+    @Test
+    void admitsASpecThatSurvivesTheLedger() throws IOException {
+        WordCountSpec spec = admit(json("'inputFrom': 'pull', 'outputPath': '@/x/../out', 'encoding': 'gbk'"));
+
+        assertThat(spec.encoding()).isEqualTo("GBK");
+        assertThat(spec.outputPath()).isEqualTo("file://" + folder + "/out");
+        assertThat(type.dependencies(spec)).containsExactly(new JobId("pull"));
+        assertThat(Json.read(Json.write(spec), WordCountSpec.class)).isEqualTo(spec);
+    }
+
+    private Outcome run(String fields) throws Exception {
+        JsonNode sent = json(fields);
+        WordCountSpec spec = admit(sent);
+        JobRequest request = new JobRequest(
+                "wordcount",
+                null,
+                EngineKind.LOCAL,
+                "default",
+                0,
+                Map.of(),
+                Map.of(),
+                Duration.ofHours(1),
+                1,
+                List.of(),
+                null,
+                Json.MAPPER.valueToTree(spec),
+                sent,
+                "");
+        JobState state = JobState.pending(new Submission(
+                        new JobId("job-" + ++jobs),
+                        jobs,
+                        SUBMITTED,
+                        null,
+                        "wordcount",
+                        request,
+                        null,
+                        Map.of(),
+                        Map.of()))
+                .startAttempt(SUBMITTED);
+        AttemptFolder own =
+                new AttemptFolder(Location.onDisk(temp.resolve(jobs + "-1")).toPath(), hadoop.conf());
+        Job job = Job.getInstance(hadoop.conf());
+        Plan.Run plan = (Plan.Run)
+                type.plan(spec, new AttemptContext(state, hadoop.conf(), own, Map.of(), id -> Optional.empty()), job);
+        assertThat(job.waitForCompletion(false)).isTrue();
+        AttemptContext attempt = new AttemptContext(state, hadoop.conf(), own, plan.notes(), id -> Optional.empty());
+        Outcome outcome =
+                type.conclude(spec, attempt, Conclusion.succeeded(Outcome.NONE)).outcome();
+        type.publish(spec, attempt, outcome);
+        Scratch.deleteAll(own, hadoop.conf());
+        return outcome;
+    }
+
+    private WordCountSpec admit(JsonNode request) throws IOException {
+        return type.admit(REQUESTS.treeToValue(request, WordCountSpec.class));
+    }
+
+    /** Single quotes stand for double ones, and @ for the allowed folder. */
+    private ObjectNode json(String fields) throws IOException {
+        return (ObjectNode) REQUESTS.readTree("{" + fields.replace('\'', '"').replace("@", folder.toString()) + "}");
+    }
+
+    private void write(String name, String content) throws IOException {
+        Files.createDirectories(folder.resolve(name).getParent());
+        Files.writeString(folder.resolve(name), content);
+    }
+}
