@@ -13,7 +13,6 @@ import dev.bobbin.job.Json;
 import dev.bobbin.job.Launch;
 import dev.bobbin.job.Outcome;
 import dev.bobbin.jobtype.wordcount.counting.CountingSummary;
-import dev.bobbin.jobtype.wordcount.counting.WordFrequency;
 import dev.bobbin.jobtype.wordcount.output.Destination;
 import dev.bobbin.jobtype.wordcount.output.ResultFolder;
 import java.io.IOException;
@@ -28,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 /** What is said about a result: beside its parts, and in the job's result. */
 final class ResultDescription {
     private static final int FORMAT_VERSION = 1;
-    private static final int MAX_TOP_BYTES = 200_000;
 
     /** The content of {@code _METADATA}. The fields that identify a result come first, for readers that stop there. */
     record Metadata(
@@ -57,7 +55,6 @@ final class ResultDescription {
     private final CountingSummary summary;
     private final Map<String, Long> counters;
     private final List<String> warnings;
-    private final List<WordFrequency> topWords = new ArrayList<>();
 
     ResultDescription(
             JobState job,
@@ -71,17 +68,6 @@ final class ResultDescription {
         this.counters = counters;
         this.warnings = new ArrayList<>(earlierWarnings);
         warnings.addAll(summary.warnings());
-        // The result is one Kafka record.
-        int size = 0;
-        for (WordFrequency word : summary.topWords()) {
-            size += Json.write(word).length;
-            if (size <= MAX_TOP_BYTES) {
-                topWords.add(word);
-            }
-        }
-        if (!topWords.equals(summary.topWords())) {
-            warnings.add("topWords is shortened because its words are very long. The part files hold them all.");
-        }
     }
 
     byte[] metadata() throws IOException {
@@ -122,7 +108,7 @@ final class ResultDescription {
                 warnings,
                 Map.of(
                         "totalWords", Json.MAPPER.valueToTree(summary.totalWords()),
-                        "topWords", Json.MAPPER.valueToTree(topWords)));
+                        "topWords", Json.MAPPER.valueToTree(summary.topWords())));
     }
 
     private static AttemptLine line(Attempt attempt) {

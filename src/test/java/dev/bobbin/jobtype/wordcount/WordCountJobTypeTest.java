@@ -39,8 +39,6 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.hadoop.mapreduce.Job;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -161,18 +159,6 @@ class WordCountJobTypeTest {
 
         assertThat(run(request).warnings()).isEmpty();
         assertThat(run(request).warnings()).singleElement().asString().contains("Earlier results");
-    }
-
-    @Test
-    void keepsTopWordsWithinOneRecord() throws Exception {
-        write(
-                "in/a.txt",
-                IntStream.range(0, 900).mapToObj(n -> n + "x".repeat(2_000)).collect(Collectors.joining(" ")));
-
-        Outcome outcome = run("'inputPaths': ['@/in'], 'outputPath': '@/out', 'tokenizer': 'whitespace', 'top': 1000");
-
-        assertThat(Json.write(outcome.details()).length).isBetween(1_000, 256 << 10);
-        assertThat(outcome.warnings()).anyMatch(warning -> warning.contains("topWords"));
     }
 
     @Test
