@@ -19,10 +19,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 /** Finds a word count's files, and puts them where its tasks can read them. */
 @Singleton
@@ -35,16 +33,12 @@ public final class WordCountInputs {
     private final long localLimit;
     private final int maxFiles;
 
-    public WordCountInputs(
-            Hadoop hadoop,
-            PathGrants grants,
-            @ConfigProperty(name = "bobbin.local.max-input") Optional<MemorySize> localLimit,
-            @ConfigProperty(name = "bobbin.input.max-files", defaultValue = "250000") int maxFiles) {
+    public WordCountInputs(Hadoop hadoop, PathGrants grants, WordCountSettings settings) {
         this.grants = grants;
-        this.localLimit = localLimit
+        this.localLimit = settings.localMaxInput()
                 .map(MemorySize::asLongValue)
                 .orElse(hadoop.hasCluster() ? LOCAL_LIMIT_WITH_CLUSTER : Long.MAX_VALUE);
-        this.maxFiles = maxFiles;
+        this.maxFiles = settings.maxFiles();
     }
 
     Found prepare(WordCountSpec spec, AttemptContext attempt, Location outputPath) throws IOException {

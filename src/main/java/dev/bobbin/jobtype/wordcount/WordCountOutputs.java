@@ -21,7 +21,6 @@ import java.time.ZoneId;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.fs.FileStatus;
-import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 /** Chooses where a word count's result goes, and checks early that it can go there. */
 @Singleton
@@ -32,10 +31,9 @@ public final class WordCountOutputs {
     private final PathGrants grants;
     private final ZoneId timeZone;
 
-    public WordCountOutputs(
-            PathGrants grants, @ConfigProperty(name = "bobbin.time-zone", defaultValue = "UTC") ZoneId timeZone) {
+    public WordCountOutputs(PathGrants grants, WordCountSettings settings) {
         this.grants = grants;
-        this.timeZone = timeZone;
+        this.timeZone = settings.timeZone();
     }
 
     Location outputPath(WordCountSpec spec) throws IOException {

@@ -27,15 +27,13 @@ import dev.bobbin.jobtype.wordcount.counting.CountingSettings;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tenant.PathGrants;
 import dev.bobbin.testing.TestHadoop;
-import io.quarkus.runtime.configuration.MemorySize;
+import io.smallrye.config.SmallRyeConfig;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.io.IOException;
-import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,14 +72,18 @@ class WordCountJobTypeTest {
                 "mapreduce.client.completion.pollinterval",
                 "5"));
         PathGrants grants = TestHadoop.grants(hadoop, folder.toString());
+        SmallRyeConfig config = new SmallRyeConfigBuilder()
+                .addDiscoveredConverters()
+                .withDefaultValues(Map.of("bobbin.time-zone", "Asia/Shanghai", "bobbin.local.max-input", "1M"))
+                .withMapping(WordCountSettings.class)
+                .withMapping(CountingSettings.class)
+                .build();
+        WordCountSettings settings = config.getConfigMapping(WordCountSettings.class);
         type = new WordCountJobType(
                 grants,
-                new WordCountInputs(hadoop, grants, Optional.of(new MemorySize(BigInteger.valueOf(1 << 20))), 100),
-                new WordCountOutputs(grants, ZoneId.of("Asia/Shanghai")),
-                new Counting(new SmallRyeConfigBuilder()
-                        .withMapping(CountingSettings.class)
-                        .build()
-                        .getConfigMapping(CountingSettings.class)));
+                new WordCountInputs(hadoop, grants, settings),
+                new WordCountOutputs(grants, settings),
+                new Counting(config.getConfigMapping(CountingSettings.class)));
         write("in/a.txt", "b a b\n");
     }
 

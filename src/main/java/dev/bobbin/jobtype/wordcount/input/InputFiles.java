@@ -123,7 +123,7 @@ public final class InputFiles {
             throw new JobException(
                     ErrorCode.INPUT_TOO_LARGE,
                     "The inputs hold more than " + maxFiles
-                            + " files. Split the job, or ask the operator to raise bobbin.input.max-files.");
+                            + " files. Split the job, or ask the operator to raise bobbin.wordcount.max-files.");
         }
     }
 

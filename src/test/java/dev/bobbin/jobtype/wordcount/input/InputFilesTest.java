@@ -96,7 +96,7 @@ class InputFilesTest extends InputFilesContract {
         create("a", "b", "c");
         InputFiles files = new InputFiles(hadoop.conf(), grants.resolvedRules(), 2);
 
-        assertRefused(INPUT_TOO_LARGE, () -> files.add(root)).hasMessageContaining("bobbin.input.max-files");
+        assertRefused(INPUT_TOO_LARGE, () -> files.add(root)).hasMessageContaining("bobbin.wordcount.max-files");
     }
 
     @Test
