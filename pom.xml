@@ -250,6 +250,16 @@
             <configuration><sources><source>src/tasks/java</source></sources></configuration>
           </execution>
           <execution>
+            <id>task-resources</id>
+            <goals><goal>add-resource</goal></goals>
+            <configuration>
+              <resources>
+                <resource><directory>src/tasks/resources</directory></resource>
+                <resource><directory>src/tasks/resources</directory><targetPath>../task-classes</targetPath></resource>
+              </resources>
+            </configuration>
+          </execution>
+          <execution>
             <id>benchmark-sources</id>
             <goals><goal>add-test-source</goal></goals>
             <configuration><sources><source>src/bench/java</source></sources></configuration>

@@ -1,9 +1,18 @@
 package dev.bobbin.tasks.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.nio.charset.Charset;
 
 /** Turns bytes into UTF-8 for a sink. Bytes that make no character are counted, and become a space. */
 interface Decoder {
+    /** Also notes the charset in the report. */
+    static Decoder of(Charset charset, TextSink sink, TextReport report) {
+        report.addCharset(charset.name());
+        return charset.equals(UTF_8) ? new Utf8Decoder(sink, report) : new Transcoder(charset, sink, report);
+    }
+
     /**
      * Returns where it stopped: the rest must be offered again.
      *

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.function.LongConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -16,14 +17,21 @@ import org.apache.hadoop.security.AccessControlException;
  * swallow them or make them look like corruption.
  */
 final class StoredFile extends InputStream {
+    static final int HEAD_BYTES = 16 * 1024;
+
     private final TextFile file;
     private final FSDataInputStream in;
     private final LongConsumer progress;
+    private final long base;
+    private final long end;
+    private byte[] head = new byte[0];
     private long position;
 
     StoredFile(TextFile file, Configuration conf, LongConsumer progress) throws IOException {
         this.file = file;
         this.progress = progress;
+        this.base = Math.max(0, file.offset());
+        this.end = file.offset() == TextFile.WHOLE_FILE ? Long.MAX_VALUE : file.size();
         try {
             this.in = PlainFiles.fileSystemOf(file.path(), conf).open(file.path());
         } catch (FileNotFoundException | AccessControlException | java.nio.file.AccessDeniedException e) {
@@ -42,9 +50,25 @@ final class StoredFile extends InputStream {
         return position;
     }
 
+    /** Call it first. The bytes are kept, so that a small file is fetched once however often its start is read. */
+    byte[] readHead(boolean readingOn) throws IOException {
+        if (readingOn) {
+            seek(0);
+            byte[] bytes = new byte[HEAD_BYTES];
+            Content content = this::read;
+            head = Arrays.copyOf(bytes, content.fill(bytes, 0, bytes.length));
+        } else {
+            head = peek(0, HEAD_BYTES);
+        }
+        return head;
+    }
+
     void seek(long target) {
         try {
-            in.seek(target);
+            long next = Math.max(target, head.length);
+            if (next < end && in.getPos() != base + next) {
+                in.seek(base + next);
+            }
             position = target;
         } catch (EOFException e) {
             throw shrank();
@@ -57,7 +81,9 @@ final class StoredFile extends InputStream {
     byte[] peek(long from, int length) {
         byte[] bytes = new byte[(int) Math.max(0, Math.min(length, file.size() - from))];
         try {
-            in.readFully(from, bytes);
+            if (bytes.length > 0) {
+                in.readFully(base + from, bytes);
+            }
             return bytes;
         } catch (EOFException e) {
             throw shrank();
@@ -74,12 +100,18 @@ final class StoredFile extends InputStream {
 
     @Override
     public int read(byte[] bytes, int offset, int length) {
+        if (position < head.length) {
+            int kept = (int) Math.min(length, head.length - position);
+            System.arraycopy(head, (int) position, bytes, offset, kept);
+            position += kept;
+            return kept;
+        }
         int count;
         try {
             if (Thread.currentThread().isInterrupted()) {
                 throw new InterruptedIOException("Stopped while reading " + file.name());
             }
-            count = in.read(bytes, offset, length);
+            count = position >= end ? -1 : in.read(bytes, offset, (int) Math.min(length, end - position));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -11,16 +11,22 @@ import org.jspecify.annotations.Nullable;
 
 /** An input as it was listed. */
 public final class TextFile {
+    /** The offset of an input that is not packed with others. */
+    public static final long WHOLE_FILE = -1;
+
     private final int index;
     private final String name;
     private final Path path;
+    private final long offset;
     private final long size;
 
     /**
      * @param index its place among the job's inputs
      * @param name as the user knows it; the path may be that of a staged copy
+     * @param offset where its bytes start, if the file at the path holds several inputs
      */
-    public TextFile(int index, String name, Path path, long size) {
+    public TextFile(int index, String name, Path path, long offset, long size) {
+        this.offset = offset;
         this.index = index;
         this.name = name;
         this.path = path;
@@ -29,13 +35,18 @@ public final class TextFile {
 
     public static TextFile read(DataInput in) throws IOException {
         return new TextFile(
-                in.readInt(), Text.readString(in), new Path(URI.create(Text.readString(in))), in.readLong());
+                in.readInt(),
+                Text.readString(in),
+                new Path(URI.create(Text.readString(in))),
+                in.readLong(),
+                in.readLong());
     }
 
     public void write(DataOutput out) throws IOException {
         out.writeInt(index);
         Text.writeString(out, name);
         Text.writeString(out, path.toUri().toString());
+        out.writeLong(offset);
         out.writeLong(size);
     }
 
@@ -49,6 +60,10 @@ public final class TextFile {
 
     public Path path() {
         return path;
+    }
+
+    long offset() {
+        return offset;
     }
 
     public long size() {

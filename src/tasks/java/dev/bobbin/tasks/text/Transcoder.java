@@ -46,7 +46,7 @@ final class Transcoder implements Decoder {
 
     /** The JDK takes what follows half a character for part of it, which would cost the next word a letter. */
     private int damageLength(byte[] bytes, int at, int reported) {
-        if (decoder.charset().name().contains("UTF-16")) {
+        if (Charsets.unitBytes(decoder.charset()) == 2) {
             return Math.min(reported, 2);
         }
         return asciiBased && reported > 1 && bytes[at + 1] >= 0 ? 1 : reported;

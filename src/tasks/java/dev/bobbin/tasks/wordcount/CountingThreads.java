@@ -33,6 +33,7 @@ final class CountingThreads implements AutoCloseable {
     private final Queue<Section> waiting;
     private final List<WordTable> tables = new ArrayList<>();
     private final Map<Integer, TextReport> reports = new TreeMap<>();
+    private final HeapTurns turns = new HeapTurns();
     private final ExecutorService threads;
     private final int threadCount;
 
@@ -88,6 +89,7 @@ final class CountingThreads implements AutoCloseable {
             Thread.currentThread().interrupt();
         } finally {
             tables.forEach(WordTable::close);
+            turns.close();
         }
     }
 
@@ -95,8 +97,9 @@ final class CountingThreads implements AutoCloseable {
         TextReader reader = new TextReader(
                 task.getConfiguration(), spec.charset, spec.preferredCharsets, split.bytesRead()::addAndGet);
         WordRules rules = new WordRules(spec, table);
-        WordScanner scanner = new WordScanner(spec, rules);
+        WordScanner scanner = new WordScanner(spec, rules, turns);
         for (Section section = waiting.poll(); section != null; section = waiting.poll()) {
+            turns.startSection();
             try {
                 TextReport report = reader.read(section, scanner);
                 scanner.finish();
@@ -107,6 +110,8 @@ final class CountingThreads implements AutoCloseable {
                                 "holds a word of more than " + (WordScanner.LONGEST_WORD_BYTES >> 20)
                                         + " MiB. Use the words tokenizer, which skips runs over maxWordLength.",
                                 e);
+            } finally {
+                turns.endSection();
             }
         }
         synchronized (this) {

@@ -12,6 +12,7 @@ final class WordScanner implements TextSink {
     static final int LONGEST_WORD_BYTES = 16 << 20;
 
     private static final int CAPACITY = 32 * 1024;
+    private static final int GIANT_WORD_BYTES = 256 * 1024;
     private static final int BLOCK = 64;
     private static final int SLACK = BLOCK + WordTable.PADDING;
 
@@ -19,6 +20,7 @@ final class WordScanner implements TextSink {
     private final long longestKept;
     private final boolean lowercase;
     private final WordRules rules;
+    private final HeapTurns turns;
     private final int[] edges = new int[2 * WordTable.BATCH];
     private ByteView text = new ByteView(new byte[CAPACITY + SLACK]);
     private int size;
@@ -26,7 +28,8 @@ final class WordScanner implements TextSink {
     /** The bytes of a separator that reach into the next block. */
     private long overhang;
 
-    WordScanner(CountSpec spec, WordRules rules) {
+    WordScanner(CountSpec spec, WordRules rules, HeapTurns turns) {
+        this.turns = turns;
         this.byWhitespace = spec.tokenizer == Tokenizer.WHITESPACE;
         this.longestKept = spec.tokenizer == Tokenizer.WORDS ? 4L * spec.maxWordLength + 8 : Long.MAX_VALUE;
         this.lowercase = spec.lowercase;
@@ -52,6 +55,9 @@ final class WordScanner implements TextSink {
         text.bytes[size] = ' ';
         scan(size + 1);
         size = 0;
+        if (text.bytes.length > CAPACITY + SLACK) {
+            text = new ByteView(new byte[CAPACITY + SLACK]);
+        }
     }
 
     /** Counts the whole words, and keeps the one that may go on. */
@@ -68,6 +74,9 @@ final class WordScanner implements TextSink {
             throw new WordTooLongException();
         }
         size -= open;
+        if (size > GIANT_WORD_BYTES) {
+            turns.admitGiantWord();
+        }
         int capacity = size < CAPACITY / 2 ? CAPACITY : Math.min(2 * size, LONGEST_WORD_BYTES + 8);
         if (capacity + SLACK != bytes.length) {
             text = new ByteView(new byte[capacity + SLACK]);

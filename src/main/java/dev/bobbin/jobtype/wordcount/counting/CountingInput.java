@@ -1,5 +1,6 @@
 package dev.bobbin.jobtype.wordcount.counting;
 
+import dev.bobbin.tasks.text.TextFile;
 import org.apache.hadoop.fs.FileStatus;
 
 /**
@@ -7,5 +8,10 @@ import org.apache.hadoop.fs.FileStatus;
  *
  * @param name as shown to the user
  * @param file where tasks read it, which may be a staged copy; a {@code LocatedFileStatus} gives them data locality
+ * @param offset where the input's {@code file.getLen()} bytes start, if several small inputs are packed into one file
  */
-public record CountingInput(String name, FileStatus file) {}
+public record CountingInput(String name, FileStatus file, long offset) {
+    public CountingInput(String name, FileStatus file) {
+        this(name, file, TextFile.WHOLE_FILE);
+    }
+}

@@ -17,8 +17,7 @@ final class SplitPlanner {
     private SplitPlanner() {}
 
     static SectionSplit single(List<Piece> pieces) {
-        return new SectionSplit(
-                pieces.stream().flatMap(piece -> piece.sections().stream()).toList(), hostsOfMost(pieces));
+        return new SectionSplit(pieces.stream().map(Piece::section).toList(), hostsOfMost(pieces));
     }
 
     static List<SectionSplit> spread(List<Piece> pieces, long splitWork) {

@@ -1,6 +1,7 @@
 package dev.bobbin.jobtype.wordcount.counting;
 
 import dev.bobbin.tasks.protocol.Tokenizer;
+import dev.bobbin.tasks.text.Compression;
 import dev.bobbin.tasks.text.Section;
 import dev.bobbin.tasks.text.TextFile;
 import java.io.IOException;
@@ -17,10 +18,10 @@ import org.apache.hadoop.fs.LocatedFileStatus;
 final class Workload {
     private static final long SECTION_BYTES = 32 << 20;
     private static final long OPENING_A_FILE = 128 << 10;
+    private static final int USUAL_EXPANSION = 4;
     private static final int CHINESE_SLOWDOWN = 32;
 
-    /** The sections that start in one block. */
-    record Piece(List<Section> sections, List<String> hosts, long work) {}
+    record Piece(Section section, List<String> hosts, long work) {}
 
     private final List<Piece> pieces = new ArrayList<>();
     private long text;
@@ -28,14 +29,20 @@ final class Workload {
     Workload(List<CountingInput> inputs, Tokenizer tokenizer) throws IOException {
         for (int index = 0; index < inputs.size(); index++) {
             FileStatus status = inputs.get(index).file();
-            TextFile file = new TextFile(index, inputs.get(index).name(), status.getPath(), status.getLen());
-            int slowdown = tokenizer == Tokenizer.CHINESE ? CHINESE_SLOWDOWN : 1;
-            text += file.size();
-            for (Section section : Section.cut(file, SECTION_BYTES / slowdown)) {
+            TextFile file = new TextFile(
+                    index,
+                    inputs.get(index).name(),
+                    status.getPath(),
+                    inputs.get(index).offset(),
+                    status.getLen());
+            Compression compression = Compression.suggestedBy(file.name());
+            int expansion = compression == Compression.NONE ? 1 : USUAL_EXPANSION;
+            int slowdown =
+                    expansion * (slowdown(compression) + (tokenizer == Tokenizer.CHINESE ? CHINESE_SLOWDOWN : 0));
+            text += file.size() * expansion;
+            for (Section section : Section.cut(file, sectionBytes(compression, tokenizer))) {
                 pieces.add(new Piece(
-                        List.of(section),
-                        hosts(status, section.start()),
-                        section.length() * slowdown + OPENING_A_FILE));
+                        section, hosts(status, section.start()), section.length() * slowdown + OPENING_A_FILE));
             }
         }
     }
@@ -51,6 +58,22 @@ final class Workload {
     /** The size of the text once it is decompressed, roughly. */
     long text() {
         return text;
+    }
+
+    private static int slowdown(Compression compression) {
+        return switch (compression) {
+            case NONE, SNAPPY, SNAPPY_FRAMED, LZ4, ZSTD -> 1;
+            case GZIP, DEFLATE -> 2;
+            case BZIP2 -> 8;
+        };
+    }
+
+    /** Slower work gets smaller sections, so that a file of modest size still occupies every thread. */
+    private static long sectionBytes(Compression compression, Tokenizer tokenizer) {
+        if (!compression.isSplittable()) {
+            return Long.MAX_VALUE;
+        }
+        return compression == Compression.NONE && tokenizer != Tokenizer.CHINESE ? SECTION_BYTES : SECTION_BYTES / 8;
     }
 
     private static List<String> hosts(FileStatus status, long offset) throws IOException {

@@ -67,7 +67,11 @@ final class CountRun {
     }
 
     CountRun input(String name, FileStatus file) {
-        inputs.add(new CountingInput(name, file));
+        return input(new CountingInput(name, file));
+    }
+
+    CountRun input(CountingInput input) {
+        inputs.add(input);
         return this;
     }
 

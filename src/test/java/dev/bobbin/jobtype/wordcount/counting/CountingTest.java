@@ -2,15 +2,22 @@ package dev.bobbin.jobtype.wordcount.counting;
 
 import static dev.bobbin.jobtype.wordcount.counting.CountRun.options;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bobbin.hadoop.TaskLibrary;
 import dev.bobbin.jobtype.wordcount.counting.CountRun.Result;
+import dev.bobbin.tasks.protocol.TaskException;
 import dev.bobbin.tasks.protocol.Tokenizer;
+import dev.bobbin.tasks.text.Samples;
+import dev.bobbin.tasks.wordcount.ReferenceCount;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
+import org.apache.hadoop.fs.FileStatus;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -59,6 +66,105 @@ class CountingTest {
                         part -> assertThat(part.lines().toList()).isNotEmpty().isSorted());
         assertThat(many.counts()).isEqualTo(one.counts());
         assertThat(many.summary()).isEqualTo(one.summary());
+    }
+
+    @Test
+    void optionsShapeTheOutputButOnlyStopWordsLowerTheTotal() throws Exception {
+        CountingOptions options =
+                new CountingOptions(null, Tokenizer.WORDS, true, List.of("THE", "${env.HOME}"), 2, 1, 5);
+
+        Result result = new CountRun(folder)
+                .with(options)
+                .file("a", "The cat, the CAT; the ÉTÉ été Été dog elephant")
+                .run();
+
+        assertThat(result.parts()).containsValue("cat\t2\nété\t3\n");
+        assertThat(result.summary().totalWords()).isEqualTo(6);
+        assertThat(result.summary().topWords()).containsExactly(new WordFrequency("été", 3));
+        assertThat(result.counters()).containsEntry("LONG_WORDS_SKIPPED", 1L);
+        assertThat(result.summary().warnings()).singleElement().asString().contains("maxWordLength");
+    }
+
+    @Test
+    void chineseIsCutByTheDictionaryAndOtherWordsStayAsWritten() throws Exception {
+        CountRun run = new CountRun(folder)
+                .with(options(Tokenizer.CHINESE, null))
+                .file("a", Samples.encode("我们喜欢学习中文。我们用Hadoop3学习，café 𠀀", "GB18030"));
+
+        assertThat(run.plan().plan().libraries()).containsExactly(TaskLibrary.CHINESE);
+        assertThat(run.run().counts()).isEqualTo(ReferenceCount.words("我们 喜欢 学习 中文 我们 用 Hadoop3 学习 café 𠀀"));
+    }
+
+    @Test
+    void eachFileIsReportedAndDamageIsWarnedAboutByName() throws Exception {
+        Result result = new CountRun(folder)
+                .file("gbk.log", Samples.encode("中文 测试", "GBK"))
+                .file("cut.log", new byte[] {'a', (byte) 0xE4, (byte) 0xB8, 'b'})
+                .run();
+
+        assertThat(result.summary().files())
+                .containsExactly(new FileReport("gbk.log", 9, "GB18030", 0), new FileReport("cut.log", 4, "UTF-8", 2));
+        assertThat(result.counters()).containsEntry("MALFORMED_BYTES", 2L);
+        assertThat(result.summary().warnings()).singleElement().asString().startsWith("cut.log: 2 malformed bytes");
+    }
+
+    @Test
+    void inputsPackedIntoOneFileStayApart() throws Exception {
+        CountRun run = new CountRun(folder);
+        Path pack = Files.write(
+                run.path("pack"),
+                Samples.join(
+                        Samples.encode("one", "UTF-8"),
+                        Samples.encode("two", "UTF-16"),
+                        Samples.encode("one rest", "UTF-8")));
+        for (long[] slice : new long[][] {{0, 3}, {3, 8}, {11, 0}, {11, 3}}) {
+            run.input(new CountingInput(
+                    "at " + slice[0],
+                    new FileStatus(slice[1], false, 1, 0, 0, new org.apache.hadoop.fs.Path(pack.toUri())),
+                    slice[0]));
+        }
+
+        assertThat(run.run().counts()).isEqualTo(Map.of("one", 2L, "two", 1L));
+    }
+
+    @Test
+    void aFileThatGrewAfterItWasListedIsReadToItsEnd() throws Exception {
+        CountRun run = new CountRun(folder).file("live.log", "first sec");
+        Files.writeString(run.path("live.log"), "first second\n");
+
+        Result result = run.run();
+
+        assertThat(result.counts()).containsOnlyKeys("first", "second");
+        assertThat(result.summary().files().get(0).size()).isEqualTo(13);
+        assertThat(result.summary().warnings()).singleElement().asString().startsWith("live.log grew");
+    }
+
+    @Test
+    void aFileThatShrankOrVanishedFailsTheJobByName() throws Exception {
+        CountRun run = new CountRun(folder).file("whole.log", "a").file("rotated.log", "first second");
+
+        Files.writeString(run.path("rotated.log"), "new");
+        assertThatThrownBy(run::run)
+                .isInstanceOf(TaskException.class)
+                .hasMessageStartingWith("rotated.log became shorter");
+
+        CountRun other = new CountRun(folder).file("gone.log", "a");
+        Files.delete(other.path("gone.log"));
+        assertThatThrownBy(other::run)
+                .isInstanceOf(TaskException.class)
+                .hasMessageStartingWith("gone.log was listed but");
+    }
+
+    @Test
+    void aSecondAttemptAndAFailedOnesDraftChangeNothing() throws Exception {
+        CountRun run = new CountRun(folder).file("a", "a b a");
+        Result first = run.run();
+        Files.writeString(Path.of(run.plan().output().toUri()).resolve("_draft-attempt_1_0001_m_000000_0"), "a\t1\n");
+
+        Result second = run.run();
+
+        assertThat(second.parts()).isEqualTo(first.parts());
+        assertThat(second.summary()).isEqualTo(first.summary());
     }
 
     private CountRun numbers() throws IOException {

@@ -1,0 +1,127 @@
+package dev.bobbin.tasks.wordcount;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bobbin.tasks.protocol.Tokenizer;
+import dev.bobbin.tasks.text.Samples;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CountPropertyTest {
+    private static final int[] AWKWARD = "aAzZ09@[`{_ \t\n\r\f\013éÉßİΣς²\u00a0\u0301\u2003一上，。\ufeff\ufffd𠀀😀𐐀"
+            .codePoints()
+            .toArray();
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void anyUnicodeTextIsCountedAsTheReferenceCountsIt() throws IOException {
+        for (int seed = 0; seed < 200; seed++) {
+            Random random = new Random(seed);
+            String text = "x" + awkwardText(random, seed % 20 == 0 ? 300_000 : random.nextInt(2000));
+            Charset charset = pick(random, Samples.HINDI.charsets());
+            byte[] bytes = (random.nextBoolean() ? "\ufeff" + text : "start\n" + text).getBytes(charset);
+            DirectCount count = DirectCount.of(folder, "text", bytes).declared(charset.name());
+            check(count, new String(bytes, charset).replaceFirst("^\ufeff", ""), bytes.length, random, seed);
+        }
+    }
+
+    @Test
+    void textInAnyDetectedCharsetIsCountedAsTheReferenceCountsIt() throws IOException {
+        for (int seed = 0; seed < 200; seed++) {
+            Random random = new Random(seed);
+            Samples sample = pick(random, List.of(Samples.values()));
+            Charset charset = pick(random, sample.charsets());
+            StringBuilder text = new StringBuilder();
+            for (int line = seed % 20 == 0 ? 5000 : random.nextInt(40); line >= 0; line--) {
+                text.append(random.nextInt(3) == 0 ? "INFO job " + random.nextInt(500) : sample.text);
+                text.append(seed % 40 == 0 ? " " : pick(random, List.of("\n", "\r\n", "\r", " ", "\n\n")));
+            }
+            byte[] bytes = text.toString().getBytes(charset);
+            check(DirectCount.of(folder, "text", bytes), text.toString(), bytes.length, random, seed);
+        }
+    }
+
+    @Test
+    void aVocabularyFarLargerThanTheTableIsCountedAndSorted() throws IOException {
+        Random random = new Random(7);
+        List<String> prefixes =
+                List.of("", "a", "abcdefg", "abcdefghijklmn", "https://example.org/a/b?c=", "é", "x".repeat(400));
+        String text = Stream.generate(
+                        () -> pick(random, prefixes) + random.nextInt(60_000) + "\0".repeat(random.nextInt(20) / 18))
+                .limit(300_000)
+                .collect(Collectors.joining(" "));
+
+        DirectCount.Result result = DirectCount.of(folder, "text", text.getBytes(UTF_8))
+                .tokenizer(Tokenizer.WHITESPACE)
+                .tableBytes(0)
+                .run();
+
+        assertThat(List.copyOf(result.counts().entrySet()))
+                .isEqualTo(List.copyOf(
+                        ReferenceCount.of(text, Tokenizer.WHITESPACE, false, 0).entrySet()));
+    }
+
+    @Test
+    void wordsLongerThanEveryBufferAreKeptWholeOrSkippedOnce() throws IOException {
+        String word = "长é𠀀a".repeat(200_000);
+        DirectCount count = DirectCount.of(
+                        folder, "text", ("a " + word + " b " + word + "\n" + word + "c").getBytes(UTF_8))
+                .tableBytes(0);
+
+        assertThat(count.run()).satisfies(result -> {
+            assertThat(result.counts()).isEqualTo(Map.of("a", 1L, "b", 1L));
+            assertThat(result.skipped()).isEqualTo(3);
+        });
+        assertThat(count.tokenizer(Tokenizer.WHITESPACE)
+                        .run()
+                        .counts()
+                        .equals(Map.of("a", 1L, "b", 1L, word, 2L, word + "c", 1L)))
+                .isTrue();
+    }
+
+    private static void check(DirectCount count, String text, int size, Random random, int seed) throws IOException {
+        count.tokenizer(random.nextBoolean() ? Tokenizer.WORDS : Tokenizer.WHITESPACE)
+                .sections(4L * (1 + size / 160 + random.nextInt(1 + size / 3)));
+        count.spec.lowercase = random.nextBoolean();
+        count.spec.maxWordLength = 1 + random.nextInt(60);
+
+        DirectCount.Result result = count.run();
+
+        assertThat(List.copyOf(result.counts().entrySet()))
+                .as("seed %d, read as %s", seed, result.report().charset())
+                .isEqualTo(List.copyOf(
+                        ReferenceCount.of(text, count.spec.tokenizer, count.spec.lowercase, count.spec.maxWordLength)
+                                .entrySet()));
+        assertThat(result.report().lines())
+                .as("seed %d", seed)
+                .isEqualTo(text.lines().count());
+        assertThat(result.report().malformedBytes()).as("seed %d", seed).isZero();
+    }
+
+    private static String awkwardText(Random random, int length) {
+        int[] alphabet = random.ints(2 + random.nextInt(30), 0, AWKWARD.length)
+                .map(index -> AWKWARD[index])
+                .toArray();
+        StringBuilder text = new StringBuilder();
+        while (text.length() < length) {
+            text.append(Character.toString(alphabet[random.nextInt(alphabet.length)])
+                    .repeat(random.nextInt(10) == 0 ? random.nextInt(70) : 1));
+        }
+        return text.toString();
+    }
+
+    private static <T> T pick(Random random, List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+}
