@@ -1,0 +1,149 @@
+package dev.bobbin.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.bobbin.bench.WordCountRuns.Measured;
+import dev.bobbin.bench.WordCountRuns.Route;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.zip.GZIPOutputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "wordcount-inputs", description = "Word count on awkward inputs, each beside plain UTF-8.")
+final class AwkwardInputsBenchmark implements Callable<Integer> {
+    private static final int FILES = 8;
+    private static final int SMALL_FILES = 10_000;
+    private static final int LINES_IN_SMALL_FILE = 150;
+    private static final int DISTINCT_WORDS = 20_000_000;
+
+    enum Input {
+        gb18030,
+        gzip,
+        small,
+        distinct
+    }
+
+    @Mixin
+    Stack stack;
+
+    @Option(names = "--only", split = ",", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
+    List<Input> inputs = List.of(Input.values());
+
+    @Option(
+            names = "--mb",
+            defaultValue = "512",
+            description = "The size of the text for gb18030 and gzip. Default: 512.")
+    long megabytes;
+
+    @Option(names = "--engines", split = ",", defaultValue = "yarn,local", description = "Default: ${DEFAULT-VALUE}.")
+    List<String> engines;
+
+    @Option(names = "--runs", defaultValue = "3", description = "Each time is the median of so many. Default: 3.")
+    int runs;
+
+    private final Report report =
+            new Report("input", "engine", "plain UTF-8", "this input", "relative speed", "output");
+    private boolean allRight = true;
+
+    @Override
+    public Integer call() throws Exception {
+        try (Stack closing = stack) {
+            WordCountRuns bobbin = new WordCountRuns(stack);
+            bobbin.warmUp();
+            for (Input input : inputs) {
+                compare(input, bobbin);
+            }
+        }
+        report.print();
+        return allRight ? 0 : 1;
+    }
+
+    private void compare(Input input, WordCountRuns bobbin) throws Exception {
+        Path plain = new Path(stack.scratch(), input + "-plain");
+        Path awkward = new Path(stack.scratch(), input.toString());
+        Long expected = null;
+        String name =
+                switch (input) {
+                    case gb18030 -> {
+                        long lines = GeneratedText.chinese(UTF_8).linesIn(megabytes << 20) / FILES;
+                        write(GeneratedText.chinese(UTF_8), plain, FILES, lines, false);
+                        write(GeneratedText.chinese(Charset.forName("GB18030")), awkward, FILES, lines, false);
+                        yield "GB18030 (%d MB as UTF-8)".formatted(megabytes);
+                    }
+                    case gzip -> {
+                        long lines = GeneratedText.mixed().linesIn(megabytes << 20) / FILES;
+                        write(GeneratedText.mixed(), plain, FILES, lines, false);
+                        write(GeneratedText.mixed(), awkward, FILES, lines, true);
+                        yield "gzip (%d MB of text in %d files)".formatted(megabytes, FILES);
+                    }
+                    case small -> {
+                        write(GeneratedText.mixed(), plain, FILES, SMALL_FILES * LINES_IN_SMALL_FILE / FILES, false);
+                        write(GeneratedText.mixed(), awkward, SMALL_FILES, LINES_IN_SMALL_FILE, false);
+                        yield "10,000 small files";
+                    }
+                    case distinct -> {
+                        expected = writeDistinct(awkward);
+                        GeneratedText text = GeneratedText.mixed();
+                        write(
+                                text,
+                                plain,
+                                FILES,
+                                text.linesIn(stack.fileSystem()
+                                                .getContentSummary(awkward)
+                                                .getLength())
+                                        / FILES,
+                                false);
+                        yield "20 million distinct words";
+                    }
+                };
+        for (String engine : engines) {
+            Measured easy = bobbin.measure(plain, engine, "words", Route.KAFKA, runs);
+            Measured hard = bobbin.measure(awkward, engine, "words", Route.KAFKA, runs);
+            boolean right = hard.digest() == requireNonNullElse(expected, easy.digest());
+            allRight &= right;
+            report.add(
+                    name,
+                    engine,
+                    easy.time(),
+                    hard.time(),
+                    Report.ratio(easy.time(), hard.time()),
+                    right ? "right" : "WRONG");
+        }
+        stack.fileSystem().delete(plain, true);
+        stack.fileSystem().delete(awkward, true);
+    }
+
+    private void write(GeneratedText text, Path folder, int files, long lines, boolean gzip) throws IOException {
+        FileSystem fs = stack.fileSystem();
+        for (int file = 0; file < files; file++) {
+            OutputStream out = fs.create(new Path(folder, file + (gzip ? ".gz" : ".txt")));
+            text.write(gzip ? new GZIPOutputStream(out, 1 << 16) : out, lines);
+        }
+    }
+
+    /** Returns the digest of the right output. */
+    private long writeDistinct(Path folder) throws IOException {
+        long digest = 0;
+        try (Writer out = new BufferedWriter(
+                new OutputStreamWriter(stack.fileSystem().create(new Path(folder, "words.txt")), UTF_8))) {
+            for (long index = 0; index < DISTINCT_WORDS; index++) {
+                // Multiplying by an odd number shuffles the 48-bit numbers, and repeats none.
+                String word = Long.toString(index * 0x5DEECE66DL & (1L << 48) - 1, 36);
+                out.write(word + (index % 10 == 9 ? "\n" : " "));
+                digest += WordCountRuns.digestOf(word + "\t1");
+            }
+        }
+        return digest;
+    }
+}

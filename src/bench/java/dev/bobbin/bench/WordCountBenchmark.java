@@ -1,0 +1,151 @@
+package dev.bobbin.bench;
+
+import dev.bobbin.bench.WordCountRuns.Measured;
+import dev.bobbin.bench.WordCountRuns.Route;
+import dev.bobbin.testing.JavaProcess;
+import dev.bobbin.testing.ServerFiles;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "wordcount", description = "Word count beside Hadoop's example WordCount, on one cluster and input.")
+final class WordCountBenchmark implements Callable<Integer> {
+    private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{M}\\p{N}]+");
+    private static final int MAX_WORD_LENGTH = 50;
+    private static final long FILE_BYTES = 128 << 20;
+
+    @Mixin
+    Stack stack;
+
+    @Option(
+            names = "--input",
+            paramLabel = "DIR",
+            description = "A folder of UTF-8 files, on this disk or as an hdfs:// address. Can be repeated.")
+    List<String> folders = new ArrayList<>();
+
+    @Option(names = "--mb", split = ",", description = "Sizes of input to generate. Without --input: 1,1024.")
+    List<Long> megabytes = new ArrayList<>();
+
+    @Option(names = "--engines", split = ",", defaultValue = "yarn,local", description = "Default: ${DEFAULT-VALUE}.")
+    List<String> engines;
+
+    @Option(names = "--runs", defaultValue = "3", description = "Bobbin's time is the median of so many. Default: 3.")
+    int runs;
+
+    @Option(names = "--no-peer", description = "Time Bobbin alone, and check only that its runs agree.")
+    boolean alone;
+
+    private final Report report =
+            new Report("input", "engine", "tokenizer", "through", "Hadoop's example", "Bobbin", "ratio", "output");
+    private boolean allEqual = true;
+
+    @Override
+    public Integer call() throws Exception {
+        try (Stack closing = stack) {
+            Map<String, Path> inputs = inputs();
+            WordCountRuns bobbin = new WordCountRuns(stack);
+            bobbin.warmUp();
+            for (Map.Entry<String, Path> input : inputs.entrySet()) {
+                compare(input.getKey(), input.getValue(), bobbin);
+            }
+        }
+        report.print();
+        if (!allEqual) {
+            System.err.println("Outputs differ. Is the input valid UTF-8? Hadoop's example garbles anything else.");
+        }
+        return allEqual ? 0 : 1;
+    }
+
+    private void compare(String name, Path input, WordCountRuns bobbin) throws Exception {
+        Map<String, Long> expected = new HashMap<>();
+        Duration peer = alone ? null : runExample(input, bobbin, expected);
+        for (String engine : engines) {
+            for (Map.Entry<String, Route> way : List.of(
+                    Map.entry("whitespace", Route.KAFKA),
+                    Map.entry("whitespace", Route.REST),
+                    Map.entry("words", Route.KAFKA))) {
+                Measured own = bobbin.measure(input, engine, way.getKey(), way.getValue(), runs);
+                boolean equal = expected.computeIfAbsent(way.getKey(), first -> own.digest()) == own.digest();
+                allEqual &= equal;
+                report.add(
+                        name,
+                        engine,
+                        way.getKey(),
+                        way.getValue() == Route.KAFKA ? "Kafka" : "REST",
+                        alone ? "" : peer,
+                        own.time(),
+                        alone ? "" : Report.ratio(peer, own.time()),
+                        !equal ? "DIFFERS" : alone ? "" : "equal");
+            }
+        }
+    }
+
+    /** Its output also gives what {@code words} must find: the runs of letters in each of its tokens. */
+    private Duration runExample(Path input, WordCountRuns bobbin, Map<String, Long> expected) throws Exception {
+        Path output = new Path(stack.scratch(), "example-" + UUID.randomUUID());
+        JavaProcess.Builder command =
+                stack.hadoop("org.apache.hadoop.examples.WordCount").args(input.toString(), output.toString());
+        java.nio.file.Path log = ServerFiles.newFolder("example").resolve("log");
+        Duration time = Report.time(() -> {
+            try (JavaProcess example = command.start(log)) {
+                if (example.awaitExit(Duration.ofHours(6)) != 0) {
+                    throw new IllegalStateException("Hadoop's example failed: see " + log);
+                }
+            }
+        });
+        bobbin.awaitIdleCluster();
+        Map<String, Long> words = new HashMap<>();
+        bobbin.forEachLine(output, line -> {
+            int tab = line.indexOf('\t');
+            long count = Long.parseLong(line.substring(tab + 1));
+            WORD.matcher(line).region(0, tab).results().forEach(word -> words.merge(word.group(), count, Long::sum));
+        });
+        expected.put("whitespace", bobbin.digest(output));
+        expected.put(
+                "words",
+                words.entrySet().stream()
+                        .filter(word -> word.getKey().codePoints().count() <= MAX_WORD_LENGTH)
+                        .mapToLong(word -> WordCountRuns.digestOf(word.getKey() + "\t" + word.getValue()))
+                        .sum());
+        return time;
+    }
+
+    private Map<String, Path> inputs() throws IOException {
+        FileSystem fs = stack.fileSystem();
+        Map<String, Path> inputs = new LinkedHashMap<>();
+        for (String folder : folders) {
+            Path input = new Path(folder);
+            if (input.toUri().getScheme() == null) {
+                input = new Path(stack.scratch(), "input-" + inputs.size());
+                fs.copyFromLocalFile(new Path(folder), input);
+            }
+            inputs.put(
+                    "%s (%d MB)"
+                            .formatted(
+                                    new Path(folder).getName(),
+                                    Math.round(fs.getContentSummary(input).getLength() / 1048576.0)),
+                    input);
+        }
+        for (long size : folders.isEmpty() && megabytes.isEmpty() ? List.of(1L, 1024L) : megabytes) {
+            Path input = new Path(stack.scratch(), "generated-" + size);
+            GeneratedText text = GeneratedText.mixed();
+            for (long left = size << 20; left > 0; left -= FILE_BYTES) {
+                text.write(fs.create(new Path(input, left + ".txt")), text.linesIn(Math.min(left, FILE_BYTES)));
+            }
+            inputs.put("generated (%d MB)".formatted(size), input);
+        }
+        return inputs;
+    }
+}

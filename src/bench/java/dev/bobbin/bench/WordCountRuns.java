@@ -1,0 +1,132 @@
+package dev.bobbin.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.hash.Hashing;
+import dev.bobbin.testing.Installation;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+import org.apache.hadoop.yarn.client.api.YarnClient;
+
+/** Times word counts on a running service, from sending the request to receiving the result. */
+final class WordCountRuns {
+    enum Route {
+        KAFKA,
+        REST
+    }
+
+    /** The median time, and a digest of the last run's output. */
+    record Measured(Duration time, long digest) {}
+
+    private final Stack stack;
+    private final Installation bobbin;
+    private int requests;
+
+    WordCountRuns(Stack stack) throws IOException {
+        this.stack = stack;
+        this.bobbin = stack.installation().set("bobbin.local.max-input", "1024G");
+        bobbin.start().awaitLeading();
+        bobbin.results();
+    }
+
+    /** A service is long-lived, so its first jobs, which load classes and upload the task jar, are not what counts. */
+    void warmUp() throws Exception {
+        Path input = new Path(stack.scratch(), "warm-up");
+        GeneratedText.mixed().write(stack.fileSystem().create(input), 20_000);
+        for (Route route : Route.values()) {
+            measure(input, "local", "words", route, 10);
+            measure(input, "local", "whitespace", route, 10);
+            measure(input, "yarn", "words", route, 1);
+        }
+    }
+
+    Measured measure(Path input, String engine, String tokenizer, Route route, int runs) throws Exception {
+        List<Duration> times = new ArrayList<>();
+        AtomicReference<JsonNode> result = new AtomicReference<>();
+        Path outputs = new Path(stack.scratch(), "results");
+        for (int run = 0; run < runs; run++) {
+            String id = "count-" + ++requests;
+            Map<String, Object> request = Map.of(
+                    "type",
+                    "wordcount",
+                    "requestId",
+                    id,
+                    "engine",
+                    engine,
+                    "tokenizer",
+                    tokenizer,
+                    "inputPaths",
+                    List.of(input.toString()),
+                    "outputPath",
+                    outputs.toString());
+            times.add(Report.time(() -> result.set(
+                    route == Route.KAFKA
+                            ? throughKafka(id, request)
+                            : bobbin.replica().run(request))));
+            if (!result.get().path("status").asText().equals("SUCCEEDED")) {
+                throw new IllegalStateException("A count did not succeed: " + result.get());
+            }
+            awaitIdleCluster();
+        }
+        long digest = digest(new Path(result.get().get("outputPath").asText()));
+        stack.fileSystem().delete(outputs, true);
+        return new Measured(Report.median(times), digest);
+    }
+
+    /** A master lingers for five seconds after its job, and would take memory and processor time from the next. */
+    void awaitIdleCluster() throws IOException {
+        try (YarnClient yarn = YarnClient.createYarnClient()) {
+            yarn.init(stack.conf());
+            yarn.start();
+            await().atMost(Duration.ofMinutes(1))
+                    .pollDelay(Duration.ZERO)
+                    .until(() -> yarn.getApplications(EnumSet.of(YarnApplicationState.RUNNING)).stream()
+                            .allMatch(application ->
+                                    application.getFinalApplicationStatus() == FinalApplicationStatus.UNDEFINED));
+        }
+    }
+
+    /** Equal for two outputs with the same lines, however they are spread over parts. */
+    long digest(Path output) throws IOException {
+        AtomicLong digest = new AtomicLong();
+        forEachLine(output, line -> digest.addAndGet(digestOf(line)));
+        return digest.get();
+    }
+
+    static long digestOf(String line) {
+        return Hashing.farmHashFingerprint64().hashString(line, UTF_8).asLong();
+    }
+
+    void forEachLine(Path output, Consumer<String> action) throws IOException {
+        FileSystem fs = stack.fileSystem();
+        for (FileStatus part : fs.listStatus(output, path -> path.getName().startsWith("part-r-"))) {
+            try (BufferedReader lines = new BufferedReader(new InputStreamReader(fs.open(part.getPath()), UTF_8))) {
+                lines.lines().forEach(action);
+            }
+        }
+    }
+
+    private JsonNode throughKafka(String id, Map<String, Object> request) {
+        bobbin.send(request);
+        return bobbin.results()
+                .awaitFirst(
+                        message -> id.equals(message.json().path("requestId").asText()), Duration.ofHours(1))
+                .json();
+    }
+}
