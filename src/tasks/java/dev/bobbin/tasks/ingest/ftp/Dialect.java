@@ -1,0 +1,19 @@
+package dev.bobbin.tasks.ingest.ftp;
+
+/** What has been learnt about an FTP server by trying, shared by all connections to it. */
+final class Dialect {
+    /** An answer that takes an experiment. */
+    enum Answer {
+        UNKNOWN,
+        YES,
+        NO
+    }
+
+    volatile boolean extendedPassive = true;
+    volatile boolean pipelines = true;
+    volatile boolean refusesMachineListing;
+    /** Once true, a 550 in answer to a question about a file means that it is not there. */
+    volatile boolean describesFiles;
+
+    volatile Answer takesAllOption = Answer.UNKNOWN;
+}
