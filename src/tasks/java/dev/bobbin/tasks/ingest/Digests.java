@@ -1,0 +1,66 @@
+package dev.bobbin.tasks.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Locale;
+import org.apache.hadoop.util.StringUtils;
+
+/** Checksums, in the form that servers and manifests have them. */
+final class Digests {
+    static final String CRC32 = "CRC32";
+
+    // CRC-32's polynomial, with x^0 in the highest bit.
+    private static final int POLYNOMIAL = 0xEDB88320;
+    private static final int ONE = 1 << 31;
+
+    private Digests() {}
+
+    static MessageDigest start(String algorithm) {
+        try {
+            return MessageDigest.getInstance(algorithm);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    static String finish(MessageDigest digest) {
+        return StringUtils.byteToHexString(digest.digest());
+    }
+
+    static String sha256(String text) {
+        MessageDigest digest = start("SHA-256");
+        digest.update(text.getBytes(UTF_8));
+        return finish(digest);
+    }
+
+    static String labelled(String algorithm, String hex) {
+        return algorithm.toLowerCase(Locale.ROOT).replace("-", "") + ":" + hex;
+    }
+
+    /** The CRC-32 of two runs of bytes, one after the other: the first's is shifted past the second, and added. */
+    static int joinCrcs(int first, int second, long secondLength) {
+        int shifted = first;
+        int power = ONE >>> 8;
+        for (long left = secondLength; left > 0; left >>= 1) {
+            if ((left & 1) == 1) {
+                shifted = multiply(shifted, power);
+            }
+            power = multiply(power, power);
+        }
+        return shifted ^ second;
+    }
+
+    private static int multiply(int left, int right) {
+        int product = 0;
+        int term = right;
+        for (int bit = ONE; bit != 0; bit >>>= 1) {
+            if ((left & bit) != 0) {
+                product ^= term;
+            }
+            term = (term >>> 1) ^ ((term & 1) == 0 ? 0 : POLYNOMIAL);
+        }
+        return product;
+    }
+}

@@ -1,0 +1,34 @@
+package dev.bobbin.tasks.ingest;
+
+import java.nio.file.AccessDeniedException;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.ClusterStorageCapacityExceededException;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
+import org.apache.hadoop.fs.ParentNotDirectoryException;
+import org.apache.hadoop.security.AccessControlException;
+
+/** Tells the output's refusals from its outages. */
+public final class OutputFaults {
+    // HDFS wraps some of its exceptions, and the local disk has no class for these.
+    private static final Pattern REFUSAL = Pattern.compile(
+            "(?i)QuotaExceeded|PathComponentTooLong|MaxDirectoryItemsExceeded|name too long|not a directory");
+
+    private OutputFaults() {}
+
+    public static boolean isPermanent(Throwable fault) {
+        return fault instanceof AccessControlException
+                || fault instanceof AccessDeniedException
+                || fault instanceof FileAlreadyExistsException
+                || fault instanceof ParentNotDirectoryException
+                || fault instanceof ClusterStorageCapacityExceededException
+                || REFUSAL.matcher(firstLine(fault)).find();
+    }
+
+    public static String describe(Throwable fault) {
+        return "Cannot write to the output: " + firstLine(fault);
+    }
+
+    private static String firstLine(Throwable fault) {
+        return fault.toString().split("\n", 2)[0];
+    }
+}

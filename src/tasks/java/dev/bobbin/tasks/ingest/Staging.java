@@ -1,0 +1,66 @@
+package dev.bobbin.tasks.ingest;
+
+import dev.bobbin.tasks.ingest.mirror.Mirror;
+import dev.bobbin.tasks.protocol.AfterCopy;
+import dev.bobbin.tasks.protocol.IngestFile;
+import dev.bobbin.tasks.protocol.IngestOrder;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.Path;
+
+/** One task's temporary files, hidden in the output so that a rename publishes them. */
+final class Staging {
+    final Mirror mirror;
+    final Path folder;
+    private final boolean durable;
+
+    Staging(Mirror mirror, IngestOrder order, String taskAttempt) throws IOException {
+        this.mirror = mirror;
+        this.folder = new Path(new Path(order.scratch), taskAttempt);
+        // The copy is about to be the only one.
+        this.durable = order.afterCopy == AfterCopy.DELETE;
+        mirror.makeFolder(folder);
+    }
+
+    /** The whole file, once its parts are joined. */
+    Path of(IngestFile file) {
+        return of(file, 0);
+    }
+
+    Path of(IngestFile file, int part) {
+        return new Path(folder, Digests.sha256(file.name()) + "." + part);
+    }
+
+    OutputStream create(IngestFile file, int part) throws IOException {
+        return mirror.create(of(file, part), durable);
+    }
+
+    void join(IngestFile file, int parts) throws IOException {
+        if (parts > 1) {
+            Path[] rest =
+                    IntStream.range(1, parts).mapToObj(part -> of(file, part)).toArray(Path[]::new);
+            mirror.fileSystem().concat(of(file), rest);
+        }
+    }
+
+    /** A task that is stopped inside the service may still finish a file after the service has cleared up. */
+    void abandon(Exception cause) {
+        // An interrupted thread could not call the file system.
+        boolean interrupted = Thread.interrupted();
+        try {
+            mirror.fileSystem().delete(folder, true);
+        } catch (IOException e) {
+            cause.addSuppressed(e);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    void discard(IngestFile file, int parts) throws IOException {
+        for (int part = 0; part < parts; part++) {
+            mirror.fileSystem().delete(of(file, part), false);
+        }
+    }
+}

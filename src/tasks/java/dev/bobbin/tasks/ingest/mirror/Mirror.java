@@ -1,0 +1,164 @@
+package dev.bobbin.tasks.ingest.mirror;
+
+import dev.bobbin.tasks.protocol.TaskException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonPathCapabilities;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.Options;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RemoteIterator;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.io.IOUtils;
+
+/**
+ * An output folder, and the ways in which its file system makes a whole file appear. This class asks only for what
+ * every Hadoop file system has; HDFS and the local disk have better ways.
+ */
+public class Mirror {
+    private static final String OWN_FOLDER = "_bobbin";
+
+    /** Receives the entries of a folder. */
+    public interface Visitor {
+        void visit(FileStatus entry) throws IOException;
+    }
+
+    final FileSystem fs;
+    final Path root;
+    private final Set<Path> foldersMade = ConcurrentHashMap.newKeySet();
+
+    Mirror(FileSystem fs, Path root) {
+        this.fs = fs;
+        this.root = root;
+    }
+
+    public static Mirror at(Path root, Configuration conf) throws IOException {
+        FileSystem fs = root.getFileSystem(conf);
+        if (fs instanceof DistributedFileSystem) {
+            return new HdfsMirror(fs, root);
+        }
+        return "file".equals(fs.getUri().getScheme()) ? new DiskMirror(fs, root) : new Mirror(fs, root);
+    }
+
+    public FileSystem fileSystem() {
+        return fs;
+    }
+
+    /** Holds manifests, receipts and temporary files. Hadoop's readers pass over a name with an underscore. */
+    public Path ownFolder() {
+        return new Path(root, OWN_FOLDER);
+    }
+
+    /** Where a source's file or folder belongs; the empty name is the output folder itself. */
+    public Path target(String name) throws IOException {
+        if (name.isEmpty()) {
+            return root;
+        }
+        if (!Arrays.stream(name.split("/", -1)).allMatch(TargetNames::isPlain)) {
+            throw new TaskException("FORBIDDEN", "The name '" + name + "' leads out of " + root + ".");
+        }
+        return new Path(root, new Path(null, null, TargetNames.escape(name)));
+    }
+
+    public Optional<FileStatus> status(Path path) throws IOException {
+        try {
+            return Optional.of(fs.getFileStatus(path));
+        } catch (FileNotFoundException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Visits nothing where there is no such folder. */
+    public void list(Path folder, Visitor visitor) throws IOException {
+        try {
+            for (RemoteIterator<FileStatus> entries = fs.listStatusIterator(folder); entries.hasNext(); ) {
+                FileStatus entry = entries.next();
+                // Listing a file yields the file itself.
+                if (entry.getPath().depth() > folder.depth()) {
+                    visitor.visit(entry);
+                }
+            }
+        } catch (FileNotFoundException e) {
+            // Nothing has been copied there yet.
+        } catch (IOException e) {
+            // HDFS reports a file in the middle of a path as a lack of permission.
+            if (!String.valueOf(e.getMessage()).contains("is not a directory")) {
+                throw e;
+            }
+        }
+    }
+
+    public final void makeFolder(Path folder) throws IOException {
+        if (!foldersMade.contains(folder)) {
+            checkInside(folder);
+            if (!fs.mkdirs(folder)) {
+                throw new FileAlreadyExistsException("Cannot make the folder " + folder);
+            }
+            foldersMade.add(folder);
+        }
+    }
+
+    void checkInside(Path folder) throws IOException {}
+
+    /**
+     * Starts a temporary file in a folder that exists.
+     *
+     * @param durable whether closing it must wait for the disks
+     */
+    public OutputStream create(Path file, boolean durable) throws IOException {
+        return fs.create(file, true);
+    }
+
+    /** Gives a temporary file its name, in a folder that exists; false if the name is taken. */
+    public boolean place(Path temporary, Path target) throws IOException {
+        if (!fs.exists(target) && fs.rename(temporary, target)) {
+            return true;
+        }
+        if (!fs.exists(target)) {
+            throw new IOException("Cannot rename " + temporary + " to " + target);
+        }
+        return false;
+    }
+
+    /** Readers see the old file or the new one, wherever the file system can do that. */
+    public void replace(Path temporary, Path target) throws IOException {
+        if (!fs.hasPathCapability(target, CommonPathCapabilities.ABORTABLE_STREAM)) {
+            FileUtil.rename(fs, temporary, target, Options.Rename.OVERWRITE);
+            return;
+        }
+        // S3A cannot rename onto an object, but an upload replaces one in a single step.
+        try (InputStream in = fs.open(temporary)) {
+            FSDataOutputStream out = fs.create(target, true);
+            try {
+                IOUtils.copyBytes(in, out, 64 * 1024);
+            } catch (IOException | RuntimeException e) {
+                out.abort();
+                throw e;
+            }
+            out.close();
+        }
+        fs.delete(temporary, false);
+    }
+
+    /** Whether a file keeps its time when it is renamed. On an object store it does not. */
+    public boolean keepsTimes() {
+        return false;
+    }
+
+    /** The block size, if files in this folder can be joined without copying them. */
+    public OptionalLong joinableBlockSize(Path folder) throws IOException {
+        return OptionalLong.empty();
+    }
+}
