@@ -1,0 +1,197 @@
+package dev.bobbin.jobtype.ingest;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.Location;
+import dev.bobbin.hadoop.S3Access;
+import dev.bobbin.hadoop.TaskLibrary;
+import dev.bobbin.job.Claim;
+import dev.bobbin.job.Conclusion;
+import dev.bobbin.job.EngineKind;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.Failure;
+import dev.bobbin.job.JobError;
+import dev.bobbin.job.JobException;
+import dev.bobbin.job.Outcome;
+import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.JobType;
+import dev.bobbin.jobtype.Plan;
+import dev.bobbin.tasks.ingest.OutputFaults;
+import dev.bobbin.tasks.ingest.Progress;
+import dev.bobbin.tasks.ingest.remote.RemoteException;
+import dev.bobbin.tasks.ingest.remote.ServerAccess;
+import dev.bobbin.tasks.protocol.AfterCopy;
+import dev.bobbin.tasks.protocol.TaskException;
+import dev.bobbin.tenant.PathGrants;
+import io.quarkus.runtime.configuration.MemorySize;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.mapreduce.Job;
+import org.jspecify.annotations.Nullable;
+
+/** Mirrors a tree on an FTP or SFTP server into a folder of any allowed file system. */
+@Singleton
+public final class IngestJobType implements JobType<IngestSpec> {
+    static final String NAME = "ftp-ingest";
+
+    private static final int DEFAULT_CONNECTIONS = 8;
+    private static final Duration MAX_AGE = Duration.ofDays(36_500);
+
+    private final Servers servers;
+    private final IngestSettings settings;
+    private final PathGrants grants;
+    private final long localLimit;
+
+    public IngestJobType(ServerSettings servers, IngestSettings settings, PathGrants grants, Hadoop hadoop) {
+        this.localLimit = settings.localMaxInput()
+                .map(MemorySize::asLongValue)
+                .orElse(hadoop.hasCluster() ? 64L << 20 : Long.MAX_VALUE);
+        this.servers = new Servers(servers);
+        this.settings = settings;
+        this.grants = grants;
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public Class<IngestSpec> specClass() {
+        return IngestSpec.class;
+    }
+
+    @Override
+    public IngestSpec admit(IngestSpec spec) {
+        ServerSettings.Server server = servers.named(required("server", spec.server(), "a configured server's name"));
+        String source = required("sourcePath", spec.sourcePath(), "a folder or a file on the server");
+        String output = required("outputPath", spec.outputPath(), "the folder to copy into");
+        AfterCopy afterCopy = requireNonNullElse(spec.afterCopy(), AfterCopy.KEEP);
+        Duration minAge = requireNonNullElse(spec.minAge(), Duration.ZERO);
+        int connections = requireNonNullElse(spec.maxConnections(), DEFAULT_CONNECTIONS);
+        check(
+                (afterCopy == AfterCopy.MOVE) == (spec.moveTo() != null),
+                "Give afterCopy 'move' and moveTo together, or neither.");
+        check(!minAge.isNegative() && minAge.compareTo(MAX_AGE) <= 0, "minAge must be between zero and 100 years.");
+        check(connections > 0, "maxConnections must be at least 1.");
+        check(
+                requireNonNullElse(spec.maxBytesPerSecond(), 1L) > 0,
+                "maxBytesPerSecond must be at least 1. Leave it out for no limit.");
+        IngestSpec admitted = new IngestSpec(
+                spec.server(),
+                SourcePath.admit("sourcePath", source, server.charset()),
+                grants.admitTree(output).toString(),
+                spec.include(),
+                spec.exclude(),
+                minAge,
+                Boolean.TRUE.equals(spec.overwrite()),
+                Math.min(connections, server.maxConnections()),
+                spec.maxBytesPerSecond(),
+                afterCopy,
+                spec.moveTo() == null ? null : SourcePath.admit("moveTo", spec.moveTo(), server.charset()),
+                Boolean.TRUE.equals(spec.dryRun()));
+        check(!Objects.equals(admitted.sourcePath(), admitted.moveTo()), "moveTo must differ from sourcePath.");
+        check(
+                !admitted.output().names().contains("_bobbin"),
+                "A folder named _bobbin is ingest's own. Use another outputPath.");
+        requireNonNull(admitted.selection());
+        return admitted;
+    }
+
+    private static String required(String field, @Nullable String value, String meaning) {
+        if (value == null) {
+            throw JobException.invalid("An " + NAME + " request needs " + field + ": " + meaning + ".");
+        }
+        return value;
+    }
+
+    private static void check(boolean holds, String message) {
+        if (!holds) {
+            throw JobException.invalid(message);
+        }
+    }
+
+    @Override
+    public Optional<Claim> claim(IngestSpec spec) {
+        int capacity = servers.named(requireNonNull(spec.server())).maxConnections();
+        return Optional.of(
+                new Claim("connections to " + spec.server(), Math.min(spec.connections(), capacity), capacity));
+    }
+
+    @Override
+    public Plan plan(IngestSpec spec, AttemptContext attempt, Job job) throws IOException {
+        Location output = grants.resolveTree(spec.output());
+        boolean dryRun = Boolean.TRUE.equals(spec.dryRun());
+        check(
+                dryRun || !output.isLocal() || attempt.engine() == EngineKind.LOCAL,
+                "The cluster's nodes cannot write to the service's disk. Set engine to 'local', or use another outputPath.");
+        ServerAccess access = servers.access(requireNonNull(spec.server()), settings.maxFiles());
+        try {
+            Planner planner = new Planner(spec, attempt, access, output);
+            Planner.Work work = planner.findWork();
+            if (dryRun) {
+                return new Plan.Done(Concluder.preview(spec, work));
+            }
+            if (attempt.engine() == EngineKind.LOCAL && work.bytesToCopy() > localLimit) {
+                throw new JobException(
+                        ErrorCode.INPUT_TOO_LARGE,
+                        "There are " + work.bytesToCopy() + " bytes to copy, and the local engine takes " + localLimit
+                                + ". Use the yarn engine, or ask the operator to raise bobbin.local.max-input.");
+            }
+            Set<TaskLibrary> libraries = EnumSet.of(TaskLibrary.FTP);
+            libraries.addAll(S3Access.grant(job, attempt.conf(), List.of(output)));
+            return planner.setUp(work, job, settings.bytesPerTask().asLongValue(), libraries);
+        } catch (RemoteException e) {
+            JobError error = new JobError(ErrorCode.TRANSFER_FAILED, String.valueOf(e.getMessage()));
+            return new Plan.Done(Conclusion.failed(
+                    new Failure(error, e.isPassing() ? Failure.Kind.PASSING : Failure.Kind.PERMANENT, "")));
+        } catch (TaskException e) {
+            throw asJobException(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("Interrupted while listing " + access);
+        }
+    }
+
+    @Override
+    public Map<String, Long> liveCounters(IngestSpec spec, AttemptContext attempt) throws IOException {
+        Progress progress = Progress.read(attempt.folder());
+        Map<String, Long> counters = new LinkedHashMap<>(Concluder.totals(attempt));
+        counters.put(Report.FILES_COPIED, progress.files);
+        counters.put(Report.BYTES_COPIED, progress.bytes);
+        return counters;
+    }
+
+    @Override
+    public Conclusion conclude(IngestSpec spec, AttemptContext attempt, Conclusion run) throws IOException {
+        try {
+            return Concluder.conclude(spec, attempt, run);
+        } catch (TaskException e) {
+            throw asJobException(e);
+        } catch (IOException e) {
+            if (OutputFaults.isPermanent(e)) {
+                throw new JobException(ErrorCode.FORBIDDEN, OutputFaults.describe(e), e);
+            }
+            throw e;
+        }
+    }
+
+    /** Each file was published by its task, as soon as it was whole. */
+    @Override
+    public void publish(IngestSpec spec, AttemptContext attempt, Outcome outcome) {}
+
+    static JobException asJobException(TaskException e) {
+        return new JobException(ErrorCode.valueOf(e.code()), String.valueOf(e.getMessage()), e);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.bobbin.jobtype.ingest;
+
+import io.quarkus.runtime.configuration.MemorySize;
+import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
+import io.smallrye.config.WithName;
+import java.util.Optional;
+
+/** The size of ingest jobs. */
+@ConfigMapping(prefix = "bobbin")
+public interface IngestSettings {
+    /** The most files and folders that one job selects, and that one folder may hold. Planning keeps them in memory. */
+    @WithName("ingest.max-files")
+    @WithDefault("500000")
+    int maxFiles();
+
+    /** A job gets one more task for each such amount of work. */
+    @WithName("ingest.bytes-per-task")
+    @WithDefault("2G")
+    MemorySize bytesPerTask();
+
+    /** The most that a job on the local engine may copy. */
+    @WithName("local.max-input")
+    Optional<MemorySize> localMaxInput();
+}

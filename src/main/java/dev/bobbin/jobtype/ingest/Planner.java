@@ -1,0 +1,191 @@
+package dev.bobbin.jobtype.ingest;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.bobbin.hadoop.Location;
+import dev.bobbin.hadoop.TaskLibrary;
+import dev.bobbin.job.EngineKind;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.JobException;
+import dev.bobbin.job.Texts;
+import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.Plan;
+import dev.bobbin.tasks.ingest.Connectors;
+import dev.bobbin.tasks.ingest.Handover;
+import dev.bobbin.tasks.ingest.IngestMapper;
+import dev.bobbin.tasks.ingest.Share;
+import dev.bobbin.tasks.ingest.ShareInputFormat;
+import dev.bobbin.tasks.ingest.mirror.Mirror;
+import dev.bobbin.tasks.ingest.mirror.Receipts;
+import dev.bobbin.tasks.ingest.mirror.Survey;
+import dev.bobbin.tasks.ingest.remote.Connections;
+import dev.bobbin.tasks.ingest.remote.Patience;
+import dev.bobbin.tasks.ingest.remote.RemoteEntry;
+import dev.bobbin.tasks.ingest.remote.RemoteServer;
+import dev.bobbin.tasks.ingest.remote.ServerAccess;
+import dev.bobbin.tasks.protocol.AfterCopy;
+import dev.bobbin.tasks.protocol.IngestFile;
+import dev.bobbin.tasks.protocol.IngestFile.Outcome;
+import dev.bobbin.tasks.protocol.IngestOrder;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
+
+/** Lists the source, compares it with the output and shares out what is left to do. It changes neither. */
+final class Planner {
+    static final String TASKS = "tasks";
+    static final String FILES_TOTAL = "FILES_TOTAL";
+    static final String BYTES_TOTAL = "BYTES_TOTAL";
+
+    // Planning holds one of the dispatcher's threads: a longer outage is left to the job's next attempt.
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final long SHORT_LIVED_WEIGHT = 4L << 30;
+
+    private final IngestSpec spec;
+    private final AttemptContext attempt;
+    private final ServerAccess access;
+    private final Location output;
+    private final Mirror mirror;
+
+    Planner(IngestSpec spec, AttemptContext attempt, ServerAccess access, Location output) throws IOException {
+        this.spec = spec;
+        this.attempt = attempt;
+        this.access = access;
+        this.output = output;
+        this.mirror = Mirror.at(output.toPath(), attempt.conf());
+    }
+
+    /** Everything that the request selects, with what it is to become. */
+    record Work(IngestOrder order, List<IngestFile> files) {
+        long bytesToCopy() {
+            return pending().mapToLong(IngestFile::size).sum();
+        }
+
+        Stream<IngestFile> pending() {
+            return files.stream().filter(file -> file.outcome() == Outcome.PENDING);
+        }
+    }
+
+    Work findWork() throws IOException, InterruptedException {
+        if (mirror.status(output.toPath()).filter(FileStatus::isFile).isPresent()) {
+            throw new JobException(
+                    ErrorCode.OUTPUT_EXISTS, Texts.quote(output) + " is a file. Name a folder in outputPath.");
+        }
+        Work work = list();
+        deferYoung(work);
+        new Survey(mirror, work.order()).judge(work.files());
+        if (attempt.job().attempts().size() > 1) {
+            addEarlierCopies(work);
+        }
+        return work;
+    }
+
+    private Work list() throws IOException, InterruptedException {
+        Duration patience = Collections.min(List.of(PATIENCE, access.retryFor()));
+        try (Connections connections =
+                new Connections(Connectors.to(access), spec.connections(), Patience.forFirstLogin(access, patience))) {
+            String home = connections.use(RemoteServer::home);
+            String root = SourcePath.absolute(requireNonNull(spec.sourcePath()), home);
+            String moveTo = spec.moveTo() == null ? "" : SourcePath.absolute(spec.moveTo(), home);
+            SourceWalk.Tree tree =
+                    new SourceWalk(connections, access, spec.selection(), root, moveTo).walk(spec.connections());
+            if (moveTo.equals(tree.root())) {
+                throw JobException.invalid("moveTo is the folder that the files are in. Name another.");
+            }
+            IngestOrder order = new IngestOrder(
+                    Manifest.runOf(attempt.job()),
+                    requireNonNull(spec.server()),
+                    tree.root(),
+                    output.toPath().toUri(),
+                    attempt.reserveScratch(mirror.ownFolder()).toUri(),
+                    Boolean.TRUE.equals(spec.overwrite()),
+                    requireNonNull(spec.afterCopy()),
+                    moveTo,
+                    System.currentTimeMillis());
+            return new Work(order, tree.files());
+        }
+    }
+
+    private void deferYoung(Work work) {
+        Duration minAge = requireNonNullElse(spec.minAge(), Duration.ZERO);
+        long newest = work.order().listedAt - minAge.toMillis();
+        work.files().replaceAll(file -> {
+            if (minAge.isZero() || file.outcome() != Outcome.PENDING) {
+                return file;
+            }
+            if (file.time() == RemoteEntry.UNKNOWN_TIME) {
+                return file.failed(IngestFile.Fault.PERMANENT, "The server does not give its time. Leave out minAge.");
+            }
+            return file.time() > newest ? file.deferred("It is younger than minAge.") : file;
+        });
+    }
+
+    /** An earlier attempt may have copied files and removed their sources. They belong in this job's result. */
+    private void addEarlierCopies(Work work) throws IOException {
+        Set<String> listed = work.files().stream().map(IngestFile::name).collect(Collectors.toSet());
+        new Receipts(mirror)
+                .landedBy(Set.of(work.order().run), name -> !listed.contains(name))
+                .values()
+                .forEach(file ->
+                        work.files().add(file.as(Outcome.COPIED, IngestFile.Fault.NONE, Report.EARLIER_ATTEMPT)));
+    }
+
+    Plan.Run setUp(Work work, Job job, long bytesPerTask, Set<TaskLibrary> libraries) throws IOException {
+        boolean releases = work.order().afterCopy != AfterCopy.KEEP;
+        Predicate<IngestFile> needsTask = file -> file.outcome() == Outcome.PENDING
+                || (releases && file.isInOutput() && file.note().isEmpty());
+        List<IngestFile> shared = work.files().stream().filter(needsTask).toList();
+        List<Share> shares = Shares.of(
+                shared,
+                attempt.engine() == EngineKind.LOCAL ? Long.MAX_VALUE : bytesPerTask,
+                spec.connections(),
+                requireNonNullElse(spec.maxBytesPerSecond(), 0L));
+        List<IngestFile> settled =
+                work.files().stream().filter(needsTask.negate()).toList();
+        new Handover(attempt.folder()).writePlan(work.order(), settled, shares);
+        access.addTo(job.getCredentials());
+        configure(job, shares.size());
+        Map<String, String> notes = Map.of(
+                TASKS, String.valueOf(shares.size()),
+                FILES_TOTAL, String.valueOf(work.pending().count()),
+                BYTES_TOTAL, String.valueOf(work.bytesToCopy()));
+        // Ciphers are several times slower without the JVM's optimising compiler.
+        long limit = access.protocol() == ServerAccess.Protocol.FTP ? SHORT_LIVED_WEIGHT : SHORT_LIVED_WEIGHT / 64;
+        return new Plan.Run(
+                notes, libraries, shared.stream().mapToLong(Share::weight).sum() < limit);
+    }
+
+    private static void configure(Job job, int tasks) {
+        job.setInputFormatClass(ShareInputFormat.class);
+        job.setMapperClass(IngestMapper.class);
+        job.setOutputFormatClass(NullOutputFormat.class);
+        job.setNumReduceTasks(0);
+        // A second copy of a task would exceed the connections claimed. A failed one is the next attempt's to redo.
+        job.setSpeculativeExecution(false);
+        job.setMaxMapAttempts(1);
+        Configuration conf = job.getConfiguration();
+        conf.setInt(ShareInputFormat.SHARES, tasks);
+        conf.setInt(MRJobConfig.NUM_MAPS, tasks);
+        conf.setBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, tasks == 1);
+        if (tasks == 1) {
+            // Hadoop runs a task in the master only if it asks for no more than the master has.
+            conf.setInt(MRJobConfig.JOB_UBERTASK_MAXMAPS, 1);
+            conf.setInt(
+                    MRJobConfig.MAP_MEMORY_MB,
+                    conf.getInt(MRJobConfig.MR_AM_VMEM_MB, MRJobConfig.DEFAULT_MR_AM_VMEM_MB));
+            conf.setInt(MRJobConfig.MAP_CPU_VCORES, 1);
+        }
+    }
+}

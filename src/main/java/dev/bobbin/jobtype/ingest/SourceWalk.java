@@ -1,0 +1,245 @@
+package dev.bobbin.jobtype.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.JobException;
+import dev.bobbin.job.Texts;
+import dev.bobbin.tasks.ingest.mirror.TargetNames;
+import dev.bobbin.tasks.ingest.remote.Connections;
+import dev.bobbin.tasks.ingest.remote.RemoteEntry;
+import dev.bobbin.tasks.ingest.remote.RemoteEntry.Kind;
+import dev.bobbin.tasks.ingest.remote.RemoteException;
+import dev.bobbin.tasks.ingest.remote.RemotePaths;
+import dev.bobbin.tasks.ingest.remote.ServerAccess;
+import dev.bobbin.tasks.protocol.IngestFile;
+import dev.bobbin.tasks.protocol.IngestFile.Fault;
+import dev.bobbin.tasks.protocol.IngestFile.Outcome;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** Lists a server's tree, several folders at a time. Whatever cannot be copied is in the answer too, with the reason. */
+final class SourceWalk {
+    private static final int MAX_DEPTH = 100;
+    private static final int MAX_PATH = 4_096;
+    private static final int LOOP_PROOF = 4;
+
+    /** File names are relative to the absolute {@code root}. */
+    record Tree(String root, List<IngestFile> files) {}
+
+    private record Folder(String name, int depth, @Nullable Listed parent) {}
+
+    /** A folder above others, with a hash of its entries. */
+    private record Listed(Folder folder, long content) {}
+
+    private record Listing(Listed listed, List<RemoteEntry> entries, Optional<IngestFile> instead) {}
+
+    private final Connections connections;
+    private final ServerAccess access;
+    private final Selection selection;
+    private final String root;
+    private final String moveTo;
+    private final int maxFiles;
+    private final List<IngestFile> files = new ArrayList<>();
+    private final Deque<Folder> unlisted = new ArrayDeque<>();
+    private int folders;
+
+    SourceWalk(Connections connections, ServerAccess access, Selection selection, String root, String moveTo) {
+        this.connections = connections;
+        this.access = access;
+        this.selection = selection;
+        this.root = root;
+        this.moveTo = moveTo;
+        this.maxFiles = Integer.parseInt(access.get(ServerAccess.Setting.MAX_ENTRIES));
+    }
+
+    Tree walk(int parallelism) throws RemoteException, InterruptedException {
+        try {
+            take(list(new Folder("", 0, null)));
+        } catch (RemoteException e) {
+            return singleFile(e);
+        }
+        ExecutorService threads = Executors.newFixedThreadPool(
+                parallelism,
+                new ThreadFactoryBuilder()
+                        .setNameFormat("ingest-list-%d")
+                        .setDaemon(true)
+                        .build());
+        try {
+            // Only a few listings are held at once.
+            Deque<Future<Listing>> running = new ArrayDeque<>();
+            while (!unlisted.isEmpty() || !running.isEmpty()) {
+                while (!unlisted.isEmpty() && running.size() < parallelism) {
+                    Folder folder = unlisted.pop();
+                    running.add(threads.submit(() -> listOrReport(folder)));
+                }
+                take(running.remove().get());
+            }
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e.getCause());
+        } finally {
+            threads.shutdownNow();
+        }
+        return new Tree(root, files);
+    }
+
+    private Tree singleFile(RemoteException refusal) throws RemoteException, InterruptedException {
+        if (refusal.isPassing()) {
+            throw refusal;
+        }
+        Optional<RemoteEntry> entry = describeRoot();
+        String message = "Cannot list " + Texts.quote(root) + " on " + access + ". " + refusal.getMessage();
+        if (entry.isEmpty()) {
+            throw new JobException(ErrorCode.INPUT_NOT_FOUND, message + " Check sourcePath.");
+        }
+        if (entry.get().kind() != Kind.FILE) {
+            throw RemoteException.permanent(message);
+        }
+        takeEntry(RemotePaths.name(root), entry.get());
+        return new Tree(RemotePaths.parent(root), files);
+    }
+
+    private Optional<RemoteEntry> describeRoot() throws RemoteException, InterruptedException {
+        if (root.equals("/")) {
+            return Optional.of(new RemoteEntry("", Kind.FOLDER, 0, 0));
+        }
+        try {
+            return Optional.ofNullable(
+                    connections.use(server -> server.stat(List.of(root))).get(root));
+        } catch (RemoteException e) {
+            if (e.isPassing()) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private Listing listOrReport(Folder folder) throws InterruptedException {
+        IngestFile entry = new IngestFile(folder.name() + "/", 0, RemoteEntry.UNKNOWN_TIME);
+        IngestFile instead;
+        try {
+            Listing listing = list(folder);
+            if (!isLoop(listing.listed())) {
+                return listing;
+            }
+            instead = entry.as(Outcome.IGNORED, Fault.NONE, "It is a link to a folder above it.");
+        } catch (RemoteException e) {
+            instead =
+                    entry.failed(e.isPassing() ? Fault.PASSING : Fault.PERMANENT, "Cannot list it. " + e.getMessage());
+        }
+        return new Listing(new Listed(folder, 0), List.of(), Optional.of(instead));
+    }
+
+    private Listing list(Folder folder) throws RemoteException, InterruptedException {
+        List<RemoteEntry> entries = connections.use(server -> server.list(RemotePaths.join(root, folder.name())));
+        long content = entries.stream()
+                .mapToLong(entry -> Hashing.farmHashFingerprint64()
+                        .hashString(entry.name(), UTF_8)
+                        .asLong())
+                .sum();
+        return new Listing(new Listed(folder, content), entries, Optional.empty());
+    }
+
+    /**
+     * Some servers show a link as a folder. One that has the names of a folder above it may still be real, as in {@code
+     * data/data}, but not if the way between them can be taken again and again.
+     */
+    private boolean isLoop(Listed listed) throws RemoteException, InterruptedException {
+        String name = listed.folder().name();
+        for (Listed above = listed.folder().parent();
+                above != null;
+                above = above.folder().parent()) {
+            if (above.content() == listed.content()) {
+                String start = above.folder().name();
+                String lap = start.isEmpty() ? "/" + name : name.substring(start.length());
+                try {
+                    if (list(new Folder(name + lap.repeat(LOOP_PROOF), 0, null))
+                                    .listed()
+                                    .content()
+                            == listed.content()) {
+                        return true;
+                    }
+                } catch (RemoteException e) {
+                    if (e.isPassing()) {
+                        throw e;
+                    }
+                }
+            }
+        }
+        return false;
+    }
+
+    private void take(Listing listing) {
+        listing.instead().ifPresent(files::add);
+        Folder folder = listing.listed().folder();
+        Set<String> seen = new HashSet<>();
+        for (RemoteEntry entry : listing.entries()) {
+            String name = (folder.name().isEmpty() ? "" : folder.name() + "/") + entry.name();
+            Optional<String> flaw = flaw(entry, name, folder.depth());
+            // Undecodable names can look alike.
+            if (!seen.add(entry.name()) && flaw.isEmpty()) {
+                continue;
+            }
+            if (entry.kind() != Kind.GARBLED && !isWanted(entry, name)) {
+                continue;
+            }
+            if (flaw.isPresent()) {
+                files.add(
+                        new IngestFile(Texts.cap(name, MAX_PATH), 0, entry.time()).failed(Fault.PERMANENT, flaw.get()));
+            } else if (entry.kind() == Kind.FOLDER) {
+                unlisted.push(new Folder(name, folder.depth() + 1, listing.listed()));
+                folders++;
+            } else {
+                takeEntry(name, entry);
+            }
+            if (files.size() + folders > maxFiles) {
+                throw new JobException(
+                        ErrorCode.INPUT_TOO_LARGE,
+                        Texts.quote(root) + " has more than " + maxFiles
+                                + " files and folders. Split the job with include or sourcePath, or raise bobbin.ingest.max-files.");
+            }
+        }
+    }
+
+    private boolean isWanted(RemoteEntry entry, String name) {
+        return entry.kind() == Kind.FOLDER
+                ? selection.entersFolder(name) && !RemotePaths.join(root, name).equals(moveTo)
+                : selection.takesFile(name);
+    }
+
+    private void takeEntry(String name, RemoteEntry entry) {
+        IngestFile file = new IngestFile(name, entry.kind() == Kind.FILE ? entry.size() : 0, entry.time());
+        String why = entry.kind() == Kind.LINK ? "It is a link." : "It is not a regular file.";
+        files.add(entry.kind() == Kind.FILE ? file : file.as(Outcome.IGNORED, Fault.NONE, why));
+    }
+
+    private Optional<String> flaw(RemoteEntry entry, String name, int depth) {
+        if (entry.kind() == Kind.GARBLED) {
+            return Optional.of(
+                    "This line of a listing is in no known form, or is the rest of a name with a line break.");
+        }
+        if (!TargetNames.isPlain(entry.name())) {
+            return Optional.of("The server listed a name that leads out of its folder.");
+        }
+        if (name.indexOf('\uFFFD') >= 0) {
+            return Optional.of("The name is not valid " + access.charset() + ". Set "
+                    + access.setting(ServerAccess.Setting.CHARSET) + " to the charset of the server's names.");
+        }
+        return name.length() > MAX_PATH || depth >= MAX_DEPTH || (entry.kind() == Kind.FILE && entry.size() < 0)
+                ? Optional.of("Its path has over " + MAX_DEPTH + " folders or " + MAX_PATH
+                        + " characters, or its size is negative.")
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,286 @@
+package dev.bobbin.jobtype.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.engine.LocalEngine;
+import dev.bobbin.engine.RunStatus;
+import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.Location;
+import dev.bobbin.hadoop.Scratch;
+import dev.bobbin.job.Conclusion;
+import dev.bobbin.job.EngineKind;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.Failure;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobRequest;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.JobStatus;
+import dev.bobbin.job.Json;
+import dev.bobbin.job.Launch;
+import dev.bobbin.job.Outcome;
+import dev.bobbin.job.Submission;
+import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.Plan;
+import dev.bobbin.tasks.attempt.AttemptFolder;
+import dev.bobbin.tasks.ingest.remote.RemotePaths;
+import dev.bobbin.testing.TestHadoop;
+import io.smallrye.config.SmallRyeConfig;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.Job;
+
+/** Takes ingest jobs through the steps that the dispatcher would, on the real local engine, into one output folder. */
+final class IngestRig {
+    private static final AtomicLong SEQUENCE = new AtomicLong();
+    private static final LocalEngine ENGINE = new LocalEngine(TestHadoop.with(Map.of()));
+
+    final Path output;
+    final FileSystem fs;
+    final Hadoop hadoop;
+    final IngestJobType type;
+    private final Path work;
+
+    /** The output and the attempts' folders go below {@code base}. */
+    IngestRig(Hadoop hadoop, Path base, Map<String, String> server, Map<String, String> settings) throws IOException {
+        this.hadoop = hadoop;
+        this.fs = base.getFileSystem(hadoop.conf());
+        this.output = new Path(base, "out");
+        this.work = new Path(base, "attempts");
+        SmallRyeConfig config = TestSettings.of(server, settings);
+        this.type = new IngestJobType(
+                config.getConfigMapping(ServerSettings.class),
+                config.getConfigMapping(IngestSettings.class),
+                TestHadoop.grants(hadoop, Location.of(base).toString()),
+                hadoop);
+    }
+
+    static IngestRig onDisk(java.nio.file.Path folder, Map<String, String> server) throws IOException {
+        return onDisk(folder, server, Map.of());
+    }
+
+    static IngestRig onDisk(java.nio.file.Path folder, Map<String, String> server, Map<String, String> settings)
+            throws IOException {
+        return new IngestRig(TestHadoop.with(Map.of()), Location.onDisk(folder).toPath(), server, settings);
+    }
+
+    /** Fields come as name, value, name, value, and replace those of a request for the whole server. */
+    IngestSpec admit(Object... fields) {
+        Map<Object, Object> request = new HashMap<>(Map.of(
+                "server",
+                "partner",
+                "sourcePath",
+                "/",
+                "outputPath",
+                Location.of(output).toString()));
+        for (int i = 0; i < fields.length; i += 2) {
+            request.put(fields[i], fields[i + 1]);
+        }
+        return type.admit(Json.MAPPER.convertValue(request, IngestSpec.class));
+    }
+
+    Run run(Object... fields) throws IOException {
+        return plan(fields).start().finish();
+    }
+
+    Run plan(Object... fields) throws IOException {
+        JsonNode spec = Json.MAPPER.valueToTree(admit(fields));
+        JobRequest request = new JobRequest(
+                type.name(),
+                null,
+                EngineKind.LOCAL,
+                "",
+                0,
+                Map.of(),
+                Map.of(),
+                Duration.ofHours(1),
+                3,
+                List.of(),
+                null,
+                spec,
+                spec,
+                "");
+        long sequence = SEQUENCE.incrementAndGet();
+        return new Run(JobState.pending(new Submission(
+                new JobId("pull-" + sequence),
+                sequence,
+                Instant.now(),
+                null,
+                type.name(),
+                request,
+                null,
+                Map.of(),
+                Map.of())));
+    }
+
+    /** What a reader sees in the output, by relative name. */
+    Map<String, String> texts() throws IOException {
+        Map<String, String> texts = new TreeMap<>();
+        for (String name : names(output)) {
+            if (!name.startsWith("_bobbin/")) {
+                texts.put(name, new String(bytes(name), UTF_8));
+            }
+        }
+        return texts;
+    }
+
+    /** Every file below a folder. */
+    List<String> names(Path folder) throws IOException {
+        List<String> names = new ArrayList<>();
+        for (FileStatus entry : fs.exists(folder) ? fs.listStatus(folder) : new FileStatus[0]) {
+            String name = entry.getPath().getName();
+            (entry.isFile() ? List.of("") : names(entry.getPath()))
+                    .forEach(below -> names.add(RemotePaths.join(name, below)));
+        }
+        return names;
+    }
+
+    byte[] bytes(String name) throws IOException {
+        try (InputStream in = fs.open(new Path(output, name))) {
+            return in.readAllBytes();
+        }
+    }
+
+    void write(String name, String text) throws IOException {
+        try (OutputStream out = fs.create(new Path(output, name), true)) {
+            out.write(text.getBytes(UTF_8));
+        }
+    }
+
+    List<String> broughtBy(Run... runs) throws IOException {
+        int prefix = output.toUri().getPath().length() + 1;
+        return IngestedFiles.broughtBy(Stream.of(runs).map(run -> run.job).toList(), hadoop.conf()).stream()
+                .map(file -> file.toUri().getPath().substring(prefix))
+                .toList();
+    }
+
+    /** One attempt, planned on creation. */
+    final class Run {
+        private JobState job;
+        private final IngestSpec spec;
+        private final AttemptFolder folder;
+        private Launch launch;
+        private Conclusion conclusion;
+
+        private Run(JobState before) throws IOException {
+            job = before.startAttempt(Instant.now());
+            spec = Json.MAPPER.convertValue(job.request().spec(), IngestSpec.class);
+            folder = new AttemptFolder(new Path(work, job.attemptKey().toString()), hadoop.conf());
+            Configuration conf = new Configuration(hadoop.conf());
+            conf.set("mapreduce.framework.name", "local");
+            Job hadoopJob = Job.getInstance(conf);
+            folder.announceIn(hadoopJob.getConfiguration());
+            Plan plan = type.plan(spec, context(), hadoopJob);
+            if (plan instanceof Plan.Run run) {
+                launch = new Launch(folder.path().toUri().toString(), null, run.notes());
+                ENGINE.stage(hadoopJob, run, context());
+            } else {
+                conclusion = ((Plan.Done) plan).conclusion();
+            }
+        }
+
+        private AttemptContext context() {
+            return new AttemptContext(
+                    job, hadoop.conf(), folder, launch == null ? Map.of() : launch.notes(), id -> Optional.empty());
+        }
+
+        Run start() throws IOException {
+            if (launch != null) {
+                ENGINE.submit(launch);
+            }
+            return this;
+        }
+
+        RunStatus status() {
+            return ENGINE.poll(Map.of(job.attemptKey(), launch), key -> false).get(job.attemptKey());
+        }
+
+        Map<String, Long> liveCounters() throws IOException {
+            return type.liveCounters(spec, context());
+        }
+
+        Run finish() throws IOException {
+            if (launch != null) {
+                RunStatus end = await().atMost(Duration.ofMinutes(1))
+                        .pollInterval(Duration.ofMillis(10))
+                        .until(this::status, status -> status.state() != RunStatus.State.RUNNING);
+                conclusion = type.conclude(spec, context(), ENGINE.conclude(launch, end, context()));
+            }
+            return end(conclusion.failure() == null ? JobStatus.SUCCEEDED : JobStatus.FAILED);
+        }
+
+        /** As after a cancel or a crash: nothing is concluded. */
+        Run kill() throws IOException {
+            return end(JobStatus.KILLED);
+        }
+
+        private Run end(JobStatus status) throws IOException {
+            if (launch != null) {
+                ENGINE.stop(launch);
+            }
+            Scratch.deleteAll(folder, hadoop.conf());
+            job = job.finish(status, null, Instant.now());
+            return this;
+        }
+
+        Run nextAttempt() throws IOException {
+            return new Run(job).start().finish();
+        }
+
+        Run succeeded() {
+            assertThat(conclusion.failure()).isNull();
+            return this;
+        }
+
+        /** Returns the error's message. */
+        String failed(ErrorCode code, Failure.Kind kind) {
+            assertThat(conclusion.failure()).isNotNull();
+            assertThat(conclusion.failure())
+                    .as("%s", conclusion.failure())
+                    .extracting(failure -> failure.error().code(), Failure::kind)
+                    .containsExactly(code, kind);
+            return conclusion.failure().error().message();
+        }
+
+        Outcome outcome() {
+            return conclusion.outcome();
+        }
+
+        /** Such as {@code COPIED 2, SKIPPED 1}; zeros are left out. */
+        String files() {
+            return Stream.of("COPIED", "SKIPPED", "DEFERRED", "IGNORED", "FAILED")
+                    .map(fate -> fate + " " + outcome().counters().get("FILES_" + fate))
+                    .filter(count -> !count.endsWith(" 0"))
+                    .collect(Collectors.joining(", "));
+        }
+
+        Path manifestPath() {
+            return Location.parse(outcome().details().get("manifestPath").asText())
+                    .toPath();
+        }
+
+        JsonNode manifest() throws IOException {
+            try (InputStream in = fs.open(manifestPath())) {
+                return Json.MAPPER.readTree(in);
+            }
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package dev.bobbin.jobtype.ingest;
+
+import dev.bobbin.testing.ftp.TestServer;
+import dev.bobbin.testing.ftp.Vsftpd;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.junit.jupiter.api.condition.EnabledIf;
+
+/** Explicit TLS with session reuse, LIST and MDTM. In CI a missing vsftpd is a failure. */
+@EnabledIf(value = "isExpected", disabledReason = "There is no vsftpd: run .ci/ftp-servers")
+class VsftpdContractIT extends TlsContract {
+    static boolean isExpected() {
+        return Vsftpd.program("sbin/vsftpd").isPresent() || Boolean.parseBoolean(System.getenv("CI"));
+    }
+
+    @Override
+    TestServer start(Path root) throws Exception {
+        return new Vsftpd(root, true);
+    }
+
+    @Override
+    Optional<String> expectedChecksum() {
+        return Optional.empty();
+    }
+}
