@@ -321,6 +321,7 @@
                 <exclude>META-INF/maven/**</exclude>
                 <exclude>META-INF/versions/**</exclude>
                 <exclude>module-info.class</exclude>
+                <exclude>org/tartarus/**</exclude>
               </excludes>
             </filter>
           </filters>
@@ -345,10 +346,11 @@
             <goals><goal>shade</goal></goals>
             <configuration>
               <outputFile>${task-jars}/bobbin-tasks.jar</outputFile>
-              <extraJars><jar>${project.build.directory}/${project.build.finalName}-task-classes.jar</jar></extraJars>
+              <extraArtifacts><artifact>dev.bobbin:bobbin:jar:task-classes:${project.version}</artifact></extraArtifacts>
               <artifactSet>
-                <excludes><exclude>dev.bobbin:*</exclude></excludes>
+                <excludes><exclude>dev.bobbin:bobbin:jar:</exclude></excludes>
                 <includes>
+                  <include>dev.bobbin:bobbin:jar:task-classes</include>
                   <include>com.github.albfernandez:juniversalchardet</include>
                   <include>io.airlift:aircompressor</include>
                 </includes>

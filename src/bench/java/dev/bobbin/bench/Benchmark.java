@@ -6,7 +6,7 @@ import picocli.CommandLine;
 @CommandLine.Command(
         name = "benchmark",
         synopsisSubcommandLabel = "SUITE",
-        subcommands = {})
+        subcommands = {WordCountBenchmark.class, AwkwardInputsBenchmark.class})
 public final class Benchmark {
     @CommandLine.Option(
             names = {"-h", "--help"},
