@@ -87,7 +87,7 @@ final class Attempts {
 
     private void conclude(JobState job, Conclusion conclusion, Instant now) {
         JobState concluded = job.progressed(job.progress(), conclusion.outcome());
-        if (conclusion.failure() == null && job.phase() == Phase.RUNNING) {
+        if (conclusion.failure() == null && (job.phase() == Phase.SUBMITTING || job.phase() == Phase.RUNNING)) {
             board.put(concluded.with(job.attempt().publishing()));
         } else {
             end(concluded, conclusion.failure(), now);

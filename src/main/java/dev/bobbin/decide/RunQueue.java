@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 
 /** Which job starts next: the highest priority, then the oldest, among those that wait only for room. */
 final class RunQueue {
@@ -20,6 +21,7 @@ final class RunQueue {
 
     // One lane for each resource, so that a busy server's backlog is never scanned and holds up no other job.
     private final Map<String, NavigableSet<JobState>> lanes = new HashMap<>();
+    private final NavigableSet<JobState> laneHeads = new TreeSet<>(ORDER);
     private final Map<String, Integer> claimed = new HashMap<>();
     private int running;
 
@@ -27,7 +29,7 @@ final class RunQueue {
         if (job.status() == JobStatus.RUNNING) {
             count(job, 1);
         } else if (job.waitingFor().isEmpty()) {
-            lanes.computeIfAbsent(lane(job), unused -> new TreeSet<>(ORDER)).add(job);
+            changeLane(job, jobs -> jobs.add(job));
         }
     }
 
@@ -35,7 +37,7 @@ final class RunQueue {
         if (job.status() == JobStatus.RUNNING) {
             count(job, -1);
         } else {
-            lanes.computeIfPresent(lane(job), (unused, jobs) -> jobs.remove(job) && jobs.isEmpty() ? null : jobs);
+            changeLane(job, jobs -> jobs.remove(job));
         }
     }
 
@@ -43,10 +45,21 @@ final class RunQueue {
         if (running >= maxRunning) {
             return Optional.empty();
         }
-        return lanes.values().stream()
-                .map(NavigableSet::first)
-                .filter(this::fits)
-                .min(ORDER);
+        // Only a running job can block a lane, so this passes over at most that many.
+        return laneHeads.stream().filter(this::fits).findFirst();
+    }
+
+    private void changeLane(JobState job, Consumer<NavigableSet<JobState>> change) {
+        NavigableSet<JobState> jobs = lanes.computeIfAbsent(lane(job), unused -> new TreeSet<>(ORDER));
+        if (!jobs.isEmpty()) {
+            laneHeads.remove(jobs.first());
+        }
+        change.accept(jobs);
+        if (jobs.isEmpty()) {
+            lanes.remove(lane(job));
+        } else {
+            laneHeads.add(jobs.first());
+        }
     }
 
     private boolean fits(JobState job) {
@@ -58,7 +71,10 @@ final class RunQueue {
         running += sign;
         Claim claim = job.request().claim();
         if (claim != null) {
-            claimed.merge(claim.resource(), sign * claim.amount(), Integer::sum);
+            claimed.merge(
+                    claim.resource(),
+                    sign * claim.amount(),
+                    (held, change) -> held + change == 0 ? null : held + change);
         }
     }
 

@@ -1,12 +1,13 @@
 package dev.bobbin.dispatch;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
 import dev.bobbin.engine.Diagnosis;
 import dev.bobbin.engine.Observation;
 import dev.bobbin.engine.Outages;
 import dev.bobbin.job.Attempt.Phase;
 import dev.bobbin.job.Conclusion;
-import dev.bobbin.job.EngineKind;
 import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.Failure;
 import dev.bobbin.job.JobError;
@@ -91,7 +92,8 @@ final class Effect {
     /** A job never ends while its application may be running, so submitting and stopping do not give up. */
     private boolean shouldGiveUp(Throwable thrown) {
         boolean mayBeRunning = job.phase() == Phase.STOPPING
-                || (job.phase() == Phase.SUBMITTING && job.request().engine() == EngineKind.YARN);
+                || (job.phase() == Phase.SUBMITTING
+                        && requireNonNull(job.attempt().launch()).applicationId() != null);
         return !mayBeRunning && !Outages.explain(thrown) && ++tries >= MAX_TRIES_WITHOUT_OUTAGE;
     }
 

@@ -62,6 +62,10 @@ final class Steps {
                 return new Observation.Staged(
                         job.attemptKey(), new Launch(folder.path().toUri().toString(), applicationId, run.notes()));
             }
+            if (plan instanceof Plan.Idle idle) {
+                return new Observation.Staged(
+                        job.attemptKey(), new Launch(folder.path().toUri().toString(), null, idle.notes(), true));
+            }
             return concluded(job, Phase.STAGING, ((Plan.Done) plan).conclusion());
         } catch (IOException | RuntimeException e) {
             workspace.delete(folder.path());
@@ -70,6 +74,10 @@ final class Steps {
     }
 
     Observation submit(JobState job) throws IOException {
+        if (launchOf(job).idle()) {
+            return concluded(
+                    job, Phase.SUBMITTING, typed(job).conclude(context(job), Conclusion.succeeded(Outcome.NONE)));
+        }
         engineOf(job).submit(launchOf(job));
         return new Observation.Submitted(job.attemptKey());
     }
@@ -91,7 +99,7 @@ final class Steps {
 
     Observation stop(JobState job) throws IOException {
         Engine engine = engines.get(job.request().engine());
-        if (engine != null) {
+        if (engine != null && !launchOf(job).idle()) {
             engine.stop(launchOf(job));
         }
         return new Observation.Stopped(job.attemptKey());

@@ -22,7 +22,7 @@ public sealed interface Observation {
     /** The work of a phase is waiting out an outage. */
     record Held(AttemptKey attempt, Attempt.Phase phase, String reason) implements Observation {}
 
-    /** The attempt's work ended in the given phase. Only the end of PUBLISHING leaves nothing to make visible. */
+    /** The attempt's work ended in the given phase. Success in SUBMITTING or RUNNING leads on to PUBLISHING. */
     record Concluded(AttemptKey attempt, Attempt.Phase phase, Conclusion conclusion) implements Observation {}
 
     /** Nothing of the attempt runs any more, or can start. */

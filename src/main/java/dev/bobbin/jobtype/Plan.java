@@ -16,6 +16,9 @@ public sealed interface Plan {
      */
     record Run(Map<String, String> notes, Set<TaskLibrary> libraries, boolean shortLived) implements Plan {}
 
+    /** There is nothing for Hadoop to do; concluding and publishing follow as after a run that succeeded. */
+    record Idle(Map<String, String> notes) implements Plan {}
+
     /** There is nothing for Hadoop to do, and nothing to publish. */
     record Done(Conclusion conclusion) implements Plan {}
 }

@@ -20,7 +20,6 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -113,7 +112,7 @@ final class Submissions {
 
     private static Response withResult(Response.Status status, JobState job) {
         return Response.status(status)
-                .location(URI.create("/api/jobs/" + job.id()))
+                .header(HttpHeaders.LOCATION, "/api/jobs/" + job.id())
                 .type(MediaType.APPLICATION_JSON)
                 .entity(Json.write(JobExecutionResult.detailed(job)))
                 .build();
