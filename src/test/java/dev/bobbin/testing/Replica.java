@@ -48,6 +48,26 @@ public final class Replica implements AutoCloseable {
         return process;
     }
 
+    /** Stops it as Kubernetes would. */
+    public void stop() {
+        process.signal("TERM");
+        process.awaitExit(PATIENCE);
+    }
+
+    public String threadDump() throws IOException {
+        return jcmd("Thread.print");
+    }
+
+    public String jcmd(String command) throws IOException {
+        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        Process tool = new ProcessBuilder(jcmd, String.valueOf(process.pid()), command).start();
+        String output = new String(tool.getInputStream().readAllBytes(), UTF_8);
+        if (tool.onExit().join().exitValue() != 0) {
+            throw new IOException("jcmd failed: " + output);
+        }
+        return output;
+    }
+
     public Replica awaitReady() {
         process.awaitUntil(
                 "the service is ready", PATIENCE, () -> get("/q/health/ready").status() == 200);

@@ -1,0 +1,116 @@
+package dev.bobbin;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final List<String> LAYERS = List.of(
+            "tasks",
+            "job",
+            "hadoop",
+            "tenant",
+            "jobtype",
+            "engine",
+            "decide",
+            "ledger",
+            "admission",
+            "dispatch",
+            "intake",
+            "rest",
+            "metrics",
+            "health",
+            "standalone",
+            "cli");
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.bobbin");
+
+    @Test
+    void everyClassBelongsToALayer() {
+        classes().should().resideInAnyPackage(packages(LAYERS)).check(PRODUCT);
+    }
+
+    @Test
+    void aLayerUsesOnlyThoseBeforeIt() {
+        for (int layer = 0; layer < LAYERS.size() - 1; layer++) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(packages(LAYERS.subList(layer, layer + 1)))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(packages(LAYERS.subList(layer + 1, LAYERS.size())))
+                    .check(PRODUCT);
+        }
+    }
+
+    @Test
+    void onlyJobTypesKnowAParticularJobType() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.bobbin.jobtype.*..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.bobbin.jobtype.*..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void taskCodeUsesNothingThatTheNodesLack() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.bobbin.tasks..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "io.quarkus..",
+                        "io.smallrye..",
+                        "jakarta..",
+                        "org.jboss..",
+                        "com.fasterxml..",
+                        "com.google.common..",
+                        "org.apache.kafka..",
+                        "org.apache.hadoop.shaded..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theProtocolNeedsOnlyTheJdk() {
+        classes()
+                .that()
+                .resideInAPackage("dev.bobbin.tasks.protocol..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("dev.bobbin.tasks.protocol..", "java..", "org.jspecify..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void decidingDoesNoInputOrOutputAndReadsNoClock() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.bobbin.decide..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.io..", "java.nio..", "java.net..", "java.util.concurrent..", "org.apache..")
+                .orShould()
+                .callMethod(Instant.class, "now")
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(System.class, Clock.class, Random.class, UUID.class)
+                .check(PRODUCT);
+    }
+
+    private static String[] packages(List<String> layers) {
+        return layers.stream().map(layer -> "dev.bobbin." + layer + "..").toArray(String[]::new);
+    }
+}

@@ -1,0 +1,270 @@
+package dev.bobbin.admission;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bobbin.engine.EngineSettings;
+import dev.bobbin.engine.ResourceManager;
+import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.job.Action;
+import dev.bobbin.job.Command;
+import dev.bobbin.job.Conclusion;
+import dev.bobbin.job.EngineKind;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.JobError;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobRequest;
+import dev.bobbin.job.Json;
+import dev.bobbin.job.Origin;
+import dev.bobbin.job.Outcome;
+import dev.bobbin.job.RawRequest;
+import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.JobType;
+import dev.bobbin.jobtype.JobTypes;
+import dev.bobbin.jobtype.Plan;
+import dev.bobbin.testing.TestHadoop;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.hadoop.mapreduce.Job;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class AdmissionTest {
+    private static final String CLEAN =
+            "{\"type\": \"probe\", \"requestId\": \"a\", \"inputPaths\": [\"/数据\"], \"timeout\": \"90s\"}";
+
+    private final Hadoop hadoop = TestHadoop.local(Path.of("target", "unused").toAbsolutePath());
+    private final Admission admission = new Admission(
+            new JobTypes(List.of(new ProbeType())),
+            () -> Optional.of(Set.of("mapreduce.job.reduces")),
+            hadoop,
+            new ResourceManager(hadoop, new Yarn(Optional.empty(), Duration.ZERO)));
+
+    @Test
+    void defaultsAreFilledIn() {
+        JobRequest request = accepted(utf8("{\"type\": \"PROBE\", \"layout\": \"Daily\"}"));
+
+        assertThat(request)
+                .extracting(
+                        JobRequest::type,
+                        JobRequest::engine,
+                        JobRequest::queue,
+                        JobRequest::maxAttempts,
+                        JobRequest::timeout)
+                .containsExactly("probe", EngineKind.LOCAL, "default", 3, Duration.ofHours(24));
+        assertThat(request.spec().get("layout").asText()).isEqualTo("DAILY");
+    }
+
+    static Stream<byte[]> savedForms() {
+        return Stream.of(
+                utf8("\uFEFF" + CLEAN),
+                utf8(CLEAN.replace(", ", ",\r\n\t") + "\r\n"),
+                ("\uFEFF" + CLEAN).getBytes(StandardCharsets.UTF_16LE),
+                CLEAN.getBytes(StandardCharsets.UTF_16),
+                utf8(
+                        "{\"timeout\": \"PT1M30S\", \"name\": null, \"inputPaths\": \"/\\u6570\\u636e\", \"requestId\": \"a\", \"type\": \"Probe\"}"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("savedForms")
+    void aRequestIsTheSameHoweverItWasSaved(byte[] saved) {
+        assertThat(accepted(saved).fingerprint())
+                .isEqualTo(accepted(utf8(CLEAN)).fingerprint());
+    }
+
+    @Test
+    void anyDifferenceInMeaningChangesTheFingerprint() {
+        assertThat(Stream.of(CLEAN, CLEAN.replace("90s", "91s"), CLEAN.replace("数据", "数"))
+                        .map(text -> accepted(utf8(text)).fingerprint()))
+                .doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            ``                                                    | is empty
+            count the words                                       | not valid JSON at line 1
+            [{"type": "probe"}]                                   | is a JSON array
+            null                                                  | is a JSON null
+            {"type": "probe"} {"type": "probe"}                   | each request on its own
+            {"type": "probe",}                                    | trailing commas
+            {“type”: “probe”}                                     | plain double quotes
+            {"type": "probe", "inputPaths": ["C:\\logs"]}         | each backslash doubled
+            {"type": "probe", "top": 1, "top": 2}                 | Duplicate field 'top'
+            {}                                                    | needs a 'type': one of probe, cancel, rerun
+            {"type": "porbe"}                                     | Did you mean 'probe'?
+            {"type": "probe", "input_paths": []}                  | Did you mean 'inputPaths'?
+            {"type": "probe", "input": []}                        | Did you mean 'inputPaths'?
+            {"type": "probe", "requestID": "a"}                   | Did you mean 'requestId'?
+            {"type": "cancel", "jobId": "a", "force": true}       | Unknown field 'force'
+            {"type": "cancel"}                                    | needs 'jobId'
+            {"type": "probe", "requestId": "a b"}                 | 'requestId': 'a b' is not a valid id
+            {"type": "probe", "after": ["../x"]}                  | 'after': '../x' is not a valid id
+            {"type": "probe", "top": 1.5}                         | 'top' must be a whole number
+            {"type": "probe", "top": 99999999999}                 | 'top' must be a whole number
+            {"type": "probe", "layout": "weekly"}                 | one of exact, daily
+            {"type": "probe", "engine": "spark"}                  | one of yarn, local
+            {"type": "probe", "engine": "yarn"}                   | has no cluster
+            {"type": "probe", "inputPaths": [null]}               | Each value in 'inputPaths'
+            {"type": "probe", "inputPaths": [["a"]]}              | Each value in 'inputPaths'
+            {"type": "probe", "labels": {"a": null}}              | 'labels'
+            {"type": "probe", "labels": ["a"]}                    | an object of names and values
+            {"type": "probe", "timeout": 90}                      | a duration such as
+            {"type": "probe", "timeout": "soon"}                  | a duration such as
+            {"type": "probe", "timeout": "0s"}                    | from 1 second
+            {"type": "probe", "maxAttempts": 0}                   | from 1 to 10
+            {"type": "probe", "queue": "${env.HOME}"}             | 'queue' must be
+            {"type": "probe", "conf": {"fs.defaultFS": "x"}}      | bobbin.conf.allowed
+            {"type": "probe", "conf": {"mapreduce.job.reduces": "${env.HOME}"}} | Hadoop would expand
+            """)
+    void aBadRequestIsRejectedWithItsCause(String request, String cause) {
+        assertThat(rejection(utf8(request)).message()).contains(cause).doesNotContain("`", "Source:");
+    }
+
+    @Test
+    void aNullRecordAndLegacyBytesAreRejected() {
+        assertThat(rejection(null).message()).contains("no value");
+        assertThat(rejection(CLEAN.getBytes(java.nio.charset.Charset.forName("GBK")))
+                        .message())
+                .contains("UTF-8");
+    }
+
+    @Test
+    void depthAndSizeAreLimited() {
+        assertThat(rejection(utf8("{\"labels\":" + "[".repeat(10_000))).message())
+                .contains("nested more than 8");
+        String fits = CLEAN + " ".repeat(Admission.MAX_REQUEST_BYTES - utf8(CLEAN).length);
+        assertThat(accepted(utf8(fits)).type()).isEqualTo("probe");
+        assertThat(rejection(utf8(fits + " ")).code()).isEqualTo(ErrorCode.REQUEST_TOO_LARGE);
+    }
+
+    @Test
+    void aRejectionEchoesTheRequestIdAndAKnownType() {
+        assertThat(admit(utf8("{\"type\": \"probe\", \"requestId\": \"a\", \"x\": 1}")))
+                .extracting(Command::requestId, Command::type)
+                .containsExactly("a", "probe");
+    }
+
+    @Test
+    void damagedRequestsNeverBreakAdmissionOrTheCommandFormat() {
+        Random random = new Random(1);
+        String[] values = {
+            "null",
+            "true",
+            "1e400",
+            "-1",
+            "\"\"",
+            "\" \"",
+            "[]",
+            "{}",
+            "[1]",
+            "{\"a\":{}}",
+            "\"\\ud800\"",
+            "\"9999999999999999d\"",
+            "12345678901234567890"
+        };
+        String[] fields = {
+            "requestId",
+            "name",
+            "engine",
+            "queue",
+            "priority",
+            "labels",
+            "conf",
+            "timeout",
+            "maxAttempts",
+            "after",
+            "inputPaths",
+            "top",
+            "layout"
+        };
+        for (int i = 0; i < 4_000; i++) {
+            byte[] bytes = utf8("{\"type\":\"probe\",\"" + fields[random.nextInt(fields.length)] + "\":"
+                    + values[random.nextInt(values.length)] + "}");
+            if (random.nextBoolean()) {
+                bytes[random.nextInt(bytes.length)] = (byte) random.nextInt(256);
+            }
+
+            Command command = Json.read(Json.write(admit(bytes)), Command.class);
+
+            assertThat(command.raw().value()).isEqualTo(bytes);
+            if (command.action() instanceof Action.Reject reject) {
+                assertThat(reject.error().code())
+                        .as("%s: %s", new String(bytes, UTF_8), reject)
+                        .isNotEqualTo(ErrorCode.INTERNAL_ERROR);
+            } else {
+                assertThat(JobId.isValid(command.newJobId().value())).isTrue();
+            }
+        }
+    }
+
+    private Command admit(byte[] bytes) {
+        return admission.admit(new Origin.Rest("call"), RawRequest.capped(null, bytes, List.of()), Map.of());
+    }
+
+    private JobRequest accepted(byte[] bytes) {
+        Action action = admit(bytes).action();
+        assertThat(action).isInstanceOf(Action.Submit.class);
+        return ((Action.Submit) action).request();
+    }
+
+    private JobError rejection(byte[] bytes) {
+        Action action = admit(bytes).action();
+        assertThat(action).isInstanceOf(Action.Reject.class);
+        return ((Action.Reject) action).error();
+    }
+
+    private static byte[] utf8(String text) {
+        return text.getBytes(UTF_8);
+    }
+
+    private record Yarn(Optional<String> queue, Duration pollInterval) implements EngineSettings {}
+
+    enum Layout {
+        EXACT,
+        DAILY
+    }
+
+    record Probe(List<String> inputPaths, Integer top, Layout layout) {}
+
+    /** A job type that can be admitted, and no more. */
+    private static final class ProbeType implements JobType<Probe> {
+        @Override
+        public String name() {
+            return "probe";
+        }
+
+        @Override
+        public Class<Probe> specClass() {
+            return Probe.class;
+        }
+
+        @Override
+        public Probe admit(Probe spec) {
+            return spec;
+        }
+
+        @Override
+        public Plan plan(Probe spec, AttemptContext attempt, Job job) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public Conclusion conclude(Probe spec, AttemptContext attempt, Conclusion run) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public void publish(Probe spec, AttemptContext attempt, Outcome outcome) {
+            throw new UnsupportedOperationException();
+        }
+    }
+}

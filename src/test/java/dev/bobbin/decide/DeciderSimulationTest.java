@@ -1,0 +1,172 @@
+package dev.bobbin.decide;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bobbin.engine.Observation;
+import dev.bobbin.job.Attempt;
+import dev.bobbin.job.JobState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** Random histories with crashes, redelivery, reordering, paused old leaders and a forgetful YARN. */
+class DeciderSimulationTest {
+    private static final int HISTORIES = 3_000;
+    private static final int STEPS = 250;
+
+    @Test
+    void thePromisesHoldAfterEveryStepOfEveryHistory() {
+        Set<String> outcomes = new HashSet<>();
+        for (int seed = 0; seed < HISTORIES; seed++) {
+            try {
+                new Run(new Random(seed), outcomes).play();
+            } catch (AssertionError | RuntimeException e) {
+                throw new AssertionError("Seed " + seed + ": " + e, e);
+            }
+        }
+
+        assertThat(outcomes)
+                .contains(
+                        "SUCCEEDED",
+                        "CANCELLED",
+                        "TIMEOUT",
+                        "CONFLICT",
+                        "DEPENDENCY_FAILED",
+                        "TASK_FAILED",
+                        "OUTCOME_UNKNOWN",
+                        "REQUEST_EXPIRED",
+                        "JOB_NOT_FOUND");
+    }
+
+    private static final class Run {
+        private final Random random;
+        private final Limits limits;
+        private final SimulatedTraffic traffic;
+        private final SimulatedCluster cluster;
+        private final Promises promises;
+        private final MemoryLedger ledger = new MemoryLedger();
+        private final List<JobState> effects = new ArrayList<>();
+        private final List<JobState> oldLeadersEffects = new ArrayList<>();
+        private final List<Observation> inbox = new ArrayList<>();
+        private Instant now = Instant.parse("2027-01-01T00:00:00Z");
+        private Decider decider;
+        private int nextCommand;
+
+        Run(Random random, Set<String> outcomes) {
+            this.random = random;
+            Duration retention = random.nextBoolean() ? Duration.ofMinutes(2) : Duration.ofDays(7);
+            limits = new Limits(
+                    1 + random.nextInt(4),
+                    3 + random.nextInt(10),
+                    Long.MAX_VALUE,
+                    retention,
+                    Duration.ofMinutes(1),
+                    Duration.ofSeconds(2));
+            traffic = new SimulatedTraffic(random);
+            cluster = new SimulatedCluster(random);
+            promises = new Promises(limits, cluster, outcomes);
+            decider = ledger.restart(limits, now);
+        }
+
+        void play() {
+            for (int step = 0; step < STEPS; step++) {
+                randomStep();
+                promises.checkCluster(ledger.view()::hasEnded);
+            }
+            for (int round = 0; round < 2_000 && !isQuiet(); round++) {
+                now = now.plusSeconds(1);
+                traffic.forward(round % 2, false);
+                List.copyOf(effects).forEach(this::work);
+                cluster.finishSome();
+                dispatch(true, true);
+                promises.checkCluster(ledger.view()::hasEnded);
+            }
+            promises.checkNothingIsLost(traffic.acknowledged);
+        }
+
+        private boolean isQuiet() {
+            return traffic.isForwarded()
+                    && nextCommand == traffic.commands.size()
+                    && ledger.view().jobs().active().isEmpty();
+        }
+
+        private void randomStep() {
+            int roll = random.nextInt(100);
+            if (roll < 8) {
+                traffic.sendRequest(now);
+            } else if (roll < 18) {
+                traffic.forward(random.nextInt(2), random.nextInt(4) == 0);
+            } else if (roll < 19) {
+                traffic.rewind();
+            } else if (roll < 48) {
+                dispatch(true, true);
+            } else if (roll < 50) {
+                // A crash, or a commit whose outcome the dispatcher never learns.
+                dispatch(random.nextBoolean(), false);
+            } else if (roll < 78 && !effects.isEmpty()) {
+                work(effects.get(random.nextInt(effects.size())));
+            } else if (roll >= 78 && roll < 83 && !oldLeadersEffects.isEmpty()) {
+                // Harsher than life: the successor even hears what the old leader saw.
+                cluster.work(oldLeadersEffects.remove(random.nextInt(oldLeadersEffects.size())))
+                        .ifPresent(inbox::add);
+            } else if (roll >= 83 && roll < 90) {
+                cluster.finishSome();
+            } else if (roll == 90) {
+                cluster.restart();
+            } else if (roll == 91) {
+                cluster.forgetFinished();
+            } else if (roll > 91) {
+                now = now.plusSeconds(random.nextInt(random.nextInt(8) == 0 ? 150 : 10));
+            }
+        }
+
+        private void work(JobState job) {
+            cluster.work(job).ifPresent(seen -> {
+                inbox.addAll(Collections.nCopies(1 + random.nextInt(2), seen));
+                if (!(seen instanceof Observation.Progressed)) {
+                    effects.remove(job);
+                }
+            });
+        }
+
+        private void dispatch(boolean commits, boolean survives) {
+            Collections.shuffle(inbox, random);
+            List<Observation> taken = inbox.subList(0, Math.min(inbox.size(), 1 + random.nextInt(6)));
+            int end = Math.min(traffic.commands.size(), nextCommand + random.nextInt(5));
+            Decisions decisions = decider.decide(List.copyOf(taken), traffic.commands.subList(nextCommand, end), now);
+            taken.clear();
+            nextCommand = end;
+            if (commits) {
+                ledger.commit(decisions, nextCommand, decider.nextSequence());
+                promises.committed(decisions);
+            }
+            if (survives) {
+                decisions.jobs().values().forEach(this::follow);
+                return;
+            }
+            oldLeadersEffects.addAll(effects);
+            effects.clear();
+            inbox.clear();
+            decider = ledger.restart(limits, now);
+            nextCommand = (int) ledger.view().checkpoint().nextCommandOffset();
+            ledger.view().snapshot().active().forEach(this::follow);
+        }
+
+        /** Work that is under way is not called back: it may still land after its phase is over. */
+        private void follow(JobState job) {
+            effects.stream()
+                    .filter(earlier -> earlier.sequence() == job.sequence())
+                    .forEach(oldLeadersEffects::add);
+            effects.removeIf(earlier -> earlier.sequence() == job.sequence());
+            if (job.phase() != Attempt.Phase.ENDED) {
+                effects.add(job);
+            }
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package dev.bobbin.decide;
+
+import dev.bobbin.job.Action;
+import dev.bobbin.job.Attempt;
+import dev.bobbin.job.AttemptKey;
+import dev.bobbin.job.Claim;
+import dev.bobbin.job.Failure;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.JobStatus;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Checks everything that a simulated history commits against what Bobbin promises. */
+final class Promises {
+    private final Limits limits;
+    private final SimulatedCluster cluster;
+    private final Map<Long, JobState> latest = new HashMap<>();
+    private final Set<Long> results = new HashSet<>();
+    private final Map<JobId, Set<JobStatus>> endings = new HashMap<>();
+    private final Map<String, Integer> answers = new HashMap<>();
+    private final Set<String> outcomes;
+    private int deadLetters;
+    private int rejections;
+
+    /** It notes each kind of ending in {@code outcomes}, so that the test can tell that its histories reach them all. */
+    Promises(Limits limits, SimulatedCluster cluster, Set<String> outcomes) {
+        this.limits = limits;
+        this.cluster = cluster;
+        this.outcomes = outcomes;
+    }
+
+    void committed(Decisions decisions) {
+        for (JobState job : decisions.results()) {
+            require(results.add(job.sequence()), "one result", job);
+            endings.computeIfAbsent(job.id(), unused -> new HashSet<>()).add(job.status());
+            outcomes.add(
+                    job.error() == null
+                            ? job.status().name()
+                            : job.error().code().name());
+            rejections += job.status() == JobStatus.REJECTED ? 1 : 0;
+            boolean downstream =
+                    job.submission().rerunOf() != null && job.submission().requestId() == null;
+            if (!downstream) {
+                answered(job.submission().headers().get("correlation-id"));
+            }
+        }
+        decisions.events().stream()
+                .filter(event ->
+                        !event.headers().equals(event.job().submission().headers()))
+                .forEach(repeat -> answered(repeat.headers().get("correlation-id")));
+        decisions.verdicts().stream()
+                .filter(verdict -> verdict.error() != null && !decisions.jobs().containsKey(verdict.jobId()))
+                .forEach(refusal -> answered(refusal.callId()));
+        deadLetters += decisions.deadLetters().size();
+        require(deadLetters == rejections, "a dead letter for each rejection", decisions.deadLetters());
+        decisions.jobs().values().forEach(this::changed);
+        checkRunningJobs();
+    }
+
+    private void answered(String correlationId) {
+        require(answers.merge(correlationId, 1, Integer::sum) == 1, "a request is decided once", correlationId);
+    }
+
+    private void changed(JobState job) {
+        JobState before = latest.put(job.sequence(), job);
+        require(before == null || !before.status().isFinal(), "a final status never changes", job);
+        require(before == null || before.status().compareTo(job.status()) <= 0, "a status never goes back", job);
+        require(
+                results.contains(job.sequence()) == job.status().isFinal(),
+                "a result commits with its final status",
+                job);
+        if (job.attempts().isEmpty()) {
+            return;
+        }
+        if (before == null || before.attempts().isEmpty()) {
+            job.dependencies()
+                    .forEach(id -> require(
+                            endings.getOrDefault(id, Set.of()).contains(JobStatus.SUCCEEDED),
+                            "dependencies succeed first",
+                            job));
+        }
+        long counted = job.attempts().stream()
+                .filter(attempt ->
+                        attempt.failure() == null || attempt.failure().kind() != Failure.Kind.INTERRUPTED)
+                .count();
+        require(counted <= job.request().maxAttempts(), "at most maxAttempts", job);
+        job.attempts()
+                .subList(0, job.attempts().size() - 1)
+                .forEach(earlier -> require(
+                        earlier.failure() != null && earlier.failure().kind() != Failure.Kind.PERMANENT,
+                        "only passing faults are retried",
+                        job));
+        if (job.status() == JobStatus.SUCCEEDED) {
+            require(
+                    cluster.succeeded(job.attemptKey()) && cluster.published.contains(job.attemptKey()),
+                    "SUCCEEDED means published",
+                    job);
+        }
+    }
+
+    private void checkRunningJobs() {
+        List<JobState> active =
+                latest.values().stream().filter(job -> !job.status().isFinal()).toList();
+        List<JobState> running =
+                active.stream().filter(job -> job.status() == JobStatus.RUNNING).toList();
+        require(running.size() <= limits.maxRunning(), "at most max-running", running);
+        int claimed = running.stream()
+                .map(job -> job.request().claim())
+                .filter(Objects::nonNull)
+                .mapToInt(Claim::amount)
+                .sum();
+        require(claimed <= 3, "claims fit their capacity", running);
+        for (JobState job : running) {
+            String name = job.request().name();
+            require(
+                    name == null
+                            || active.stream()
+                                    .noneMatch(other ->
+                                            name.equals(other.request().name()) && other.sequence() < job.sequence()),
+                    "jobs of one name run one at a time, in order",
+                    job);
+        }
+    }
+
+    void checkCluster(Predicate<AttemptKey> hasEnded) {
+        cluster.started.values().forEach(ids -> require(ids.size() == 1, "one attempt is one application", ids));
+        cluster.running()
+                .forEach(attempt -> require(!hasEnded.test(attempt), "no application outlives its attempt", attempt));
+        for (AttemptKey attempt : cluster.published) {
+            JobState job = latest.get(attempt.jobSequence());
+            boolean allowed = job.status() == JobStatus.SUCCEEDED || job.phase() == Attempt.Phase.PUBLISHING;
+            require(allowed && job.attemptKey().equals(attempt), "only a job's winning attempt shows", job);
+        }
+    }
+
+    void checkNothingIsLost(Map<String, Action> acknowledged) {
+        latest.values().forEach(job -> require(job.status().isFinal(), "every job ends", job));
+        // A cancel that came early is answered by its job's result.
+        acknowledged.forEach((id, action) ->
+                require(action instanceof Action.Cancel || answers.containsKey(id), "no request is lost", id));
+    }
+
+    private static void require(boolean holds, String promise, Object evidence) {
+        if (!holds) {
+            throw new AssertionError("Broken: " + promise + ": " + evidence);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.bobbin.decide;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.job.Action;
+import dev.bobbin.job.Claim;
+import dev.bobbin.job.Command;
+import dev.bobbin.job.EngineKind;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobRequest;
+import dev.bobbin.job.Json;
+import dev.bobbin.job.Origin;
+import dev.bobbin.job.RawRequest;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Builds requests as admission would hand them over. */
+public final class Requests {
+    String name;
+    int priority;
+    int maxAttempts = 3;
+    Duration timeout = Duration.ofHours(24);
+    List<String> after = List.of();
+    Claim claim;
+
+    public static JobRequest of(Consumer<Requests> changes) {
+        Requests fields = new Requests();
+        changes.accept(fields);
+        return new JobRequest(
+                "wordcount",
+                fields.name,
+                EngineKind.YARN,
+                "default",
+                fields.priority,
+                Map.of(),
+                Map.of(),
+                fields.timeout,
+                fields.maxAttempts,
+                fields.after.stream().map(JobId::new).toList(),
+                fields.claim,
+                Json.MAPPER.createObjectNode(),
+                Json.MAPPER.createObjectNode(),
+                Arrays.asList(
+                                fields.name,
+                                fields.priority,
+                                fields.maxAttempts,
+                                fields.timeout,
+                                fields.after,
+                                fields.claim)
+                        .toString());
+    }
+
+    static Command command(Origin origin, String requestId, Action action, String correlationId) {
+        RawRequest raw = RawRequest.capped(
+                null, new byte[0], List.of(new RawRequest.Header("correlation-id", correlationId.getBytes(UTF_8))));
+        return new Command(origin, raw, requestId, "wordcount", action);
+    }
+}

@@ -1,0 +1,107 @@
+package dev.bobbin.decide;
+
+import dev.bobbin.job.Action;
+import dev.bobbin.job.Claim;
+import dev.bobbin.job.Command;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.JobError;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.Origin;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+
+/** Teams sending requests, and intakes forwarding them at least once, with losses, repeats and offset resets. */
+final class SimulatedTraffic {
+    private static final int IDS = 10;
+
+    private record Sent(long timestamp, String requestId, Action action, String correlationId) {}
+
+    /** The commands topic. */
+    final List<Command> commands = new ArrayList<>();
+
+    /** What each acknowledged request asked, by its correlation id. */
+    final Map<String, Action> acknowledged = new LinkedHashMap<>();
+
+    private final Random random;
+    private final List<List<Sent>> partitions = List.of(new ArrayList<>(), new ArrayList<>());
+    private final int[] committedOffsets = new int[2];
+
+    SimulatedTraffic(Random random) {
+        this.random = random;
+    }
+
+    void sendRequest(Instant now) {
+        Action action = randomAction();
+        boolean anonymous =
+                action instanceof Action.Cancel || (action instanceof Action.Submit && random.nextInt(4) == 0);
+        String requestId = anonymous ? null : randomId();
+        String correlationId = "c" + acknowledged.size();
+        acknowledged.put(correlationId, action);
+        if (random.nextInt(4) == 0) {
+            commands.add(Requests.command(new Origin.Rest(correlationId), requestId, action, correlationId));
+        } else {
+            partitions.get(random.nextInt(2)).add(new Sent(now.toEpochMilli(), requestId, action, correlationId));
+        }
+    }
+
+    /** A batch that fails may have arrived in any part, and is not acknowledged. */
+    void forward(int partition, boolean fails) {
+        List<Sent> records = partitions.get(partition);
+        int end = Math.min(records.size(), committedOffsets[partition] + 1 + random.nextInt(4));
+        for (int offset = committedOffsets[partition]; offset < end; offset++) {
+            Sent record = records.get(offset);
+            long follows = offset == committedOffsets[partition] ? -1 : offset - 1;
+            if (!fails || random.nextBoolean()) {
+                Origin origin = new Origin.Kafka("requests", "id", partition, offset, record.timestamp(), follows);
+                commands.add(Requests.command(origin, record.requestId(), record.action(), record.correlationId()));
+            }
+        }
+        if (!fails) {
+            committedOffsets[partition] = end;
+        }
+    }
+
+    void rewind() {
+        int partition = random.nextInt(2);
+        committedOffsets[partition] = random.nextInt(committedOffsets[partition] + 1);
+    }
+
+    boolean isForwarded() {
+        return committedOffsets[0] == partitions.get(0).size()
+                && committedOffsets[1] == partitions.get(1).size();
+    }
+
+    private Action randomAction() {
+        return switch (random.nextInt(12)) {
+            case 0, 1 -> new Action.Cancel(new JobId(randomId()));
+            case 2, 3 -> {
+                JobId target = new JobId(randomId());
+                yield new Action.Rerun(target, random.nextBoolean(), random.nextBoolean(), "rerun " + target);
+            }
+            case 4 -> new Action.Reject(new JobError(ErrorCode.INVALID_REQUEST, "not JSON"));
+            case 5, 6 -> new Action.Submit(Requests.of(request -> {}));
+            default ->
+                new Action.Submit(Requests.of(request -> {
+                    request.name = random.nextInt(3) == 0 ? "n" + random.nextInt(2) : null;
+                    request.priority = random.nextInt(3);
+                    request.maxAttempts = 1 + random.nextInt(3);
+                    request.timeout = Duration.ofSeconds(random.nextBoolean() ? 30 : 100_000);
+                    request.after = Stream.generate(this::randomId)
+                            .limit(random.nextInt(5) / 2)
+                            .distinct()
+                            .toList();
+                    request.claim = random.nextInt(4) == 0 ? new Claim("server", 1 + random.nextInt(3), 3) : null;
+                }));
+        };
+    }
+
+    private String randomId() {
+        return "j" + random.nextInt(IDS);
+    }
+}
