@@ -11,7 +11,6 @@ import dev.bobbin.jobtype.wordcount.counting.CountingInput;
 import dev.bobbin.jobtype.wordcount.input.Entry;
 import dev.bobbin.jobtype.wordcount.input.InputFiles;
 import dev.bobbin.jobtype.wordcount.input.Staging;
-import dev.bobbin.jobtype.wordcount.output.ResultFolder;
 import dev.bobbin.tenant.PathGrants;
 import io.quarkus.runtime.configuration.MemorySize;
 import jakarta.inject.Singleton;
@@ -42,7 +41,7 @@ public final class WordCountInputs {
     }
 
     Found prepare(WordCountSpec spec, AttemptContext attempt, Location outputPath) throws IOException {
-        InputFiles listing = new InputFiles(attempt.conf(), grants.resolvedRules(), maxFiles);
+        InputFiles listing = new InputFiles(attempt.conf(), grants.resolvedRules(), outputPath, maxFiles);
         for (String input : new LinkedHashSet<>(spec.inputPaths())) {
             listing.add(grants.admit(input));
         }
@@ -58,7 +57,7 @@ public final class WordCountInputs {
                         ? files.stream().map(Staging::inPlace).toList()
                         : Staging.forCluster(files, attempt.folder()),
                 files.stream().map(file -> file.real().root()).collect(Collectors.toSet()),
-                warnings(files, listing.leftOut(), outputPath));
+                warnings(files, listing.leftOut()));
     }
 
     private void checkLocalLimit(List<Entry> files) {
@@ -71,7 +70,7 @@ public final class WordCountInputs {
         }
     }
 
-    private static List<String> warnings(List<Entry> files, List<Location> leftOut, Location outputPath) {
+    private static List<String> warnings(List<Entry> files, List<Location> leftOut) {
         List<String> warnings = new ArrayList<>();
         if (files.isEmpty()) {
             warnings.add("The ingest job brought no file, so the result is empty.");
@@ -80,12 +79,6 @@ public final class WordCountInputs {
             warnings.add("Left out as out of jobs' reach: " + Texts.quote(leftOut.get(0))
                     + (leftOut.size() > 1 ? " and " + (leftOut.size() - 1) + " more." : "."));
         }
-        files.stream()
-                .filter(file ->
-                        outputPath.contains(file.real()) && file.real().name().startsWith(ResultFolder.PART_PREFIX))
-                .findFirst()
-                .ifPresent(file -> warnings.add("Earlier results such as " + Texts.quote(file.shown())
-                        + " were counted, because outputPath lies among the inputs."));
         return warnings;
     }
 }

@@ -156,11 +156,15 @@ class WordCountJobTypeTest {
     }
 
     @Test
-    void warnsWhenItCountsEarlierResults() throws Exception {
-        String request = "'inputPaths': ['@/in'], 'outputPath': '@/in/counts'";
+    void countsEarlierResultsInItsOutputPathOnlyWhenTheyAreNamed() throws Exception {
+        write("in/counts/theirs/part-r-00000", "c");
+        String earlier =
+                run("'inputPaths': ['@/in'], 'outputPath': '@/in/counts'").outputPath();
 
-        assertThat(run(request).warnings()).isEmpty();
-        assertThat(run(request).warnings()).singleElement().asString().contains("Earlier results");
+        assertThat(wordsIn("@/in")).isEqualTo(4);
+        assertThat(wordsIn("@/in/*")).isEqualTo(4);
+        assertThat(wordsIn(earlier)).isEqualTo(6);
+        assertThat(wordsIn("@/in/*/*job-1/part-*")).isEqualTo(6);
     }
 
     @Test
@@ -209,6 +213,13 @@ class WordCountJobTypeTest {
         assertThat(spec.outputPath()).isEqualTo("file://" + folder + "/out");
         assertThat(type.dependencies(spec)).containsExactly(new JobId("pull"));
         assertThat(Json.read(Json.write(spec), WordCountSpec.class)).isEqualTo(spec);
+    }
+
+    private int wordsIn(String input) throws Exception {
+        return run("'inputPaths': ['" + input + "'], 'outputPath': '@/in/counts'")
+                .details()
+                .get("totalWords")
+                .asInt();
     }
 
     private Outcome run(String fields) throws Exception {

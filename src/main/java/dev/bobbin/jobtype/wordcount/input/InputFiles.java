@@ -1,6 +1,7 @@
 package dev.bobbin.jobtype.wordcount.input;
 
 import dev.bobbin.hadoop.FileFaults;
+import dev.bobbin.hadoop.FileSteps;
 import dev.bobbin.hadoop.Location;
 import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.JobException;
@@ -25,12 +26,14 @@ import org.apache.hadoop.conf.Configuration;
 public final class InputFiles {
     private final PathRules rules;
     private final int maxFiles;
+    private final EarlierResults earlierResults;
     private final Tree disk;
     private final Tree remote;
     private final Map<Location, Entry> files = new HashMap<>();
     private final Set<Location> leftOut = new LinkedHashSet<>();
 
-    public InputFiles(Configuration conf, PathRules rules, int maxFiles) {
+    public InputFiles(Configuration conf, PathRules rules, Location outputPath, int maxFiles) {
+        this.earlierResults = new EarlierResults(FileSteps.on(conf), outputPath);
         this.rules = rules;
         this.maxFiles = maxFiles;
         this.disk = new DiskTree(rules);
@@ -45,10 +48,13 @@ public final class InputFiles {
             if (matches.isEmpty()) {
                 throw notFound(input, "does not exist and matches nothing. Check the path and its letter case.");
             }
-            return addAll(matches);
+            return addAll(input, matches);
         });
         if (!found) {
-            throw notFound(input, "holds no file. Names that start with '_' or '.' are read only when named outright.");
+            throw notFound(
+                    input,
+                    "holds no file to count. Names that start with '_' or '.', and earlier results in outputPath,"
+                            + " are read only when named outright.");
         }
     }
 
@@ -98,7 +104,7 @@ public final class InputFiles {
     }
 
     /** Returns whether they hold any file, be it one that another input has added. */
-    private boolean addAll(List<Entry> matches) throws IOException {
+    private boolean addAll(Location input, List<Entry> matches) throws IOException {
         boolean found = false;
         Set<Location> visited = new HashSet<>();
         Deque<Entry> waiting = new ArrayDeque<>(matches);
@@ -107,8 +113,10 @@ public final class InputFiles {
             if (rules.denies(entry.real())) {
                 leftOut.add(entry.shown());
             } else if (!entry.status().isDirectory()) {
-                addFile(entry);
-                found = true;
+                if (!earlierResults.hide(entry, input)) {
+                    addFile(entry);
+                    found = true;
+                }
             } else if (visited.add(entry.real())) {
                 treeOf(entry.real()).below(entry).forEach(waiting::push);
             }

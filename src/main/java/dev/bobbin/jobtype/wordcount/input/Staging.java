@@ -19,7 +19,7 @@ import org.apache.hadoop.fs.Path;
 /** Copies inputs from the service's disk to the attempt's folder, since a cluster's nodes cannot read that disk. */
 public final class Staging {
     /** Creating a file on HDFS takes as long as writing megabytes, so smaller files share one. */
-    private static final long SMALL_FILE = 0;
+    private static final long SMALL_FILE = 8 << 20;
 
     private static final long PACK_SIZE = 32 << 20;
 
@@ -84,7 +84,7 @@ public final class Staging {
         FileStatus listed = file.status();
         FileStatus copy = new FileStatus(
                 out.getPos() - offset, false, 1, listed.getBlockSize(), listed.getModificationTime(), pack);
-        return new CountingInput(name, copy);
+        return isSmall(file) ? new CountingInput(name, copy, offset) : new CountingInput(name, copy);
     }
 
     private static boolean isSmall(Entry file) {

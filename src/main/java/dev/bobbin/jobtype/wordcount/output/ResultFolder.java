@@ -71,6 +71,10 @@ public final class ResultFolder {
         return Occupant.REPLACEABLE;
     }
 
+    public static boolean isResult(FileSteps steps, Location folder) throws IOException {
+        return runOf(steps, folder).isPresent();
+    }
+
     /** Reads only the head of {@code _METADATA}, whose list of inputs can be long. */
     private static Optional<String> runOf(FileSteps steps, Location folder) throws IOException {
         Map<String, String> head = new HashMap<>();

@@ -35,7 +35,7 @@ class HdfsInputFilesIT extends InputFilesContract {
             out.write(new byte[2500]);
         }
         for (Location input : List.of(root, root.child("*"), root.child("a"))) {
-            InputFiles files = new InputFiles(hadoop.conf(), grants.resolvedRules(), 1);
+            InputFiles files = new InputFiles(hadoop.conf(), grants.resolvedRules(), root.child("out"), 1);
             files.add(input);
 
             LocatedFileStatus status = (LocatedFileStatus) files.files().get(0).status();

@@ -134,7 +134,7 @@ abstract class InputFilesContract {
     }
 
     private InputFiles newListing() {
-        return new InputFiles(hadoop.conf(), grants.resolvedRules(), 1_000);
+        return new InputFiles(hadoop.conf(), grants.resolvedRules(), root.child("out"), 1_000);
     }
 
     private List<String> names(InputFiles files) {

@@ -94,7 +94,7 @@ class InputFilesTest extends InputFilesContract {
     @Test
     void stopsAtTheLimitOnFiles() throws IOException {
         create("a", "b", "c");
-        InputFiles files = new InputFiles(hadoop.conf(), grants.resolvedRules(), 2);
+        InputFiles files = new InputFiles(hadoop.conf(), grants.resolvedRules(), root.child("out"), 2);
 
         assertRefused(INPUT_TOO_LARGE, () -> files.add(root)).hasMessageContaining("bobbin.wordcount.max-files");
     }
