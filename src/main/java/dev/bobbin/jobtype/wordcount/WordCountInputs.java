@@ -5,8 +5,11 @@ import dev.bobbin.hadoop.Location;
 import dev.bobbin.job.EngineKind;
 import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.JobException;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobState;
 import dev.bobbin.job.Texts;
 import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.ingest.IngestedFiles;
 import dev.bobbin.jobtype.wordcount.counting.CountingInput;
 import dev.bobbin.jobtype.wordcount.input.Entry;
 import dev.bobbin.jobtype.wordcount.input.InputFiles;
@@ -46,7 +49,7 @@ public final class WordCountInputs {
             listing.add(grants.admit(input));
         }
         if (spec.inputFrom() != null) {
-            throw JobException.invalid("inputFrom needs the ftp-ingest job type, which this service does not have.");
+            listing.addLiterally(ingested(spec.inputFrom(), attempt));
         }
         List<Entry> files = listing.files();
         if (attempt.engine() == EngineKind.LOCAL) {
@@ -58,6 +61,19 @@ public final class WordCountInputs {
                         : Staging.forCluster(files, attempt.folder()),
                 files.stream().map(file -> file.real().root()).collect(Collectors.toSet()),
                 warnings(files, listing.leftOut()));
+    }
+
+    private static List<Location> ingested(JobId source, AttemptContext attempt) throws IOException {
+        List<JobState> runs = attempt.runsOf(source);
+        if (runs.isEmpty()) {
+            throw new JobException(
+                    ErrorCode.INPUT_NOT_FOUND,
+                    "The job " + Texts.quote(source) + " ended too long ago to be remembered."
+                            + " Name its files in inputPaths.");
+        }
+        return IngestedFiles.broughtBy(runs, attempt.conf()).stream()
+                .map(Location::of)
+                .toList();
     }
 
     private void checkLocalLimit(List<Entry> files) {

@@ -183,6 +183,11 @@ class WordCountJobTypeTest {
         assertRefused(ErrorCode.FORBIDDEN, () -> run("'inputPaths': ['@/in'], 'outputPath': '@/out/new'"));
     }
 
+    @Test
+    void failsRatherThanCountNothingForAForgottenIngest() {
+        assertRefused(ErrorCode.INPUT_NOT_FOUND, () -> run("'inputFrom': 'pull', 'outputPath': '@/out'"));
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             'inputPaths': []                                 | inputPaths
