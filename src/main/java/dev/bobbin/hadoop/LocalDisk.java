@@ -59,7 +59,11 @@ public final class LocalDisk extends LocalFileSystem {
             String mode = permission.getUserAction().SYMBOL
                     + permission.getGroupAction().SYMBOL
                     + permission.getOtherAction().SYMBOL;
-            Files.setPosixFilePermissions(pathToFile(path).toPath(), PosixFilePermissions.fromString(mode));
+            java.nio.file.Path file = pathToFile(path).toPath();
+            // Hadoop sets the mode of all that it creates, which would clear a shared folder's set-group-id bit.
+            if (!PosixFilePermissions.toString(Files.getPosixFilePermissions(file)).equals(mode)) {
+                Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(mode));
+            }
         }
     }
 

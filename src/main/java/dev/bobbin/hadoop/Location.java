@@ -34,6 +34,7 @@ public final class Location {
     private static final Pattern AUTHORITY = Pattern.compile("([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?");
     private static final Pattern BUCKET = Pattern.compile("[\\w.-]+");
     private static final Pattern AZURE_AUTHORITY = Pattern.compile("[\\w$-]+@[\\w.-]+");
+    private static final Pattern STRAY_START = Pattern.compile("[\\s\\p{Z}\\p{Cf}\"'~]");
     private static final Set<String> S3_SCHEMES = Set.of("s3", "s3a", "s3n");
     private static final Set<String> AZURE_SCHEMES = Set.of("abfs", "abfss", "wasb", "wasbs");
     private static final Location DISK = new Location("file", "", List.of());
@@ -128,6 +129,11 @@ public final class Location {
     private static void checkText(String text) {
         if (text.isBlank()) {
             throw JobException.invalid("A path is empty. Name a file or a folder.");
+        }
+        if (STRAY_START.matcher(text).lookingAt()) {
+            // It would silently become a relative path.
+            throw JobException.invalid("A path starts with a space, an invisible character, a quotation mark or '~'."
+                    + " Remove that or, if the name really starts so, put './' before it.");
         }
         if (text.length() > MAX_LENGTH) {
             throw JobException.invalid(Texts.quote(text) + " is longer than " + MAX_LENGTH + " characters.");

@@ -19,9 +19,9 @@ import java.util.Optional;
 /** Decides which paths jobs may read and write. Refusals are {@link JobException}s. */
 @Singleton
 public final class PathGrants {
-    /** Where Quarkus looks for the service's settings, passwords included. */
+    /** Where Quarkus looks for the service's settings, passwords included, and where Linux shows its environment. */
     private static final List<String> SETTINGS_FILES =
-            List.of(".env", "config/application.properties", "config/application.yaml", "config/application.yml");
+            List.of("/proc", ".env", "config/application.properties", "config/application.yaml", "config/application.yml");
 
     private final Hadoop hadoop;
     private final PathRules rules;

@@ -121,7 +121,7 @@ abstract class InputFilesContract {
     void create(String... files) throws IOException {
         FileSystem fs = root.toPath().getFileSystem(hadoop.conf());
         for (String file : files) {
-            fs.create(Location.parse(file, root).toPath()).close();
+            fs.create(Location.parse("./" + file, root).toPath()).close();
         }
     }
 

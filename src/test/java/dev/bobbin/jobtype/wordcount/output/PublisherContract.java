@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
@@ -178,6 +179,35 @@ abstract class PublisherContract {
     }
 
     @Test
+    void keepsTheEarlierResultWhenTheNewOneIsRefused() throws IOException {
+        Run old = new Run(newTarget(), 2, false).finish();
+        Run run = new Run(old.destination.target(), 1, true).describe(steps);
+        FileSteps overQuota = through((method, args) -> {
+            boolean bringsNewResult = method.getName().equals("sendUpload")
+                    || (method.getName().equals("rename") && ((Location) args[0]).name().equals("result"));
+            if (bringsNewResult) {
+                throw new IOException("over quota");
+            }
+        });
+
+        assertThatThrownBy(() -> run.publish(overQuota)).hasMessage("over quota");
+
+        run.cleanUp();
+        old.assertPublished();
+    }
+
+    @Test
+    void publishesAPartLargerThanOneUploadRequest() throws IOException {
+        Run run = new Run(newTarget(), 1, false);
+        String part = "0123456789\t1\n".repeat(700_000);
+        write(run.destination.result().child("part-r-00000"), part);
+
+        Location target = run.finish().destination.target();
+
+        assertThat(part.equals(read(target).get("part-r-00000"))).isTrue();
+    }
+
+    @Test
     void failsWhenTheResultWasLost() throws IOException {
         Run run = new Run(newTarget(), 1, false).describe(steps).cleanUp();
 
@@ -203,13 +233,23 @@ abstract class PublisherContract {
     }
 
     private FileSteps before(Runnable eachStep) {
-        Object oneAtATime = new Object();
+        return through((method, args) -> {
+            if (stopsBefore(method.getName())) {
+                eachStep.run();
+            }
+        });
+    }
+
+    private interface Gate {
+        void pass(Method step, Object[] args) throws IOException;
+    }
+
+    /** The real steps, one at a time, each after the gate. */
+    private FileSteps through(Gate gate) {
         return (FileSteps) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {FileSteps.class}, (proxy, method, args) -> {
-                    synchronized (oneAtATime) {
-                        if (stopsBefore(method.getName())) {
-                            eachStep.run();
-                        }
+                    synchronized (gate) {
+                        gate.pass(method, args);
                         try {
                             return method.invoke(steps, args);
                         } catch (InvocationTargetException e) {
