@@ -61,7 +61,8 @@ public final class LocalDisk extends LocalFileSystem {
                     + permission.getOtherAction().SYMBOL;
             java.nio.file.Path file = pathToFile(path).toPath();
             // Hadoop sets the mode of all that it creates, which would clear a shared folder's set-group-id bit.
-            if (!PosixFilePermissions.toString(Files.getPosixFilePermissions(file)).equals(mode)) {
+            if (!PosixFilePermissions.toString(Files.getPosixFilePermissions(file))
+                    .equals(mode)) {
                 Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(mode));
             }
         }

@@ -15,72 +15,100 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** Decides which paths jobs may read and write. Refusals are {@link JobException}s. */
 @Singleton
 public final class PathGrants {
+    private static final String ALLOWED = "bobbin.paths.allowed";
+    private static final String JARS_ALLOWED = "bobbin.jars.allowed";
+
     /** Where Quarkus looks for the service's settings, passwords included, and where Linux shows its environment. */
-    private static final List<String> SETTINGS_FILES =
-            List.of("/proc", ".env", "config/application.properties", "config/application.yaml", "config/application.yml");
+    private static final List<String> SETTINGS_FILES = List.of(
+            "/proc", ".env", "config/application.properties", "config/application.yaml", "config/application.yml");
 
     private final Hadoop hadoop;
     private final PathRules rules;
+    private final PathRules code;
+    private final PathRules attachments;
 
-    public PathGrants(PathSettings settings, Hadoop hadoop) {
+    public PathGrants(PathSettings settings, JarPathSettings jarSettings, Hadoop hadoop) {
         this.hadoop = hadoop;
-        List<Location> allowed = new ArrayList<>(locate("allowed", settings.allowed()));
+        List<Location> allowed = new ArrayList<>(locate(ALLOWED, settings.allowed()));
         if (settings.allowed().isEmpty() && !hadoop.defaultFileSystem().isLocal()) {
             allowed.add(hadoop.defaultFileSystem());
         }
-        allowed.addAll(locate("also-allowed", settings.alsoAllowed()));
+        allowed.addAll(locate("bobbin.paths.also-allowed", settings.alsoAllowed()));
         List<Location> denied = new ArrayList<>(hadoop.privateLocations());
-        denied.addAll(locate("denied", settings.denied()));
+        denied.addAll(locate("bobbin.paths.denied", settings.denied()));
         SETTINGS_FILES.forEach(file -> denied.add(Location.onDisk(Path.of(file))));
-        this.rules = new PathRules(allowed, denied);
+        List<Location> jars = locate(JARS_ALLOWED, jarSettings.allowed());
+        this.rules = new PathRules(ALLOWED, allowed, denied, jars);
+        this.code = new PathRules(JARS_ALLOWED, jars, denied, jars);
+        this.attachments = new PathRules(
+                ALLOWED + " or " + JARS_ALLOWED,
+                Stream.concat(allowed.stream(), jars.stream()).toList(),
+                denied,
+                jars);
     }
 
-    /** Reads and checks a request's path, without I/O. A glob must lie below an allowed prefix as it is written. */
+    /** Reads and checks a path to read, without I/O. A glob must lie below an allowed prefix as it is written. */
     public Location admit(String text) {
-        Location location = hadoop.locate(text);
-        rules.check(location, location);
-        return location;
+        return admit(text, rules::check);
     }
 
-    /** As {@link #admit}, for a folder in which a job writes names that others choose. */
+    /** As {@link #admit}, for a folder in which a job writes names of Bobbin's choosing. */
+    public Location admitOutput(String text) {
+        return admit(text, rules::checkWritable);
+    }
+
+    /** As {@link #admit}, for a folder that a job replaces, or in which it writes names that others choose. */
     public Location admitTree(String text) {
-        Location folder = admit(text);
-        rules.checkHoldsNothingDenied(folder, folder);
-        return folder;
+        return admit(text, rules::checkWritableTree);
+    }
+
+    /** As {@link #admit}, for a jar to run. */
+    public Location admitCode(String text) {
+        return admit(text, code::check);
+    }
+
+    /** As {@link #admit}, for a file or an archive that goes with a jar. */
+    public Location admitAttachment(String text) {
+        return admit(text, attachments::check);
     }
 
     /**
-     * Checks, when a job is planned, where a path really leads. It need not exist yet.
+     * Checks, when a job is planned, where a path from {@link #admitOutput} really leads. It need not exist yet.
      *
      * @return the path with the symbolic links on the service's disk followed
      */
-    public Location resolve(Location location) throws IOException {
-        Location real = followLinks(location, ErrorCode.INVALID_REQUEST);
-        resolvedRules().check(real, location);
+    public Location resolve(Location output) throws IOException {
+        Location real = followLinks(output, ErrorCode.INVALID_REQUEST);
+        resolvedRules().checkWritable(real, output);
         return real;
     }
 
     /** As {@link #resolve}, for a folder from {@link #admitTree}. */
     public Location resolveTree(Location folder) throws IOException {
-        Location real = resolve(folder);
-        resolvedRules().checkHoldsNothingDenied(real, folder);
+        Location real = followLinks(folder, ErrorCode.INVALID_REQUEST);
+        resolvedRules().checkWritableTree(real, folder);
         return real;
     }
 
     /** The rules for paths whose links have been followed, to check many of them without further I/O. */
     public PathRules resolvedRules() {
-        return rules.withAliases(prefix -> {
-            try {
-                return followLinks(prefix, ErrorCode.INVALID_REQUEST);
-            } catch (IOException | JobException e) {
-                // Nothing can be reached through a prefix that leads nowhere.
-                return prefix;
-            }
-        });
+        return resolved(rules);
+    }
+
+    /** As {@link #resolvedRules}, for paths from {@link #admitCode}. */
+    public PathRules codeRules() {
+        return resolved(code);
+    }
+
+    /** As {@link #resolvedRules}, for paths from {@link #admitAttachment}. */
+    public PathRules attachmentRules() {
+        return resolved(attachments);
     }
 
     /** Follows the links in as much of a local path as exists. Hadoop's other file systems have links turned off. */
@@ -102,13 +130,30 @@ public final class PathGrants {
         return Location.onDisk(existing.toRealPath().resolve(existing.relativize(file)));
     }
 
+    private Location admit(String text, BiConsumer<Location, Location> check) {
+        Location location = hadoop.locate(text);
+        check.accept(location, location);
+        return location;
+    }
+
+    private static PathRules resolved(PathRules asConfigured) {
+        return asConfigured.withAliases(prefix -> {
+            try {
+                return followLinks(prefix, ErrorCode.INVALID_REQUEST);
+            } catch (IOException | JobException e) {
+                // Nothing can be reached through a prefix that leads nowhere.
+                return prefix;
+            }
+        });
+    }
+
     private List<Location> locate(String setting, Optional<List<String>> prefixes) {
         try {
             return prefixes.orElse(List.of()).stream()
                     .map(prefix -> hadoop.locate(prefix.strip()))
                     .toList();
         } catch (JobException e) {
-            throw new IllegalArgumentException("Fix bobbin.paths." + setting + ": " + e.getMessage(), e);
+            throw new IllegalArgumentException("Fix " + setting + ": " + e.getMessage(), e);
         }
     }
 }

@@ -12,12 +12,17 @@ import java.util.stream.Stream;
 public final class PathRules {
     private static final String SNAPSHOTS = ".snapshot";
 
+    private final String setting;
     private final List<Location> allowed;
     private final List<Location> denied;
+    private final List<Location> readOnly;
 
-    PathRules(List<Location> allowed, List<Location> denied) {
+    /** {@code setting} is the one that refusals tell the user to have extended. */
+    PathRules(String setting, List<Location> allowed, List<Location> denied, List<Location> readOnly) {
+        this.setting = setting;
         this.allowed = List.copyOf(allowed);
         this.denied = List.copyOf(denied);
+        this.readOnly = List.copyOf(readOnly);
     }
 
     /** Whether a path is private to Bobbin or Hadoop, or denied by the operator. */
@@ -31,12 +36,12 @@ public final class PathRules {
 
     /** Refuses {@code real} as FORBIDDEN, speaking only of {@code asked}, the path that led to it. */
     public void check(Location real, Location asked) {
-        String subject = Texts.quote(asked) + (real.equals(asked) ? " is " : " leads, by a symbolic link, to a path ");
+        String subject = subject(real, asked);
         if (allowed.stream().noneMatch(prefix -> prefix.contains(real))) {
             throw new JobException(
                     ErrorCode.FORBIDDEN,
                     subject + "outside the paths that jobs may use " + Texts.cap(allowed.toString(), 500)
-                            + ". Use one of those, or ask the operator to extend bobbin.paths.allowed.");
+                            + ". Use one of those, or ask the operator to extend " + setting + ".");
         }
         if (denies(real)) {
             throw new JobException(
@@ -46,23 +51,49 @@ public final class PathRules {
         }
     }
 
-    void checkHoldsNothingDenied(Location real, Location asked) {
-        if (denied.stream().anyMatch(prefix -> mayMeet(prefix, real) && startsWith(prefix.names(), real.names()))) {
+    void checkWritable(Location real, Location asked) {
+        check(real, asked);
+        if (readOnly.stream().anyMatch(prefix -> mayHold(prefix, real))) {
+            throw new JobException(
+                    ErrorCode.FORBIDDEN,
+                    subject(real, asked) + "in bobbin.jars.allowed, where jobs cannot write. Use another path.");
+        }
+    }
+
+    /** For a folder in which a job may write or replace anything. */
+    void checkWritableTree(Location real, Location asked) {
+        checkWritable(real, asked);
+        if (denied.stream().anyMatch(prefix -> mayHold(real, prefix))) {
             throw new JobException(
                     ErrorCode.FORBIDDEN,
                     Texts.quote(asked) + " holds working files of Bobbin or Hadoop, or a path in bobbin.paths.denied."
                             + " Use a folder of the job's own below it.");
         }
+        if (readOnly.stream().anyMatch(prefix -> mayHold(real, prefix))) {
+            throw new JobException(
+                    ErrorCode.FORBIDDEN,
+                    Texts.quote(asked) + " holds a path in bobbin.jars.allowed, where jobs cannot write."
+                            + " Use a folder of the job's own below it.");
+        }
     }
 
     PathRules withAliases(UnaryOperator<Location> alias) {
-        return new PathRules(withAliases(allowed, alias), withAliases(denied, alias));
+        return new PathRules(
+                setting, withAliases(allowed, alias), withAliases(denied, alias), withAliases(readOnly, alias));
     }
 
     private static List<Location> withAliases(List<Location> prefixes, UnaryOperator<Location> alias) {
         return Stream.concat(prefixes.stream(), prefixes.stream().map(alias))
                 .distinct()
                 .toList();
+    }
+
+    private static String subject(Location real, Location asked) {
+        return Texts.quote(asked) + (real.equals(asked) ? " is " : " leads, by a symbolic link, to a path ");
+    }
+
+    private static boolean mayHold(Location folder, Location other) {
+        return mayMeet(folder, other) && startsWith(other.names(), folder.names());
     }
 
     /** One cluster answers to many hosts and schemes, so a denial holds for all of them. A bucket has one name. */

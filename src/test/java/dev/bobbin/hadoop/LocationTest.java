@@ -51,7 +51,22 @@ class LocationTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", " ", " /out", "\ufeff/out", "~/out", "\"/out\"", "/..", "/a/../../b", "C:\\logs", "file://data/a", "s3a:///a", "/a\nb", "/a\ud800"})
+    @ValueSource(
+            strings = {
+                "",
+                " ",
+                " /out",
+                "\ufeff/out",
+                "~/out",
+                "\"/out\"",
+                "/..",
+                "/a/../../b",
+                "C:\\logs",
+                "file://data/a",
+                "s3a:///a",
+                "/a\nb",
+                "/a\ud800"
+            })
     void refusesWhatIsNotAPath(String text) {
         assertRefused(ErrorCode.INVALID_REQUEST, () -> HADOOP.locate(text));
     }
@@ -64,7 +79,7 @@ class LocationTest {
                 "hdfs://me:hunter2@nn/a\n",
                 "file://me:hunter2@host/a",
                 "ftp://hunter2@host/a",
-" s3a://key:hunter2@bucket/a"
+                " s3a://key:hunter2@bucket/a"
             })
     void refusesAPasswordWithoutRepeatingIt(String text) {
         assertRefused(ErrorCode.INVALID_REQUEST, () -> HADOOP.locate(text)).hasMessageNotContaining("hunter2");

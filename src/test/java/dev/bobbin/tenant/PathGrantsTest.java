@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.bobbin.hadoop.Hadoop;
 import dev.bobbin.hadoop.Location;
 import dev.bobbin.job.JobException;
+import dev.bobbin.jobtype.listing.Glob;
 import dev.bobbin.testing.TestHadoop;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -84,6 +85,61 @@ class PathGrantsTest {
             Location admitted = grants.admit(allowed + name);
             assertRefused(FORBIDDEN, () -> grants.resolve(admitted)).hasMessageContaining("symbolic link");
         }
+    }
+
+    @Test
+    void takesCodeOnlyFromTheJarPrefixesAndAttachmentsFromEither() {
+        PathGrants grants = TestHadoop.grants(CLUSTER, List.of("/data"), List.of("/apps/old"), List.of("/apps"));
+
+        assertThat(grants.admitCode("/apps/etl.jar")).isEqualTo(grants.admitAttachment("/apps/etl.jar"));
+        assertThat(grants.admitAttachment("/data/a")).isEqualTo(grants.admit("/data/a"));
+        for (String text : List.of("/data/etl.jar", "/apps/../data/etl.jar", "/apps2/etl.jar")) {
+            assertRefused(FORBIDDEN, () -> grants.admitCode(text)).hasMessageContaining("bobbin.jars.allowed");
+        }
+        assertRefused(FORBIDDEN, () -> grants.admitCode("/apps/old/etl.jar"));
+        assertRefused(FORBIDDEN, () -> grants.admitAttachment("/other/a"));
+        assertRefused(FORBIDDEN, () -> TestHadoop.grants(CLUSTER).admitCode("/apps/etl.jar"));
+    }
+
+    @Test
+    void letsNoJobWriteWhereJarsAreRunFrom() {
+        PathGrants grants =
+                TestHadoop.grants(CLUSTER, List.of("/", "webhdfs://nn:9870"), List.of(), List.of("/team/apps"));
+
+        for (String text : List.of("/team/apps", "/team/apps/new", "webhdfs://nn:9870/team/apps")) {
+            assertThat(grants.admit(text)).isNotNull();
+            assertRefused(FORBIDDEN, () -> grants.admitOutput(text)).hasMessageContaining("bobbin.jars.allowed");
+            assertRefused(FORBIDDEN, () -> grants.admitTree(text));
+        }
+        assertThat(grants.admitOutput("/team")).isNotNull();
+        assertThat(grants.admitTree("/team/apps2")).isNotNull();
+        assertRefused(FORBIDDEN, () -> grants.admitTree("/team")).hasMessageContaining("bobbin.jars.allowed");
+    }
+
+    @Test
+    void followsLinksIntoAndOutOfTheJarPrefixes() throws IOException {
+        Path apps = Files.createDirectories(folder.resolve("team/apps"));
+        Files.createSymbolicLink(folder.resolve("in"), apps);
+        Files.createSymbolicLink(folder.resolve("above"), apps.getParent());
+        Files.createSymbolicLink(apps.resolve("out.jar"), Files.createFile(folder.resolve("ingested.jar")));
+        Files.createFile(apps.resolve("etl.jar"));
+        Files.createFile(apps.resolve("exiled.jar"));
+        Hadoop hadoop = TestHadoop.with(Map.of());
+        PathGrants grants = TestHadoop.grants(
+                hadoop, List.of(folder.toString()), List.of(apps + "/exiled.jar"), List.of(apps.toString()));
+        Location output = grants.admitOutput(folder + "/in/new");
+        Location tree = grants.admitTree(folder + "/above");
+        Location link = grants.admitCode(apps + "/out.jar");
+        Glob code = Glob.on(link, grants.codeRules(), hadoop.conf());
+
+        assertRefused(FORBIDDEN, () -> grants.resolve(output));
+        assertRefused(FORBIDDEN, () -> grants.resolveTree(tree));
+        assertRefused(FORBIDDEN, () -> code.match(link));
+        assertThat(code.match(grants.admitCode(apps + "/e*.jar")))
+                .extracting(entry -> entry.shown().name())
+                .containsExactly("etl.jar");
+        assertThat(Glob.on(link, grants.attachmentRules(), hadoop.conf()).match(link))
+                .hasSize(1);
     }
 
     @Test

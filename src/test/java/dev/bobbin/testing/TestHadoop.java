@@ -39,11 +39,16 @@ public final class TestHadoop {
     }
 
     public static PathGrants grants(Hadoop hadoop, List<String> allowed, List<String> denied) {
+        return grants(hadoop, allowed, denied, List.of());
+    }
+
+    public static PathGrants grants(Hadoop hadoop, List<String> allowed, List<String> denied, List<String> jars) {
         return new PathGrants(
                 new Prefixes(
                         Optional.of(allowed).filter(prefixes -> !prefixes.isEmpty()),
                         Optional.empty(),
                         Optional.of(denied)),
+                () -> Optional.of(jars),
                 hadoop);
     }
 }

@@ -37,7 +37,8 @@ public final class WordCountOutputs {
     }
 
     Location outputPath(WordCountSpec spec) throws IOException {
-        return grants.resolve(Location.parse(spec.outputPath()));
+        Location admitted = Location.parse(spec.outputPath());
+        return spec.outputLayout() == OutputLayout.EXACT ? grants.resolveTree(admitted) : grants.resolve(admitted);
     }
 
     Destination choose(WordCountSpec spec, AttemptContext attempt, Location outputPath) throws IOException {

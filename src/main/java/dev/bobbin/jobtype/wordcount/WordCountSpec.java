@@ -71,7 +71,8 @@ public record WordCountSpec(
         }
         // Not qualified here: that could make a request several times larger than the limit on requests.
         inputPaths.forEach(grants::admit);
-        Location output = grants.admit(outputPath);
+        Location output =
+                outputLayout == OutputLayout.EXACT ? grants.admitTree(outputPath) : grants.admitOutput(outputPath);
         if (outputLayout == OutputLayout.EXACT && output.names().isEmpty()) {
             throw JobException.invalid("With outputLayout exact, outputPath cannot be the root " + Texts.quote(output)
                     + ". Name a folder.");

@@ -71,7 +71,8 @@ class WordCountJobTypeTest {
                 "5",
                 "mapreduce.client.completion.pollinterval",
                 "5"));
-        PathGrants grants = TestHadoop.grants(hadoop, folder.toString());
+        PathGrants grants =
+                TestHadoop.grants(hadoop, List.of(folder.toString()), List.of(), List.of(folder + "/team/apps"));
         SmallRyeConfig config = new SmallRyeConfigBuilder()
                 .addDiscoveredConverters()
                 .withDefaultValues(Map.of("bobbin.time-zone", "Asia/Shanghai", "bobbin.local.max-input", "1M"))
@@ -186,6 +187,20 @@ class WordCountJobTypeTest {
     @Test
     void failsRatherThanCountNothingForAForgottenIngest() {
         assertRefused(ErrorCode.INPUT_NOT_FOUND, () -> run("'inputFrom': 'pull', 'outputPath': '@/out'"));
+    }
+
+    @Test
+    void writesNeitherInNorOverAFolderOfJars() throws IOException {
+        Files.createSymbolicLink(folder.resolve("link"), Files.createDirectory(folder.resolve("team")));
+
+        for (String output : List.of(
+                "'@/team/apps'",
+                "'@/link/apps'",
+                "'@/team', 'outputLayout': 'exact'",
+                "'@/link', 'outputLayout': 'exact'")) {
+            assertRefused(ErrorCode.FORBIDDEN, () -> run("'inputPaths': ['@/in'], 'outputPath': " + output))
+                    .hasMessageContaining("bobbin.jars.allowed");
+        }
     }
 
     @ParameterizedTest

@@ -2,6 +2,7 @@ package dev.bobbin.jobtype.wordcount.input;
 
 import dev.bobbin.hadoop.FileSteps;
 import dev.bobbin.hadoop.Location;
+import dev.bobbin.jobtype.listing.Entry;
 import dev.bobbin.jobtype.wordcount.output.ResultFolder;
 import java.io.IOException;
 import java.util.HashMap;

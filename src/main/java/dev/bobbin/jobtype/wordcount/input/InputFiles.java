@@ -6,6 +6,9 @@ import dev.bobbin.hadoop.Location;
 import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.JobException;
 import dev.bobbin.job.Texts;
+import dev.bobbin.jobtype.listing.Entry;
+import dev.bobbin.jobtype.listing.Glob;
+import dev.bobbin.jobtype.listing.Tree;
 import dev.bobbin.tenant.PathRules;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -27,8 +30,7 @@ public final class InputFiles {
     private final PathRules rules;
     private final int maxFiles;
     private final EarlierResults earlierResults;
-    private final Tree disk;
-    private final Tree remote;
+    private final Configuration conf;
     private final Map<Location, Entry> files = new HashMap<>();
     private final Set<Location> leftOut = new LinkedHashSet<>();
 
@@ -36,15 +38,13 @@ public final class InputFiles {
         this.earlierResults = new EarlierResults(FileSteps.on(conf), outputPath);
         this.rules = rules;
         this.maxFiles = maxFiles;
-        this.disk = new DiskTree(rules);
-        this.remote = new RemoteTree(conf);
+        this.conf = conf;
     }
 
     /** Adds a file, a folder with all below it, or a glob. */
     public void add(Location input) throws IOException {
-        rules.check(input, input);
         boolean found = FileFaults.explain(input, ErrorCode.INPUT_NOT_FOUND, () -> {
-            List<Entry> matches = new Glob(treeOf(input), rules).match(input);
+            List<Entry> matches = Glob.on(input, rules, conf).match(input, denied -> leftOut.add(denied.shown()));
             if (matches.isEmpty()) {
                 throw notFound(input, "does not exist and matches nothing. Check the path and its letter case.");
             }
@@ -94,7 +94,7 @@ public final class InputFiles {
     }
 
     private List<Entry> find(Location parent, Set<String> names) throws IOException {
-        Tree tree = treeOf(parent);
+        Tree tree = Tree.of(parent, rules, conf);
         if (names.size() == 1) {
             return tree.find(parent.child(names.iterator().next())).stream().toList();
         }
@@ -105,6 +105,7 @@ public final class InputFiles {
 
     /** Returns whether they hold any file, be it one that another input has added. */
     private boolean addAll(Location input, List<Entry> matches) throws IOException {
+        Tree tree = Tree.of(input, rules, conf);
         boolean found = false;
         Set<Location> visited = new HashSet<>();
         Deque<Entry> waiting = new ArrayDeque<>(matches);
@@ -118,7 +119,7 @@ public final class InputFiles {
                     found = true;
                 }
             } else if (visited.add(entry.real())) {
-                treeOf(entry.real()).below(entry).forEach(waiting::push);
+                tree.below(entry).forEach(waiting::push);
             }
         }
         return found;
@@ -133,10 +134,6 @@ public final class InputFiles {
                     "The inputs hold more than " + maxFiles
                             + " files. Split the job, or ask the operator to raise bobbin.wordcount.max-files.");
         }
-    }
-
-    private Tree treeOf(Location location) {
-        return location.isLocal() ? disk : remote;
     }
 
     private static JobException notFound(Location input, String reason) {

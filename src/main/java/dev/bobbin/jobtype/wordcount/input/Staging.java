@@ -4,6 +4,7 @@ import dev.bobbin.hadoop.ParallelIo;
 import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.JobException;
 import dev.bobbin.job.Texts;
+import dev.bobbin.jobtype.listing.Entry;
 import dev.bobbin.jobtype.wordcount.counting.CountingInput;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import java.io.IOException;

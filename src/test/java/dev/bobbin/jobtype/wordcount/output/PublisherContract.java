@@ -184,7 +184,8 @@ abstract class PublisherContract {
         Run run = new Run(old.destination.target(), 1, true).describe(steps);
         FileSteps overQuota = through((method, args) -> {
             boolean bringsNewResult = method.getName().equals("sendUpload")
-                    || (method.getName().equals("rename") && ((Location) args[0]).name().equals("result"));
+                    || (method.getName().equals("rename")
+                            && ((Location) args[0]).name().equals("result"));
             if (bringsNewResult) {
                 throw new IOException("over quota");
             }

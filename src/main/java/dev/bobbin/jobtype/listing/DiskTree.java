@@ -1,4 +1,4 @@
-package dev.bobbin.jobtype.wordcount.input;
+package dev.bobbin.jobtype.listing;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;

@@ -1,13 +1,20 @@
-package dev.bobbin.jobtype.wordcount.input;
+package dev.bobbin.jobtype.listing;
 
 import dev.bobbin.hadoop.Location;
+import dev.bobbin.tenant.PathRules;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.apache.hadoop.conf.Configuration;
 
 /** One kind of file system, as listing inputs needs it. */
-interface Tree {
+public interface Tree {
+    /** The tree that holds a location. The rules must be ones with links resolved. */
+    static Tree of(Location location, PathRules rules, Configuration conf) {
+        return location.isLocal() ? new DiskTree(rules) : new RemoteTree(conf);
+    }
+
     /** Hadoop's rule for what folders and globs leave out. */
     static boolean isHidden(String name) {
         return name.startsWith("_") || name.startsWith(".");

@@ -1,4 +1,4 @@
-package dev.bobbin.jobtype.wordcount.input;
+package dev.bobbin.jobtype.listing;
 
 import dev.bobbin.hadoop.FileFaults;
 import dev.bobbin.hadoop.Location;

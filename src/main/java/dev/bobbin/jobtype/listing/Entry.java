@@ -1,4 +1,4 @@
-package dev.bobbin.jobtype.wordcount.input;
+package dev.bobbin.jobtype.listing;
 
 import dev.bobbin.hadoop.Location;
 import org.apache.hadoop.fs.FileStatus;

@@ -1,4 +1,4 @@
-package dev.bobbin.jobtype.wordcount.input;
+package dev.bobbin.jobtype.listing;
 
 import com.google.common.base.CharMatcher;
 import dev.bobbin.hadoop.Location;
@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.GlobExpander;
 import org.apache.hadoop.fs.GlobPattern;
 
@@ -16,19 +18,47 @@ import org.apache.hadoop.fs.GlobPattern;
  * Matches a path in Hadoop's glob syntax, name by name. Unlike {@code FileSystem.globStatus} it copes with colons,
  * and prefers a name that exists literally.
  */
-final class Glob {
+public final class Glob {
     private static final int MAX_ALTERNATIVES = 1_000;
     private static final CharMatcher SPECIAL = CharMatcher.anyOf("*?[{");
 
     private final Tree tree;
     private final PathRules rules;
 
-    Glob(Tree tree, PathRules rules) {
+    private Glob(Tree tree, PathRules rules) {
         this.tree = tree;
         this.rules = rules;
     }
 
-    List<Entry> match(Location pattern) throws IOException {
+    /** For patterns on the file system of {@code location}. The rules must be ones with links resolved. */
+    public static Glob on(Location location, PathRules rules, Configuration conf) {
+        return new Glob(Tree.of(location, rules, conf), rules);
+    }
+
+    /**
+     * The files and folders that match, in no order, less those that the rules deny.
+     *
+     * @throws JobException FORBIDDEN, if the pattern or a link leads outside the allowed prefixes
+     */
+    public List<Entry> match(Location pattern) throws IOException {
+        return match(pattern, denied -> {});
+    }
+
+    /** As {@link #match(Location)}, telling {@code leftOut} of each match that the rules deny. */
+    public List<Entry> match(Location pattern, Consumer<Entry> leftOut) throws IOException {
+        rules.check(pattern, pattern);
+        List<Entry> permitted = new ArrayList<>();
+        for (Entry entry : matchAll(pattern)) {
+            if (rules.denies(entry.real())) {
+                leftOut.accept(entry);
+            } else {
+                permitted.add(entry);
+            }
+        }
+        return permitted;
+    }
+
+    private List<Entry> matchAll(Location pattern) throws IOException {
         Optional<Entry> literal = tree.find(pattern);
         if (literal.isPresent() || pattern.names().stream().noneMatch(SPECIAL::matchesAnyOf)) {
             return literal.stream().toList();

@@ -1,0 +1,12 @@
+package dev.bobbin.tenant;
+
+import io.smallrye.config.ConfigMapping;
+import java.util.List;
+import java.util.Optional;
+
+/** Where users' code may come from. */
+@ConfigMapping(prefix = "bobbin.jars")
+public interface JarPathSettings {
+    /** URI prefixes, compared by whole names; none by default. Built-in jobs cannot write there. */
+    Optional<List<String>> allowed();
+}
