@@ -92,7 +92,8 @@ public final class StartupChecks {
         } catch (RuntimeException e) {
             findings.add(Finding.problem(
                     HadoopChecks.CONFIGURATION,
-                    "It cannot be read: " + Finding.cause(e) + ". Correct the *-site.xml files in "
+                    "It cannot be read: " + String.valueOf(e.getMessage()).replaceAll("^[\\w.]+: |\\R", "")
+                            + ". Correct the *-site.xml files in "
                             + settings.confDir().orElse("") + "."));
             return List.of();
         }

@@ -16,6 +16,10 @@ final class DataFolder implements AutoCloseable {
     private final FileChannel lock;
 
     DataFolder(Path folder) throws IOException {
+        if (folder.toAbsolutePath().toString().contains(",")) {
+            throw new IOException(folder.toAbsolutePath()
+                    + " has a comma, which Kafka and Hadoop read as two folders. Give --data-dir a path without one.");
+        }
         root = Files.createDirectories(folder).toRealPath();
         Path marker = root.resolve("FORMAT");
         if (!Files.exists(marker)) {

@@ -1,0 +1,94 @@
+package dev.bobbin.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bobbin.job.Json;
+import dev.bobbin.service.Jobs;
+import dev.bobbin.testing.Installation;
+import dev.bobbin.testing.Replica;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+
+/** Times bursts of requests, from the first one produced until a reader has a committed record for each. */
+final class Bursts {
+    static final int SIZE = 10_000;
+
+    private static final int WARM_UP_ROUNDS = 4;
+    private static final int ROUNDS = 5;
+
+    private final Installation bobbin;
+    private final Jobs jobs;
+    private int bursts;
+
+    /** The median of each, and Bobbin's first burst. */
+    record Times(Duration bare, Duration bobbin, Duration bobbinCold) {}
+
+    Bursts(Installation bobbin, Jobs jobs) {
+        this.bobbin = bobbin;
+        this.jobs = jobs;
+    }
+
+    /** The two take turns. The jobs wait for one that never comes, so that only admitting them is timed. */
+    Times measure() throws Exception {
+        String from = bobbin.topic("bare-in-" + bursts);
+        String to = bobbin.topic("bare-out-" + bursts);
+        List<Duration> bare = new ArrayList<>();
+        List<Duration> own = new ArrayList<>();
+        try (BareLoop loop = new BareLoop(bobbin.kafka(), from, to)) {
+            for (int round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
+                String prefix = "burst" + bursts++ + "-";
+                List<String> ids =
+                        IntStream.range(0, SIZE).mapToObj(i -> prefix + i).toList();
+                bare.add(time(from, to, ids, jobs::waiting));
+                own.add(time(bobbin.topic("requests"), bobbin.topic("events"), ids, jobs::waiting));
+                time(
+                        bobbin.topic("requests"),
+                        bobbin.topic("results"),
+                        ids,
+                        id -> Map.of("type", "cancel", "jobId", id));
+            }
+        }
+        return new Times(
+                Report.median(bare.subList(WARM_UP_ROUNDS, bare.size())),
+                Report.median(own.subList(WARM_UP_ROUNDS, own.size())),
+                own.get(0));
+    }
+
+    private Duration time(String in, String out, List<String> ids, Function<String, Object> request) throws Exception {
+        List<ProducerRecord<byte[], byte[]>> records = ids.stream()
+                .map(id -> new ProducerRecord<>(in, id.getBytes(UTF_8), Json.write(request.apply(id))))
+                .toList();
+        Set<String> missing = new HashSet<>(ids);
+        try (KafkaConsumer<byte[], byte[]> reader = bobbin.kafka().consumer(Map.of())) {
+            reader.assign(reader.partitionsFor(out).stream()
+                    .map(partition -> new TopicPartition(out, partition.partition()))
+                    .toList());
+            reader.seekToEnd(List.of());
+            reader.assignment().forEach(reader::position);
+            return Report.time(() -> {
+                for (ProducerRecord<byte[], byte[]> record : records) {
+                    var unused = bobbin.producer().send(record);
+                }
+                Instant deadline = Instant.now().plus(Replica.PATIENCE);
+                while (!missing.isEmpty()) {
+                    assertThat(Instant.now())
+                            .as("%d records are missing", missing.size())
+                            .isBefore(deadline);
+                    reader.poll(Duration.ofSeconds(1))
+                            .forEach(record -> missing.remove(new String(record.key(), UTF_8)));
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.bobbin.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.Json;
+import dev.bobbin.ledger.Checkpoint;
+import dev.bobbin.ledger.Format;
+import dev.bobbin.ledger.KafkaClients;
+import dev.bobbin.testing.Installation;
+import dev.bobbin.testing.TopicLog;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+
+/** Writes finished jobs straight into an installation's ledger, each a copy of a real one under a new id. */
+public final class FilledLedger {
+    private FilledLedger() {}
+
+    /** No replica may be running. The jobs are {@code old-0} and up. */
+    public static void fill(Installation bobbin, String templateId, int count) {
+        JobState template = latest(bobbin, "job/" + templateId, JobState.class);
+        Checkpoint last = latest(bobbin, "checkpoint", Checkpoint.class);
+        String json = new String(Json.write(template), UTF_8);
+        TopicPartition ledger = new TopicPartition(bobbin.topic("ledger"), 0);
+        try (KafkaProducer<byte[], byte[]> producer =
+                bobbin.kafka().producer(Map.of(ProducerConfig.LINGER_MS_CONFIG, 20))) {
+            for (int i = 0; i < count; i++) {
+                String copy = json.replace(templateId, "old-" + i)
+                        .replace("\"sequence\":" + template.sequence(), "\"sequence\":" + (last.nextSequence() + i));
+                var unused = producer.send(
+                        Format.record(ledger, "job/old-" + i, new com.fasterxml.jackson.databind.util.RawValue(copy)));
+            }
+            KafkaClients.get(producer.send(Format.record(
+                    ledger,
+                    "checkpoint",
+                    new Checkpoint(last.commandsTopicId(), last.nextCommandOffset(), last.nextSequence() + count))));
+        }
+    }
+
+    private static <T> T latest(Installation bobbin, String key, Class<T> type) {
+        try (TopicLog ledger = new TopicLog(bobbin.kafka(), bobbin.topic("ledger"))) {
+            String marker = "marker-" + UUID.randomUUID();
+            TopicPartition partition = new TopicPartition(bobbin.topic("ledger"), 0);
+            // Without the format header, the service skips it.
+            KafkaClients.get(
+                    bobbin.producer().send(new ProducerRecord<>(partition.topic(), 0, marker.getBytes(UTF_8), null)));
+            ledger.awaitKey(marker);
+            List<TopicLog.Message> versions = ledger.withKey(key);
+            return Json.read(versions.get(versions.size() - 1).record().value(), type);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.bobbin.service;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.bobbin.testing.HadoopCluster;
+import dev.bobbin.testing.Installation;
+import dev.bobbin.testing.KafkaBroker;
+import dev.bobbin.testing.Replica;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Kafka, HDFS and YARN go away and come back. */
+class OutageIT {
+    private final Installation bobbin = Installation.shared();
+    private final Replica rest = bobbin.replica();
+    private final HadoopCluster cluster = HadoopCluster.shared();
+    private final Jobs jobs = new Jobs();
+    private final String id = Jobs.newId("outage");
+
+    @AfterEach
+    void restore() {
+        KafkaBroker.shared().start();
+        cluster.startNameNode();
+        cluster.startResourceManager();
+        rest.awaitReady();
+    }
+
+    @Test
+    void aJobThatEndsWhileKafkaIsAwayStillGetsItsResult() throws Exception {
+        try (FullQueue queue = new FullQueue()) {
+            rest.submit(jobs.held(id));
+            Yarn.shared().awaitApplication(id, 1);
+            KafkaBroker.shared().stop();
+        }
+        awaitUnready("Kafka");
+        assertThat(rest.get("/q/health/group/accepting").status()).isEqualTo(503);
+        assertThat(rest.post("/api/jobs", jobs.local(id + ".retried")).status()).isEqualTo(503);
+        assertThat(rest.job(id).get("status").asText()).isEqualTo("RUNNING");
+
+        KafkaBroker.shared().start();
+
+        jobs.assertRight(bobbin.awaitResult(id));
+        assertThat(Yarn.shared().applicationsOf(id)).hasSize(1);
+        assertThat(rest.post("/api/jobs", jobs.local(id + ".retried")).status()).isIn(200, 202);
+        jobs.assertRight(bobbin.run(jobs.local(id + ".after")));
+        jobs.assertRight(rest.awaitEnd(id + ".retried"));
+    }
+
+    @Test
+    void aJobWaitsForHdfsWithoutUsingUpItsOnlyAttempt() throws Exception {
+        cluster.stopNameNode();
+        rest.submit(jobs.local(id).put("maxAttempts", 1));
+        awaitUnready("File system");
+        awaitHeld(id);
+        assertThat(rest.get("/q/health/group/accepting").status()).isEqualTo(200);
+
+        cluster.startNameNode();
+
+        jobs.assertRight(rest.awaitEnd(id));
+    }
+
+    @Test
+    void aResourceManagerThatForgetsEverythingCostsARetryOrAnUnknownOutcome() throws Exception {
+        try (FullQueue queue = new FullQueue()) {
+            rest.submit(jobs.held(id));
+            rest.submit(jobs.held(id + ".once").put("maxAttempts", 1));
+            Yarn.shared().awaitApplication(id, 1);
+            Yarn.shared().awaitApplication(id + ".once", 1);
+
+            cluster.stopResourceManager();
+            rest.submit(jobs.onYarn(id + ".new").put("maxAttempts", 1));
+            awaitUnready("YARN");
+            awaitHeld(id);
+            awaitHeld(id + ".new");
+            jobs.assertRight(rest.run(jobs.local(id + ".local")));
+            cluster.startResourceManager();
+        }
+
+        jobs.assertRight(rest.awaitEnd(id));
+        assertThat(rest.job(id).at("/attempts/0/error/code").asText()).isEqualTo("OUTCOME_UNKNOWN");
+        jobs.assertRight(rest.awaitEnd(id + ".new"));
+        assertThat(Jobs.errorCode(rest.awaitEnd(id + ".once"))).isEqualTo("OUTCOME_UNKNOWN");
+        assertThat(Yarn.shared().applicationsOf(id + ".once")).isEmpty();
+    }
+
+    private void awaitUnready(String part) {
+        await().atMost(Replica.PATIENCE)
+                .until(() -> rest.get("/q/health/ready")
+                        .json()
+                        .at("/checks/0/data/" + part)
+                        .asText()
+                        .startsWith("DOWN"));
+        assertThat(rest.get("/q/health/ready").status()).isEqualTo(503);
+        assertThat(rest.get("/q/health/live").status()).isEqualTo(200);
+    }
+
+    private void awaitHeld(String jobId) {
+        await().atMost(Replica.PATIENCE)
+                .until(() -> rest.job(jobId).path("waitingFor").toString().contains("Hadoop to answer"));
+    }
+}
