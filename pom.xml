@@ -391,6 +391,28 @@
             </configuration>
           </execution>
           <execution>
+            <id>logging</id>
+            <phase>prepare-package</phase>
+            <goals><goal>shade</goal></goals>
+            <configuration>
+              <outputFile>${task-jars}/bobbin-logging.jar</outputFile>
+              <!-- Not dependencies: in the service they would clash with Quarkus's own logging. -->
+              <extraArtifacts>
+                <artifact>org.slf4j:slf4j-api:1.7.36</artifact>
+                <artifact>org.slf4j:slf4j-reload4j:1.7.36</artifact>
+                <artifact>org.slf4j:jcl-over-slf4j:1.7.36</artifact>
+                <artifact>ch.qos.reload4j:reload4j:1.2.25</artifact>
+              </extraArtifacts>
+              <artifactSet>
+                <excludes><exclude>dev.bobbin:*</exclude></excludes>
+                <includes>
+                  <include>org.slf4j:*</include>
+                  <include>ch.qos.reload4j:*</include>
+                </includes>
+              </artifactSet>
+            </configuration>
+          </execution>
+          <execution>
             <id>s3</id>
             <phase>prepare-package</phase>
             <goals><goal>shade</goal></goals>

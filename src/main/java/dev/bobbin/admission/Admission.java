@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.bobbin.engine.ResourceManager;
+import dev.bobbin.hadoop.ResourceManager;
 import dev.bobbin.hadoop.Hadoop;
 import dev.bobbin.job.Action;
 import dev.bobbin.job.Command;
@@ -160,13 +160,13 @@ public final class Admission {
         return new JobRequest(
                 type.name(),
                 common.name(),
-                engine(common.engine()),
+                engine(common.engine(), type),
                 requireNonNullElse(common.queue(), defaultQueue),
                 requireNonNullElse(common.priority(), 0),
                 requireNonNullElse(common.labels(), Map.of()),
                 allowed(requireNonNullElse(common.conf(), Map.of())),
                 requireNonNullElse(common.timeout(), DEFAULT_TIMEOUT),
-                requireNonNullElse(common.maxAttempts(), DEFAULT_ATTEMPTS),
+                requireNonNullElse(common.maxAttempts(), type.runsUsersCode() ? 1 : DEFAULT_ATTEMPTS),
                 after.stream().distinct().toList(),
                 type.claim(spec).orElse(null),
                 Json.read(specJson, JsonNode.class),
@@ -174,7 +174,10 @@ public final class Admission {
                 RequestJson.fingerprint(type.name(), common, sent));
     }
 
-    private EngineKind engine(@Nullable EngineKind asked) {
+    private EngineKind engine(@Nullable EngineKind asked, JobType<?> type) {
+        if (asked == EngineKind.LOCAL && hasCluster && type.runsUsersCode()) {
+            throw new JobException(ErrorCode.FORBIDDEN, "A " + type.name() + " job runs on the cluster, never beside the service. Leave 'engine' out.");
+        }
         if (asked == EngineKind.YARN && !hasCluster) {
             throw JobException.invalid("This service has no cluster. Leave 'engine' out, or start it with --cluster.");
         }

@@ -1,5 +1,6 @@
 package dev.bobbin.dispatch;
 
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
@@ -128,7 +129,7 @@ final class Effect {
 
     private Observation failed(Failure failure) {
         return job.phase() == Phase.STOPPING
-                ? new Observation.Stopped(job.attemptKey())
+                ? new Observation.Stopped(job.attemptKey(), List.of(), "")
                 : new Observation.Concluded(job.attemptKey(), job.phase(), Conclusion.failed(failure));
     }
 

@@ -1,5 +1,6 @@
 package dev.bobbin.dispatch;
 
+import dev.bobbin.job.Outcome;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.bobbin.engine.Engine;
 import dev.bobbin.engine.Observation;
@@ -98,9 +99,9 @@ final class Effects implements Watcher.Listener, AutoCloseable {
                 LOG.debugf(e, "No live counters for job %s", job.id());
             }
             // A job is not done before it is published.
-            double progress = Math.min(0.99, Math.floor(status.progress() * 1000) / 1000);
+            double progress = Math.min(0.99, status.progress());
             observer.accept(new Observation.Progressed(
-                    job.attemptKey(), Double.isNaN(progress) ? 0 : progress, status.trackingUrl(), counters));
+                    job.attemptKey(), Double.isNaN(progress) ? 0 : progress, status.trackingUrl(), Outcome.ofCounters(counters).withChildren(status.children())));
         });
     }
 

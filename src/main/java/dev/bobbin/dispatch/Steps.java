@@ -1,5 +1,6 @@
 package dev.bobbin.dispatch;
 
+import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -53,8 +54,7 @@ final class Steps {
         try {
             AttemptContext attempt = new AttemptContext(job, hadoop.conf(), folder, Map.of(), jobs::find);
             Job hadoopJob = Job.getInstance(
-                    engine.newConfiguration(), "bobbin " + job.request().type() + " " + job.id());
-            job.request().conf().forEach(hadoopJob.getConfiguration()::set);
+                    engine.newConfiguration(attempt), "bobbin " + job.request().type() + " " + job.id());
             folder.announceIn(hadoopJob.getConfiguration());
             Plan plan = typed(job).plan(attempt, hadoopJob);
             if (plan instanceof Plan.Run run) {
@@ -99,10 +99,8 @@ final class Steps {
 
     Observation stop(JobState job) throws IOException {
         Engine engine = engines.get(job.request().engine());
-        if (engine != null && !launchOf(job).idle()) {
-            engine.stop(launchOf(job));
-        }
-        return new Observation.Stopped(job.attemptKey());
+        Set<String> children = engine == null || launchOf(job).idle() ? Set.of() : engine.stop(job.attemptKey(), launchOf(job));
+        return new Observation.Stopped(job.attemptKey(), List.copyOf(children), typed(job).logSoFar(context(job)));
     }
 
     Engine engineOf(JobState job) {
@@ -122,7 +120,7 @@ final class Steps {
             small.values().removeIf(JsonNode::isContainerNode);
             List<String> warnings = new ArrayList<>(outcome.warnings());
             warnings.add(0, "The result's lists were too large for one message and are left out. The output is whole.");
-            outcome = new Outcome(outcome.outputPath(), outcome.counters(), warnings, small);
+            outcome = new Outcome(outcome.outputPath(), outcome.counters(), warnings, small, outcome.children(), outcome.log());
         }
         return new Observation.Concluded(job.attemptKey(), phase, new Conclusion(outcome, conclusion.failure()));
     }

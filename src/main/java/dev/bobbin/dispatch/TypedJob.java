@@ -37,6 +37,10 @@ record TypedJob<S>(JobType<S> type, S spec) {
         return type.liveCounters(spec, attempt);
     }
 
+    String logSoFar(AttemptContext attempt) throws IOException {
+        return type.logSoFar(spec, attempt);
+    }
+
     Conclusion conclude(AttemptContext attempt, Conclusion run) throws IOException {
         return type.conclude(spec, attempt, run);
     }

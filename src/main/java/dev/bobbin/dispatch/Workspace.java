@@ -1,5 +1,6 @@
 package dev.bobbin.dispatch;
 
+import dev.bobbin.engine.HistoryHandOver;
 import dev.bobbin.hadoop.Hadoop;
 import dev.bobbin.hadoop.Scratch;
 import dev.bobbin.job.AttemptKey;
@@ -48,6 +49,7 @@ final class Workspace {
     void delete(Path path) {
         try {
             AttemptFolder folder = new AttemptFolder(path, hadoop.conf());
+            HistoryHandOver.from(folder, hadoop.conf());
             Scratch.deleteAll(folder, hadoop.conf());
             folder.fileSystem().delete(path, true);
         } catch (IOException | RuntimeException e) {

@@ -1,5 +1,6 @@
 package dev.bobbin.engine;
 
+import java.util.Set;
 import dev.bobbin.job.AttemptKey;
 import dev.bobbin.job.Conclusion;
 import dev.bobbin.job.Launch;
@@ -18,8 +19,8 @@ import org.apache.hadoop.mapreduce.Job;
  * be repeated, by this replica or by its successor, and a launch still runs at most once.
  */
 public interface Engine extends AutoCloseable {
-    /** The configuration that a job starts from. */
-    Configuration newConfiguration();
+    /** The configuration that a job starts from, with the request's {@code conf} and queue. */
+    Configuration newConfiguration(AttemptContext attempt);
 
     /**
      * Prepares all that {@link #submit} needs, and starts nothing.
@@ -37,8 +38,8 @@ public interface Engine extends AutoCloseable {
     /** Hadoop's counters for a run that is over, and its failure if it had one. */
     Conclusion conclude(Launch launch, RunStatus end, AttemptContext attempt) throws IOException;
 
-    /** Returns once the run is over and cannot start any more. */
-    void stop(Launch launch) throws IOException;
+    /** Returns, once the run is over and cannot start any more, the applications that it had started. */
+    Set<String> stop(AttemptKey attempt, Launch launch) throws IOException;
 
     /** The shortest useful pause between two polls. */
     Duration pollInterval();

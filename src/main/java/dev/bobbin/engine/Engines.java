@@ -1,5 +1,8 @@
 package dev.bobbin.engine;
 
+import dev.bobbin.hadoop.TaskJars;
+import dev.bobbin.hadoop.ResourceManager;
+import dev.bobbin.hadoop.YarnSettings;
 import dev.bobbin.hadoop.Hadoop;
 import dev.bobbin.job.EngineKind;
 import jakarta.inject.Singleton;
@@ -12,9 +15,9 @@ public final class Engines {
     private final Hadoop hadoop;
     private final ResourceManager yarn;
     private final TaskJars jars;
-    private final EngineSettings settings;
+    private final YarnSettings settings;
 
-    public Engines(Hadoop hadoop, ResourceManager yarn, TaskJars jars, EngineSettings settings) {
+    public Engines(Hadoop hadoop, ResourceManager yarn, TaskJars jars, YarnSettings settings) {
         this.hadoop = hadoop;
         this.yarn = yarn;
         this.jars = jars;

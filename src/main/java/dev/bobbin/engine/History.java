@@ -1,74 +1,43 @@
 package dev.bobbin.engine;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.bobbin.tasks.attempt.Applications;
 import dev.bobbin.tasks.attempt.AttemptFolder;
-import java.io.FileNotFoundException;
-import java.io.IOException;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.Map;
-import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
+import dev.bobbin.hadoop.CounterNames;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
+import java.io.IOException;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import java.util.Map;
+import static java.util.Objects.requireNonNullElse;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.jobhistory.EventReader;
 import org.apache.hadoop.mapreduce.jobhistory.EventType;
 import org.apache.hadoop.mapreduce.jobhistory.HistoryEvent;
 import org.apache.hadoop.mapreduce.jobhistory.JobFinishedEvent;
 import org.apache.hadoop.mapreduce.jobhistory.TaskAttemptUnsuccessfulCompletionEvent;
 import org.apache.hadoop.mapreduce.v2.jobhistory.JHAdminConfig;
-import org.apache.hadoop.security.UserGroupInformation;
 
 /**
- * What the application master wrote down at its end. It goes to the attempt's own folder, so no history server is
+ * What an application master wrote down at its end. It goes to the attempt's own folder, so no history server is
  * needed.
  *
  * @param taskError the first failed task's diagnostics, or empty
  */
 record History(boolean succeeded, Map<String, Long> counters, String taskError) {
-    private static final String FOLDER = "history";
-
     static void directTo(AttemptFolder folder, Configuration jobConf) {
-        jobConf.set(
-                JHAdminConfig.MR_HISTORY_INTERMEDIATE_DONE_DIR,
-                folder.resolve(FOLDER).toString());
+        jobConf.set(JHAdminConfig.MR_HISTORY_INTERMEDIATE_DONE_DIR, folder.resolve(Applications.HISTORY).toString());
         jobConf.setBoolean(MRJobConfig.MR_AM_CREATE_JH_INTERMEDIATE_BASE_DIR, true);
     }
 
-    /** Empty if the master was killed, crashed or never started. */
-    static Optional<History> read(AttemptFolder folder) throws IOException {
-        String user = UserGroupInformation.getCurrentUser().getShortUserName();
-        FileStatus[] files;
-        try {
-            // By Path and not by name: the master percent-encodes the job's name into the file's.
-            files = folder.fileSystem()
-                    .listStatus(
-                            folder.resolve(FOLDER + "/" + user),
-                            file -> file.getName().endsWith(".jhist"));
-        } catch (FileNotFoundException e) {
-            return Optional.empty();
-        }
-        Optional<FileStatus> latest =
-                Arrays.stream(files).max(Comparator.comparingLong(FileStatus::getModificationTime));
-        return latest.isEmpty()
-                ? Optional.empty()
-                : Optional.of(parse(folder.fileSystem(), latest.get().getPath()));
-    }
-
     /** Event by event, so that memory does not grow with the number of tasks. */
-    private static History parse(FileSystem fs, Path file) throws IOException {
+    static History parse(FileSystem fs, Path file) throws IOException {
         String taskError = "";
         try (EventReader events = new EventReader(fs, file)) {
             for (HistoryEvent event = events.getNextEvent(); event != null; event = events.getNextEvent()) {
                 if (event instanceof JobFinishedEvent finished) {
                     return new History(true, CounterNames.flatten(finished.getTotalCounters()), "");
                 }
-                if (taskError.isEmpty()
-                        && event instanceof TaskAttemptUnsuccessfulCompletionEvent attempt
-                        && isFailure(event)) {
+                if (taskError.isEmpty() && event instanceof TaskAttemptUnsuccessfulCompletionEvent attempt && isFailure(event)) {
                     taskError = requireNonNullElse(attempt.getError(), "");
                 }
             }
@@ -77,7 +46,6 @@ record History(boolean succeeded, Map<String, Long> counters, String taskError) 
     }
 
     private static boolean isFailure(HistoryEvent event) {
-        return event.getEventType() == EventType.MAP_ATTEMPT_FAILED
-                || event.getEventType() == EventType.REDUCE_ATTEMPT_FAILED;
+        return event.getEventType() == EventType.MAP_ATTEMPT_FAILED || event.getEventType() == EventType.REDUCE_ATTEMPT_FAILED;
     }
 }

@@ -1,5 +1,6 @@
 package dev.bobbin.engine;
 
+import java.util.Set;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.bobbin.hadoop.Hadoop;
@@ -53,8 +54,9 @@ public final class LocalEngine implements Engine {
     }
 
     @Override
-    public Configuration newConfiguration() {
+    public Configuration newConfiguration(AttemptContext attempt) {
         Configuration conf = new JobConf(hadoop.conf());
+        attempt.job().request().conf().forEach(conf::set);
         conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
         conf.set(MRJobConfig.MAPREDUCE_APPLICATION_FRAMEWORK_PATH, "");
         conf.setLong(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 500);
@@ -109,8 +111,9 @@ public final class LocalEngine implements Engine {
     }
 
     @Override
-    public void stop(Launch launch) {
+    public Set<String> stop(AttemptKey attempt, Launch launch) {
         release(launch.folder());
+        return Set.of();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.bobbin.engine;
 
+import dev.bobbin.hadoop.CounterNames;
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
@@ -76,7 +78,7 @@ final class LocalRun {
         double progress = job.getNumReduceTasks() == 0
                 ? status.getMapProgress()
                 : 0.9 * status.getMapProgress() + 0.1 * status.getReduceProgress();
-        return new RunStatus(over ? end : RunStatus.State.RUNNING, progress, null, exception);
+        return new RunStatus(over ? end : RunStatus.State.RUNNING, progress, null, exception, List.of());
     }
 
     Map<String, Long> counters() {

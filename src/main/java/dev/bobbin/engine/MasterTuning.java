@@ -13,15 +13,15 @@ final class MasterTuning {
 
     private MasterTuning() {}
 
-    static void apply(Configuration conf, boolean shortLived) {
+    static void forEveryJob(Configuration conf) {
         // The master's web page needs this on Java 17. Java 8 would refuse the flag, but ignores the variable.
         append(conf, JAVA_9_OPTIONS, "--add-opens=java.base/java.lang=ALL-UNNAMED");
         // Each round of containers waits for a heartbeat, by default a second apart.
         conf.setInt(MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, 250);
         conf.setLong(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 1_000);
-        if (!shortLived) {
-            return;
-        }
+    }
+
+    static void forQuickStart(Configuration conf) {
         // A new master would have next to nothing to recover, and Bobbin retries with a clean slate.
         conf.setInt(MRJobConfig.MR_AM_MAX_ATTEMPTS, 1);
         conf.setInt(MRJobConfig.MR_AM_TASK_LISTENER_THREAD_COUNT, 4);

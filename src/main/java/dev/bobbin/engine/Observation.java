@@ -1,5 +1,7 @@
 package dev.bobbin.engine;
 
+import java.util.List;
+import dev.bobbin.job.Outcome;
 import dev.bobbin.job.Attempt;
 import dev.bobbin.job.AttemptKey;
 import dev.bobbin.job.Conclusion;
@@ -16,7 +18,7 @@ public sealed interface Observation {
     record Submitted(AttemptKey attempt) implements Observation {}
 
     record Progressed(
-            AttemptKey attempt, double progress, @Nullable String trackingUrl, Map<String, Long> counters)
+            AttemptKey attempt, double progress, @Nullable String trackingUrl, Outcome soFar)
             implements Observation {}
 
     /** The work of a phase is waiting out an outage. */
@@ -26,5 +28,5 @@ public sealed interface Observation {
     record Concluded(AttemptKey attempt, Attempt.Phase phase, Conclusion conclusion) implements Observation {}
 
     /** Nothing of the attempt runs any more, or can start. */
-    record Stopped(AttemptKey attempt) implements Observation {}
+    record Stopped(AttemptKey attempt, List<String> children, String log) implements Observation {}
 }

@@ -142,7 +142,7 @@ public final class Watcher implements AutoCloseable {
         boolean news = last == null
                 ? status.trackingUrl() != null || status.progress() > 0
                 : System.nanoTime() - watch.reportedAt >= PROGRESS_INTERVAL.toNanos()
-                        && status.progress() != last.progress();
+                        && !status.equals(last);
         if (news || watch.held) {
             watch.reported = status;
             watch.reportedAt = System.nanoTime();

@@ -1,48 +1,54 @@
 package dev.bobbin.engine;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.TaskLibrary;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import dev.bobbin.tasks.attempt.Applications;
+import java.util.ArrayList;
+import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.job.AttemptKey;
+import java.util.stream.Collectors;
 import dev.bobbin.job.Conclusion;
+import org.apache.hadoop.conf.Configuration;
+import java.time.Duration;
+import java.util.EnumSet;
 import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.Failure;
-import dev.bobbin.job.JobError;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import dev.bobbin.hadoop.Hadoop;
+import java.util.HashMap;
+import java.io.IOException;
 import dev.bobbin.job.JobException;
 import dev.bobbin.job.Launch;
-import dev.bobbin.job.Outcome;
-import dev.bobbin.jobtype.AttemptContext;
-import dev.bobbin.jobtype.Plan;
-import dev.bobbin.tasks.attempt.AttemptFolder;
-import java.io.IOException;
-import java.net.URI;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import dev.bobbin.jobtype.Plan;
 import java.util.function.Predicate;
-import org.apache.hadoop.conf.Configuration;
+import dev.bobbin.hadoop.ResourceManager;
+import java.util.Set;
+import dev.bobbin.hadoop.TaskJars;
+import dev.bobbin.hadoop.TaskLibrary;
+import java.util.TreeMap;
+import java.net.URI;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import static java.util.Objects.requireNonNull;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
-import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.apache.hadoop.yarn.api.records.ApplicationId;
-import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
-import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
-import org.apache.hadoop.yarn.api.records.YarnApplicationState;
-import org.apache.hadoop.yarn.exceptions.YarnException;
 
-/** Runs each attempt as one YARN application. It keeps nothing in memory, so any replica can carry on. */
+/**
+ * Runs each attempt as one YARN application, and follows those that it starts by their tags. It keeps nothing in
+ * memory, so any replica can carry on.
+ */
 public final class YarnEngine implements Engine {
-    private static final String ATTEMPT_TAG = "bobbin-attempt-";
     private static final Set<YarnApplicationState> ACTIVE = EnumSet.complementOf(
             EnumSet.of(YarnApplicationState.FINISHED, YarnApplicationState.FAILED, YarnApplicationState.KILLED));
+    private static final String STOPPED = "Its attempt in Bobbin has ended.";
 
     private final Hadoop hadoop;
     private final ResourceManager yarn;
@@ -59,28 +65,31 @@ public final class YarnEngine implements Engine {
     }
 
     @Override
-    public Configuration newConfiguration() {
+    public Configuration newConfiguration(AttemptContext attempt) {
         Configuration conf = hadoop.confForCluster();
+        attempt.job().request().conf().forEach(conf::set);
         conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.YARN_FRAMEWORK_NAME);
+        conf.set(MRJobConfig.QUEUE_NAME, attempt.job().request().queue());
+        List<String> tags = new ArrayList<>(conf.getTrimmedStringCollection(MRJobConfig.JOB_TAGS));
+        tags.addAll(List.of(installationTag, tagOf(attempt.job().attemptKey())));
+        conf.set(MRJobConfig.JOB_TAGS, String.join(",", tags));
+        History.directTo(attempt.folder(), conf);
+        MasterTuning.forEveryJob(conf);
         return conf;
     }
 
     @Override
     public Optional<String> stage(Job job, Plan.Run plan, AttemptContext attempt) throws IOException {
-        Configuration conf = job.getConfiguration();
-        conf.set(MRJobConfig.QUEUE_NAME, attempt.job().request().queue());
-        List<String> tags = new ArrayList<>(conf.getTrimmedStringCollection(MRJobConfig.JOB_TAGS));
-        tags.addAll(List.of(installationTag, ATTEMPT_TAG + attempt.job().attemptKey()));
-        conf.set(MRJobConfig.JOB_TAGS, String.join(",", tags));
-        History.directTo(attempt.folder(), conf);
-        MasterTuning.apply(conf, plan.shortLived());
+        if (plan.shortLived()) {
+            MasterTuning.forQuickStart(job.getConfiguration());
+        }
         Set<TaskLibrary> libraries = EnumSet.of(TaskLibrary.TASKS);
         libraries.addAll(plan.libraries());
         for (TaskLibrary library : libraries) {
             job.addFileToClassPath(jars.upload(library));
         }
         ApplicationId id = yarn.reserveId();
-        ChosenRunner.submit(job, new StagingRunner(conf, yarn, id, attempt.folder()));
+        ChosenRunner.submit(job, new StagingRunner(job.getConfiguration(), yarn, id, attempt.folder()));
         return Optional.of(id.toString());
     }
 
@@ -94,7 +103,7 @@ public final class YarnEngine implements Engine {
         AttemptFolder folder = folderOf(launch);
         Optional<ApplicationSubmissionContext> submission = StagingRunner.savedSubmission(folder);
         boolean restarted = yarn.reserveId().getClusterTimestamp() != id.getClusterTimestamp();
-        if (submission.isEmpty() || restarted || History.read(folder).isPresent()) {
+        if (submission.isEmpty() || restarted || !Applications.historyFiles(folder).isEmpty()) {
             // It was cancelled, or it may have run and been forgotten.
             return;
         }
@@ -107,12 +116,8 @@ public final class YarnEngine implements Engine {
             if (e.getCause() instanceof YarnException && !Outages.explain(e)) {
                 throw new JobException(
                         ErrorCode.SUBMISSION_FAILED,
-                        "YARN refused the job: "
-                                + String.valueOf(e.getMessage())
-                                        .lines()
-                                        .findFirst()
-                                        .orElse("")
-                                + ". Check the request's queue, and the container sizes in its conf.",
+                        "YARN refused the job: " + String.valueOf(e.getMessage()).lines().findFirst().orElse("")
+                                + ". Check the request's queue, and the container sizes that it asks for.",
                         e);
             }
             throw e;
@@ -121,63 +126,49 @@ public final class YarnEngine implements Engine {
 
     /** One call for all active applications, and one for each that has just left them. */
     @Override
-    public Map<AttemptKey, RunStatus> poll(Map<AttemptKey, Launch> watched, Predicate<AttemptKey> hasEnded)
-            throws IOException {
-        Map<String, ApplicationReport> active = new HashMap<>();
-        for (ApplicationReport report :
-                yarn.call(client -> client.getApplications(null, EnumSet.copyOf(ACTIVE), Set.of(installationTag)))) {
-            active.put(report.getApplicationId().toString(), report);
-            if (report.getFinalApplicationStatus() == FinalApplicationStatus.UNDEFINED
-                    && attemptOf(report).filter(hasEnded).isPresent()) {
-                yarn.kill(report.getApplicationId(), "Its attempt in Bobbin has ended.");
+    public Map<AttemptKey, RunStatus> poll(Map<AttemptKey, Launch> watched, Predicate<AttemptKey> hasEnded) throws IOException {
+        ListMultimap<AttemptKey, ApplicationReport> active = ArrayListMultimap.create();
+        for (ApplicationReport report : tagged(installationTag, ACTIVE)) {
+            Optional<AttemptKey> attempt = attemptOf(report);
+            attempt.ifPresent(key -> active.put(key, report));
+            if (isRunning(report) && attempt.filter(hasEnded).isPresent()) {
+                yarn.kill(report.getApplicationId(), STOPPED);
             }
         }
         Map<AttemptKey, RunStatus> statuses = new HashMap<>();
         for (Map.Entry<AttemptKey, Launch> run : watched.entrySet()) {
-            ApplicationReport listed = active.get(run.getValue().applicationId());
-            Optional<ApplicationReport> report = listed == null ? yarn.find(idOf(run.getValue())) : Optional.of(listed);
-            statuses.put(run.getKey(), report.map(YarnEngine::statusOf).orElse(RunStatus.UNKNOWN));
+            ApplicationId id = idOf(run.getValue());
+            Map<Boolean, List<ApplicationReport>> isOwn =
+                    active.get(run.getKey()).stream().collect(Collectors.partitioningBy(report -> report.getApplicationId().equals(id)));
+            List<ApplicationReport> own = requireNonNull(isOwn.get(true));
+            RunStatus status = own.isEmpty() ? statusOf(id) : RunStatus.of(own.get(0));
+            statuses.put(run.getKey(), status.withRunningChildren(requireNonNull(isOwn.get(false)).stream().filter(YarnEngine::isRunning).toList()));
         }
         return statuses;
     }
 
-    /** YARN's final status is the verdict. Only where YARN has forgotten does the master's history stand in. */
     @Override
     public Conclusion conclude(Launch launch, RunStatus end, AttemptContext attempt) throws IOException {
-        if (end.state() == RunStatus.State.KILLED) {
-            return Conclusion.failed(Failure.permanent(new JobError(
-                    ErrorCode.CANCELLED,
-                    "The application was killed in YARN: " + end.diagnostics().strip()
-                            + " Rerun the job to start it again.")));
+        AttemptKey key = attempt.job().attemptKey();
+        if (end.state() != RunStatus.State.SUCCEEDED) {
+            stop(key, launch);
         }
-        Optional<History> history = History.read(attempt.folder());
-        if (end.state() != RunStatus.State.FAILED
-                && history.filter(History::succeeded).isPresent()) {
-            return Conclusion.succeeded(Outcome.ofCounters(history.get().counters()));
-        }
-        if (end.state() == RunStatus.State.FAILED || history.isPresent()) {
-            return Conclusion.failed(Diagnosis.of(
-                    attempt.folder(), history.map(History::taskError).orElse(""), end.diagnostics()));
-        }
-        stop(launch);
-        JobError unknown = new JobError(
-                ErrorCode.OUTCOME_UNKNOWN,
-                "YARN has no record of how " + launch.applicationId()
-                        + " ended, most likely because the ResourceManager"
-                        + " restarted. Check the job's output, then rerun it with \"force\": true.");
-        boolean onlyOnce = attempt.job().request().maxAttempts() == 1;
-        return Conclusion.failed(
-                new Failure(unknown, onlyOnce ? Failure.Kind.PERMANENT : Failure.Kind.INTERRUPTED, ""));
+        YarnOutcome outcome = new YarnOutcome(attempt);
+        Conclusion own = outcome.of(idOf(launch).toString(), end);
+        Map<String, RunStatus> children = children(key, launch);
+        return children.isEmpty() ? own : outcome.withChildren(own, children);
     }
 
     /** Kafka does not fence YARN: without its staging folder, an old leader's late submission cannot run. */
     @Override
-    public void stop(Launch launch) throws IOException {
-        String reason = "Stopped by Bobbin.";
-        yarn.kill(idOf(launch), reason);
+    public Set<String> stop(AttemptKey attempt, Launch launch) throws IOException {
+        yarn.kill(idOf(launch), STOPPED);
         AttemptFolder folder = folderOf(launch);
         folder.fileSystem().delete(folder.resolve(StagingRunner.STAGING), true);
-        yarn.kill(idOf(launch), reason);
+        for (ApplicationReport report : tagged(tagOf(attempt), ACTIVE)) {
+            yarn.kill(report.getApplicationId(), STOPPED);
+        }
+        return children(attempt, launch).keySet();
     }
 
     @Override
@@ -188,6 +179,36 @@ public final class YarnEngine implements Engine {
     @Override
     public void close() {}
 
+    /** Those that YARN knows by their tag, and those that it may have forgotten. */
+    private Map<String, RunStatus> children(AttemptKey attempt, Launch launch) throws IOException {
+        Map<String, RunStatus> children = new TreeMap<>();
+        Applications.children(folderOf(launch)).forEach(id -> children.put(id, RunStatus.UNKNOWN));
+        for (ApplicationReport report : tagged(tagOf(attempt), EnumSet.allOf(YarnApplicationState.class))) {
+            children.put(report.getApplicationId().toString(), RunStatus.of(report));
+        }
+        children.remove(idOf(launch).toString());
+        return children;
+    }
+
+    private List<ApplicationReport> tagged(String tag, Set<YarnApplicationState> states) throws IOException {
+        return yarn.call(client -> client.getApplications(null, EnumSet.copyOf(states), Set.of(tag)));
+    }
+
+    private RunStatus statusOf(ApplicationId id) throws IOException {
+        return yarn.find(id).map(RunStatus::of).orElse(RunStatus.UNKNOWN);
+    }
+
+    private String tagOf(AttemptKey attempt) {
+        return installationTag + "-" + attempt;
+    }
+
+    private Optional<AttemptKey> attemptOf(ApplicationReport report) {
+        return report.getApplicationTags().stream()
+                .filter(tag -> tag.startsWith(installationTag + "-"))
+                .flatMap(tag -> AttemptKey.startOf(tag.substring(installationTag.length() + 1)).stream())
+                .findFirst();
+    }
+
     private AttemptFolder folderOf(Launch launch) throws IOException {
         return new AttemptFolder(new Path(URI.create(launch.folder())), hadoop.conf());
     }
@@ -196,27 +217,7 @@ public final class YarnEngine implements Engine {
         return ApplicationId.fromString(launch.applicationId());
     }
 
-    private static Optional<AttemptKey> attemptOf(ApplicationReport report) {
-        return report.getApplicationTags().stream()
-                .filter(tag -> tag.startsWith(ATTEMPT_TAG))
-                .flatMap(tag -> AttemptKey.startOf(tag.substring(ATTEMPT_TAG.length())).stream())
-                .findFirst();
-    }
-
-    private static RunStatus statusOf(ApplicationReport report) {
-        String diagnostics = requireNonNullElse(report.getDiagnostics(), "");
-        // A master that is shut down with its node also says KILLED, though nobody meant it.
-        boolean onPurpose =
-                report.getYarnApplicationState() != YarnApplicationState.FINISHED || diagnostics.contains("Kill job");
-        RunStatus.State state =
-                switch (report.getFinalApplicationStatus()) {
-                    case UNDEFINED -> RunStatus.State.RUNNING;
-                    case SUCCEEDED -> RunStatus.State.SUCCEEDED;
-                    case KILLED -> onPurpose ? RunStatus.State.KILLED : RunStatus.State.FAILED;
-                    case FAILED, ENDED -> RunStatus.State.FAILED;
-                };
-        String url = report.getTrackingUrl();
-        return new RunStatus(
-                state, report.getProgress(), url != null && url.startsWith("http") ? url : null, diagnostics);
+    private static boolean isRunning(ApplicationReport report) {
+        return report.getFinalApplicationStatus() == FinalApplicationStatus.UNDEFINED;
     }
 }

@@ -11,7 +11,9 @@ public enum TaskLibrary {
     /** The FTP and SFTP clients. */
     FTP,
     /** S3A and the AWS SDK, for nodes that lack them. */
-    S3;
+    S3,
+    /** What Hadoop logs through, for a driver that runs without a cluster. */
+    LOGGING;
 
     public String fileName() {
         return "bobbin-" + name().toLowerCase(Locale.ROOT) + ".jar";

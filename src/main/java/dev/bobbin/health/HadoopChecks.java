@@ -3,7 +3,7 @@ package dev.bobbin.health;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.bobbin.engine.Outages;
-import dev.bobbin.engine.ResourceManager;
+import dev.bobbin.hadoop.ResourceManager;
 import dev.bobbin.hadoop.Hadoop;
 import dev.bobbin.hadoop.HadoopSettings;
 import dev.bobbin.job.Texts;
@@ -81,13 +81,19 @@ final class HadoopChecks {
         }
     }
 
-    Finding queue() {
+    List<Finding> queues() {
+        Finding jobs = queue(yarn.defaultQueue(), "bobbin.yarn.queue");
+        return !jobs.ok() || yarn.launcherQueue().equals(yarn.defaultQueue())
+                ? List.of(jobs)
+                : List.of(jobs, queue(yarn.launcherQueue(), "bobbin.yarn.launcher-queue"));
+    }
+
+    private Finding queue(String name, String setting) {
         if (address().startsWith("0.0.0.0")) {
             return Finding.problem(
                     YARN,
                     "No ResourceManager is configured. Set yarn.resourcemanager.address or .hostname in yarn-site.xml.");
         }
-        String name = yarn.defaultQueue();
         try {
             Optional<QueueInfo> queue = yarn.call(client -> Optional.ofNullable(client.getQueueInfo(name)));
             if (queue.isEmpty()
@@ -103,7 +109,7 @@ final class HadoopChecks {
                     return Finding.problem(
                             YARN,
                             "The queue " + Texts.quote(name)
-                                    + " is not a running leaf queue. Set bobbin.yarn.queue to one of: "
+                                    + " is not a running leaf queue. Set " + setting + " to one of: "
                                     + Texts.cap(String.join(", ", leaves), 500) + ".");
                 }
             }

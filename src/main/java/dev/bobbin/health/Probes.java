@@ -3,7 +3,7 @@ package dev.bobbin.health;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import dev.bobbin.engine.ResourceManager;
+import dev.bobbin.hadoop.ResourceManager;
 import dev.bobbin.hadoop.Hadoop;
 import dev.bobbin.ledger.LedgerReader;
 import jakarta.inject.Singleton;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.bobbin.dispatch.DispatchSettings;
-import dev.bobbin.engine.ResourceManager;
+import dev.bobbin.hadoop.ResourceManager;
 import dev.bobbin.hadoop.Hadoop;
 import dev.bobbin.hadoop.HadoopSettings;
 import jakarta.inject.Provider;
@@ -101,7 +101,7 @@ public final class StartupChecks {
         running.add(new Running(
                 threads.submit(() -> fileSystem(checks, needsCluster)), checks.fileSystemSilent(NO_ANSWER)));
         if (needsCluster) {
-            running.add(new Running(threads.submit(() -> List.of(checks.queue())), checks.yarnSilent(NO_ANSWER)));
+            running.add(new Running(threads.submit(checks::queues), checks.yarnSilent(NO_ANSWER)));
         }
         return running;
     }

@@ -119,6 +119,7 @@ public record JobExecutionResult(
                 ids.add(id);
             }
         }
+        ids.addAll(job.outcome().children());
         return ids;
     }
 

@@ -89,7 +89,7 @@ public record JobState(
                 new ArrayList<>(attempts.stream().map(Attempt::withoutLog).toList());
         all.add(Attempt.start(attempts.size() + 1, now));
         return new JobState(
-                submission, JobStatus.RUNNING, List.copyOf(all), 0, List.of(), null, Outcome.NONE, null, null);
+                submission, JobStatus.RUNNING, List.copyOf(all), 0, List.of(), null, Outcome.NONE.withChildren(outcome.children()), null, null);
     }
 
     public JobState with(Attempt last) {
@@ -99,7 +99,7 @@ public record JobState(
     }
 
     public JobState progressed(double done, Outcome soFar) {
-        return new JobState(submission, status, attempts, done, waitingFor, retryTime, soFar, null, null);
+        return new JobState(submission, status, attempts, done, waitingFor, retryTime, soFar.withChildren(outcome.children()), null, null);
     }
 
     public JobState retryAt(Instant time) {

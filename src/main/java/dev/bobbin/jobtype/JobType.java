@@ -25,6 +25,11 @@ public interface JobType<S> {
 
     Class<S> specClass();
 
+    /** Such a job gets one attempt unless it asks for more, and never the local engine of a service that has a cluster. */
+    default boolean runsUsersCode() {
+        return false;
+    }
+
     /** Checks a request without any I/O, and returns it with defaults filled in and paths qualified. */
     S admit(S spec);
 
@@ -46,6 +51,11 @@ public interface JobType<S> {
     /** Counters of a running attempt, read at most once a second. */
     default Map<String, Long> liveCounters(S spec, AttemptContext attempt) throws IOException {
         return Map.of();
+    }
+
+    /** The end of what an attempt had printed when it was stopped. */
+    default String logSoFar(S spec, AttemptContext attempt) throws IOException {
+        return "";
     }
 
     /**

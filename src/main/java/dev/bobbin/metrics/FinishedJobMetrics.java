@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.bobbin.decide.Decisions;
 import dev.bobbin.dispatch.CommitListener;
-import dev.bobbin.engine.ResourceManager;
+import dev.bobbin.hadoop.ResourceManager;
 import dev.bobbin.job.JobRequest;
 import dev.bobbin.job.JobState;
 import dev.bobbin.job.JobStatus;

@@ -30,8 +30,9 @@ final class JobLog {
                 text.append(failure.log().isBlank() ? "" : failure.log().stripTrailing() + "\n");
             }
         }
-        job.outcome()
-                .warnings()
+        String output = job.outcome().log();
+        text.append(output.isBlank() ? "" : "The end of the driver's output:\n" + output.stripTrailing() + "\n");
+        job.outcome().warnings()
                 .forEach(warning -> text.append("warning: ").append(warning).append('\n'));
         if (job.status().isFinal()) {
             JobError error = job.error();

@@ -1,10 +1,10 @@
 package dev.bobbin.admission;
 
+import dev.bobbin.hadoop.YarnSettings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.engine.EngineSettings;
-import dev.bobbin.engine.ResourceManager;
+import dev.bobbin.hadoop.ResourceManager;
 import dev.bobbin.hadoop.Hadoop;
 import dev.bobbin.job.Action;
 import dev.bobbin.job.Command;
@@ -47,7 +47,7 @@ class AdmissionTest {
             new JobTypes(List.of(new ProbeType())),
             () -> Optional.of(Set.of("mapreduce.job.reduces")),
             hadoop,
-            new ResourceManager(hadoop, new Yarn(Optional.empty(), Duration.ZERO)));
+            new ResourceManager(hadoop, new Yarn(Optional.empty(), Optional.empty(), Duration.ZERO)));
 
     @Test
     void defaultsAreFilledIn() {
@@ -226,7 +226,7 @@ class AdmissionTest {
         return text.getBytes(UTF_8);
     }
 
-    private record Yarn(Optional<String> queue, Duration pollInterval) implements EngineSettings {}
+    private record Yarn(Optional<String> queue, Optional<String> launcherQueue, Duration pollInterval) implements YarnSettings {}
 
     enum Layout {
         EXACT,

@@ -234,7 +234,7 @@ class DeciderTest {
                         new Observation.Submitted(attempt),
                         new Observation.Concluded(attempt, Phase.RUNNING, Conclusion.succeeded(Outcome.NONE)),
                         new Observation.Concluded(attempt, Phase.PUBLISHING, Conclusion.succeeded(Outcome.NONE)),
-                        new Observation.Stopped(attempt)),
+                        new Observation.Stopped(attempt, List.of(), "")),
                 List.of());
 
         assertThat(first.results())

@@ -58,7 +58,7 @@ final class SimulatedCluster {
                     case STOPPING -> {
                         staged.remove(id);
                         remembered.replace(id, RunStatus.State.RUNNING, RunStatus.State.KILLED);
-                        yield new Observation.Stopped(attempt);
+                        yield new Observation.Stopped(attempt, List.of(), "");
                     }
                     case ENDED -> throw new IllegalArgumentException("Nothing to do for " + job);
                 });
@@ -121,7 +121,7 @@ final class SimulatedCluster {
         AttemptKey attempt = job.attemptKey();
         return switch (remembered.getOrDefault(id, histories.getOrDefault(id, RunStatus.State.UNKNOWN))) {
             case RUNNING ->
-                random.nextBoolean() ? null : new Observation.Progressed(attempt, random.nextDouble(), null, Map.of());
+                random.nextBoolean() ? null : new Observation.Progressed(attempt, random.nextDouble(), null, Outcome.NONE);
             case SUCCEEDED -> new Observation.Concluded(attempt, Phase.RUNNING, Conclusion.succeeded(Outcome.NONE));
             case FAILED -> failed(attempt, Phase.RUNNING, ErrorCode.TASK_FAILED, Failure.Kind.PASSING);
             case KILLED -> failed(attempt, Phase.RUNNING, ErrorCode.CANCELLED, Failure.Kind.PERMANENT);

@@ -125,9 +125,9 @@ class EndingsIT {
     void anApplicationWhoseAttemptHasEndedIsKilledAndOthersAreLeftAlone() throws Exception {
         rest.run(jobs.local(id));
         ApplicationId orphan = FullQueue.submitSleeper(
-                yarn.client(), "default", 1024, Set.of("bobbin-" + bobbin.id(), "bobbin-attempt-0-1"));
+                yarn.client(), "default", 1024, Set.of("bobbin-" + bobbin.id(), "bobbin-" + bobbin.id() + "-0-1"));
         ApplicationId foreign =
-                FullQueue.submitSleeper(yarn.client(), "default", 1024, Set.of("bobbin-other", "bobbin-attempt-0-1"));
+                FullQueue.submitSleeper(yarn.client(), "default", 1024, Set.of("bobbin-other", "bobbin-other-0-1"));
 
         await().atMost(Replica.PATIENCE)
                 .until(() -> yarn.client().getApplicationReport(orphan).getYarnApplicationState()

@@ -17,12 +17,12 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
 
 /** Fills the test cluster's small queue, so that applications sent there run for as long as a test likes, at no cost. */
 public final class FullQueue implements AutoCloseable {
-    static final String NAME = "small";
+    public static final String NAME = "small";
 
     private final YarnClient yarn = Yarn.shared().client();
     private final ApplicationId filler;
 
-    FullQueue() throws IOException, YarnException {
+    public FullQueue() throws IOException, YarnException {
         filler = submitSleeper(yarn, NAME, 2048, Set.of());
         await().atMost(Replica.PATIENCE)
                 .until(() -> yarn.getApplicationReport(filler)

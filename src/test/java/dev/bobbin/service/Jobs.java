@@ -25,7 +25,7 @@ import org.apache.hadoop.fs.Path;
 
 /** Small word counts whose right answer is known, for tests of everything around them. */
 public final class Jobs {
-    static final String TEXT = "to be or not to be\n";
+    public static final String TEXT = "to be or not to be\n";
     static final String COUNTS = "be\t2\nnot\t1\nor\t1\nto\t2\n";
 
     private final FileSystem fs;

@@ -32,7 +32,7 @@ public final class Yarn implements AutoCloseable {
         client.start();
     }
 
-    static synchronized Yarn shared() {
+    public static synchronized Yarn shared() {
         if (shared == null) {
             shared = new Yarn(HadoopCluster.shared().conf());
         }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 
@@ -52,6 +53,23 @@ public final class AttemptFolder {
     public void write(String name, byte[] content) throws IOException {
         try (OutputStream out = fs.create(resolve(name), true)) {
             out.write(content);
+        }
+    }
+
+    /** Says whether this call made the file. Of several callers, on any machines, at most one does. */
+    public boolean createOnce(String name, byte[] content) throws IOException {
+        if (!fs.exists(path)) {
+            return false;
+        }
+        try (OutputStream out = fs.create(resolve(name), false)) {
+            out.write(content);
+            return true;
+        } catch (IOException e) {
+            // HDFS has one exception for a file that exists, and another for one that is still open.
+            if (e instanceof FileAlreadyExistsException || String.valueOf(e).contains("AlreadyBeingCreatedException")) {
+                return false;
+            }
+            throw e;
         }
     }
 

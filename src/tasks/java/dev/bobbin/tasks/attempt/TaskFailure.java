@@ -1,5 +1,6 @@
 package dev.bobbin.tasks.attempt;
 
+import dev.bobbin.tasks.protocol.Fields;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bobbin.tasks.protocol.TaskException;
@@ -33,24 +34,22 @@ public final class TaskFailure {
 
     /** Every mapper and reducer calls this before it lets an exception escape. It never throws. */
     public static void record(TaskAttemptContext task, Throwable thrown) {
-        Properties fields = new Properties();
-        fields.setProperty("message", thrown.toString());
+        Fields fields = new Fields();
+        fields.put("message", thrown.toString());
         for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
             if (cause instanceof TaskException) {
-                fields.setProperty("code", ((TaskException) cause).code());
-                fields.setProperty("message", String.valueOf(cause.getMessage()));
+                fields.put("code", ((TaskException) cause).code());
+                fields.put("message", String.valueOf(cause.getMessage()));
                 break;
             }
         }
         StringWriter stackTrace = new StringWriter();
         thrown.printStackTrace(new PrintWriter(stackTrace));
-        fields.setProperty("stackTrace", stackTrace.toString());
+        fields.put("stackTrace", stackTrace.toString());
         try {
-            StringWriter text = new StringWriter();
-            fields.store(text, null);
             String name = FOLDER + "/" + System.currentTimeMillis() + "-" + task.getTaskAttemptID();
             AttemptFolder.of(task.getConfiguration())
-                    .write(name, text.toString().getBytes(UTF_8));
+                    .write(name, fields.toBytes());
         } catch (IOException | RuntimeException e) {
             thrown.addSuppressed(e);
         }
@@ -61,13 +60,12 @@ public final class TaskFailure {
         List<String> names = folder.list(FOLDER);
         TaskFailure earliest = null;
         for (String name : names.subList(0, Math.min(names.size(), MAX_READ))) {
-            Properties fields = new Properties();
-            fields.load(new StringReader(new String(folder.read(name), UTF_8)));
-            if (fields.containsKey("message")) {
+            Fields fields = Fields.parse(folder.read(name));
+            if (!fields.get("message").isEmpty()) {
                 TaskFailure failure = new TaskFailure(
-                        fields.getProperty("code"),
-                        fields.getProperty("message"),
-                        fields.getProperty("stackTrace", ""));
+                        fields.get("code").isEmpty() ? null : fields.get("code"),
+                        fields.get("message"),
+                        fields.get("stackTrace"));
                 if (failure.code != null) {
                     return Optional.of(failure);
                 }

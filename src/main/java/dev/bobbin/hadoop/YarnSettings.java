@@ -1,4 +1,4 @@
-package dev.bobbin.engine;
+package dev.bobbin.hadoop;
 
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
@@ -7,9 +7,12 @@ import java.util.Optional;
 
 /** How jobs go to YARN. */
 @ConfigMapping(prefix = "bobbin.yarn")
-public interface EngineSettings {
+public interface YarnSettings {
     /** The queue of requests that name none; by default the cluster's own default. */
     Optional<String> queue();
+
+    /** The queue of the containers in which users' drivers run; by default {@link #queue()}. */
+    Optional<String> launcherQueue();
 
     /** The pause between two looks at the running applications. It grows when the ResourceManager is slow. */
     @WithDefault("50ms")

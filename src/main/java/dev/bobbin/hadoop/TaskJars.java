@@ -1,10 +1,8 @@
-package dev.bobbin.engine;
+package dev.bobbin.hadoop;
 
 import com.google.common.hash.Hashing;
 import com.google.common.io.ByteSource;
 import com.google.common.io.Resources;
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.TaskLibrary;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -25,25 +23,10 @@ public final class TaskJars {
         this.hadoop = hadoop;
     }
 
-    Path upload(TaskLibrary library) throws IOException {
+    public Path upload(TaskLibrary library) throws IOException {
         Path folder = new Path(hadoop.workFolder(), "lib/" + hashes.computeIfAbsent(library, TaskJars::hash));
         Path jar = new Path(folder, library.fileName());
-        FileSystem fs = jar.getFileSystem(hadoop.conf());
-        if (fs.exists(jar)) {
-            return jar;
-        }
-        // Nodes refuse a file whose time has changed, so an existing jar is never replaced.
-        Path partial = new Path(folder, "." + UUID.randomUUID());
-        try {
-            try (OutputStream out = fs.create(partial)) {
-                content(library).copyTo(out);
-            }
-            if (!fs.rename(partial, jar) && !fs.exists(jar)) {
-                throw new IOException("Could not rename " + partial + " to " + jar);
-            }
-        } finally {
-            fs.delete(partial, false);
-        }
+        WholeFiles.createIfMissing(jar.getFileSystem(hadoop.conf()), jar, content(library)::copyTo);
         return jar;
     }
 

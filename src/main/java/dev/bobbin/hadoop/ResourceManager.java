@@ -1,6 +1,5 @@
-package dev.bobbin.engine;
+package dev.bobbin.hadoop;
 
-import dev.bobbin.hadoop.Hadoop;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.util.Map;
@@ -34,17 +33,24 @@ public final class ResourceManager {
     }
 
     private final Hadoop hadoop;
-    private final EngineSettings settings;
+    private final YarnSettings settings;
     private @Nullable ResourceMgrDelegate client;
 
-    public ResourceManager(Hadoop hadoop, EngineSettings settings) {
+    public ResourceManager(Hadoop hadoop, YarnSettings settings) {
         this.hadoop = hadoop;
         this.settings = settings;
     }
 
     public String defaultQueue() {
-        return settings.queue()
-                .orElseGet(() -> hadoop.conf().get(MRJobConfig.QUEUE_NAME, YarnConfiguration.DEFAULT_QUEUE_NAME));
+        return settings.queue().orElseGet(this::clustersQueue);
+    }
+
+    public String launcherQueue() {
+        return settings.launcherQueue().orElseGet(this::defaultQueue);
+    }
+
+    private String clustersQueue() {
+        return hadoop.conf().get(MRJobConfig.QUEUE_NAME, YarnConfiguration.DEFAULT_QUEUE_NAME);
     }
 
     /** A refusal comes back as an {@link IOException} caused by a {@link YarnException}. */
@@ -56,7 +62,7 @@ public final class ResourceManager {
         }
     }
 
-    Optional<ApplicationReport> find(ApplicationId id) throws IOException {
+    public Optional<ApplicationReport> find(ApplicationId id) throws IOException {
         return call(yarn -> {
             try {
                 return Optional.of(yarn.getApplicationReport(id));
@@ -66,11 +72,11 @@ public final class ResourceManager {
         });
     }
 
-    ApplicationId reserveId() throws IOException {
+    public ApplicationId reserveId() throws IOException {
         return call(yarn -> yarn.createApplication().getNewApplicationResponse().getApplicationId());
     }
 
-    void kill(ApplicationId id, String reason) throws IOException {
+    public void kill(ApplicationId id, String reason) throws IOException {
         call(yarn -> {
             try {
                 yarn.killApplication(id, reason);
@@ -81,7 +87,7 @@ public final class ResourceManager {
         });
     }
 
-    synchronized ResourceMgrDelegate client() {
+    public synchronized ResourceMgrDelegate client() {
         if (client == null) {
             YarnConfiguration conf = new YarnConfiguration(hadoop.conf());
             CLIENT_SETTINGS.forEach(conf::set);

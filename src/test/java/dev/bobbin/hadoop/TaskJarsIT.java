@@ -1,8 +1,7 @@
-package dev.bobbin.engine;
+package dev.bobbin.hadoop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.hadoop.TaskLibrary;
 import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.TestHadoop;
 import java.io.IOException;
@@ -23,7 +22,7 @@ class TaskJarsIT {
     private static final int JAVA_8 = 52;
 
     @ParameterizedTest
-    @EnumSource(TaskLibrary.class)
+    @EnumSource(value = TaskLibrary.class, mode = EnumSource.Mode.EXCLUDE, names = "LOGGING")
     void aJarHoldsOnlyJava8BytecodeThatCannotClashWithTheNodes(TaskLibrary library) throws IOException {
         List<String> classes = new ArrayList<>();
         try (ZipInputStream jar =

@@ -1,18 +1,18 @@
-package dev.bobbin.engine;
+package dev.bobbin.hadoop;
 
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.CounterGroup;
-import org.apache.hadoop.mapreduce.Counters;
+import org.apache.hadoop.mapreduce.counters.CounterGroupBase;
 
 /** Names counters as results show them: Hadoop's and Bobbin's bare, all others as {@code Group.NAME}. */
-final class CounterNames {
+public final class CounterNames {
     private CounterNames() {}
 
-    static Map<String, Long> flatten(Counters counters) {
+    public static Map<String, Long> flatten(Iterable<? extends CounterGroupBase<? extends Counter>> counters) {
         Map<String, Long> named = new TreeMap<>();
-        for (CounterGroup group : counters) {
+        for (CounterGroupBase<? extends Counter> group : counters) {
             String name = group.getName();
             boolean bare = name.startsWith("org.apache.hadoop.")
                     || name.startsWith("dev.bobbin")

@@ -1,0 +1,128 @@
+package dev.bobbin.jobtype.userjar;
+
+import dev.bobbin.tasks.protocol.Artifact;
+import dev.bobbin.jobtype.AttemptContext;
+import java.util.Comparator;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.conf.Configuration;
+import dev.bobbin.ledger.Entry;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.hadoop.FileFaults;
+import dev.bobbin.jobtype.wordcount.input.Glob;
+import java.io.IOException;
+import dev.bobbin.job.JobException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import dev.bobbin.hadoop.Location;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import java.util.Map;
+import dev.bobbin.hadoop.ParallelIo;
+import dev.bobbin.tenant.PathGrants;
+import dev.bobbin.tenant.PathRules;
+import java.util.function.Predicate;
+import jakarta.inject.Singleton;
+import dev.bobbin.job.Texts;
+import java.net.URI;
+import static java.util.Objects.requireNonNull;
+import dev.bobbin.tasks.protocol.Artifact.Kind;
+
+/** Finds a request's files, each on its own file system, names them, and has them cached on the cluster. */
+@Singleton
+final class Artifacts {
+    private static final int MAX_FILES = 2_000;
+    private static final List<String> ARCHIVE_ENDINGS = List.of(".tar.gz", ".tgz", ".tar", ".zip", ".jar");
+
+    private record Wanted(Kind kind, Entry source, String ending) {}
+
+    private final PathGrants grants;
+    private final ArtifactCache cache;
+
+    Artifacts(PathGrants grants, ArtifactCache cache) {
+        this.grants = grants;
+        this.cache = cache;
+    }
+
+    /** The application's jar comes first, and libraries keep the request's order. */
+    List<Artifact> prepare(JarSpec spec, AttemptContext attempt) throws IOException {
+        Configuration conf = attempt.conf();
+        Map<String, Wanted> attachments = new LinkedHashMap<>();
+        addAttachments(attachments, Kind.FILE, JarSpec.orNone(spec.files()), conf);
+        addAttachments(attachments, Kind.ARCHIVE, JarSpec.orNone(spec.archives()), conf);
+
+        PathRules code = grants.codeRules();
+        Map<Location, Entry> jars = new LinkedHashMap<>();
+        List<Entry> main = find(requireNonNull(spec.jar()), code, conf);
+        if (main.size() > 1) {
+            throw JobException.invalid(Texts.quote(requireNonNull(spec.jar())) + " matches " + main.size() + " files. 'jar' takes one; put the others in libJars.");
+        }
+        jars.put(main.get(0).real(), main.get(0));
+        for (String pattern : JarSpec.orNone(spec.libJars())) {
+            find(pattern, code, conf).forEach(jar -> jars.putIfAbsent(jar.real(), jar));
+        }
+        Map<String, Wanted> all = new LinkedHashMap<>();
+        for (Entry jar : jars.values()) {
+            String name = jarName(jar, taken -> all.containsKey(taken) || attachments.containsKey(taken));
+            all.put(name, new Wanted(all.isEmpty() ? Kind.JAR : Kind.LIBRARY, jar, ".jar"));
+        }
+        all.putAll(attachments);
+        if (all.size() > MAX_FILES) {
+            throw new JobException(ErrorCode.INPUT_TOO_LARGE, "The request names " + all.size() + " files, and the limit is " + MAX_FILES + ". Pack some into an archive.");
+        }
+
+        Map<String, URI> cached = new ConcurrentHashMap<>();
+        ParallelIo.forEach(all.entrySet(), file -> cached.put(file.getKey(), cache.copyOf(file.getValue().source().real(), file.getValue().ending(), attempt.job().deadline())));
+        cache.evictUnused();
+        return all.entrySet().stream().map(file -> new Artifact(file.getValue().kind(), file.getKey(), requireNonNull(cached.get(file.getKey())))).toList();
+    }
+
+    private void addAttachments(Map<String, Wanted> named, Kind kind, List<String> entries, Configuration conf) throws IOException {
+        for (String text : entries) {
+            NamedPath entry = NamedPath.parse(text);
+            for (Entry file : find(entry.path(), grants.attachmentRules(), conf)) {
+                String name = entry.nameFor(file.shown());
+                Wanted other = named.put(name, new Wanted(kind, file, kind == Kind.ARCHIVE ? archiveEnding(file.shown()) : ""));
+                if (other != null && (other.kind() != kind || !other.source().real().equals(file.real()))) {
+                    throw JobException.invalid(Texts.quote(other.source().shown()) + " and " + Texts.quote(file.shown())
+                            + " would both be called " + Texts.quote(name) + ". Give one another name, as in PATH#NAME.");
+                }
+            }
+        }
+    }
+
+    private static List<Entry> find(String text, PathRules rules, Configuration conf) throws IOException {
+        Location pattern = Location.parse(text);
+        rules.check(pattern, pattern);
+        List<Entry> matches = FileFaults.explain(pattern, ErrorCode.INPUT_NOT_FOUND, () -> Glob.on(pattern, rules, conf).match(pattern));
+        List<Entry> files = matches.stream()
+                .filter(entry -> entry.status().isFile() && !rules.denies(entry.real()))
+                .sorted(Comparator.comparing(entry -> entry.shown().toString()))
+                .toList();
+        if (files.isEmpty()) {
+            throw new JobException(
+                    ErrorCode.INPUT_NOT_FOUND,
+                    Texts.quote(pattern) + (matches.isEmpty()
+                            ? " does not exist and matches nothing. Check the path and its letter case, or upload the file."
+                            : " is a folder. Name its files with a glob such as /*.jar, or pack it into an archive."));
+        }
+        return files;
+    }
+
+    /** Its own name where that is free and safe. Two jars with one base name both arrive. */
+    private static String jarName(Entry jar, Predicate<String> taken) {
+        String stem = Texts.cap(jar.shown().name().replaceFirst("(?i)\\.jar$", ""), 150).replaceAll("^$|^[^A-Za-z0-9]|[^A-Za-z0-9._-]", "_");
+        String name = stem + ".jar";
+        for (int copy = 2; taken.test(name) || name.equals(MRJobConfig.JOB_JAR); copy++) {
+            name = stem + "_" + copy + ".jar";
+        }
+        return name;
+    }
+
+    private static String archiveEnding(Location archive) {
+        return ARCHIVE_ENDINGS.stream()
+                .filter(archive.name().toLowerCase(Locale.ROOT)::endsWith)
+                .findFirst()
+                .orElseThrow(() -> JobException.invalid(Texts.quote(archive) + " is not an archive that Hadoop unpacks ("
+                        + String.join(", ", ARCHIVE_ENDINGS) + "). Repack it, or list it in 'files'."));
+    }
+}

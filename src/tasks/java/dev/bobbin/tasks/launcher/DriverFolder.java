@@ -1,0 +1,113 @@
+package dev.bobbin.tasks.launcher;
+
+import static java.util.Objects.requireNonNull;
+import java.util.Arrays;
+import dev.bobbin.tasks.protocol.Artifact;
+import dev.bobbin.tasks.protocol.DriverReport;
+import dev.bobbin.tasks.protocol.DriverSpec;
+import dev.bobbin.tasks.protocol.Fields;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import dev.bobbin.tasks.protocol.TaskException;
+import java.util.function.UnaryOperator;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.File;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.mapreduce.protocol.ClientProtocolProvider;
+import org.apache.hadoop.util.RunJar;
+
+/** The driver's part of the local disk: its working folder with the user's files, and Bobbin's files beside that. */
+final class DriverFolder {
+    private static final String LOGGING = "log4j.rootLogger=INFO,console\n"
+            + "log4j.appender.console=org.apache.log4j.ConsoleAppender\n"
+            + "log4j.appender.console.target=System.err\n"
+            + "log4j.appender.console.layout=org.apache.log4j.PatternLayout\n"
+            + "log4j.appender.console.layout.ConversionPattern=%d{ISO8601} %p %c{2}: %m%n\n"
+            + "log4j.logger.org.apache.hadoop.util.NativeCodeLoader=ERROR\n";
+
+    private final Path root;
+
+    DriverFolder(Path root) {
+        this.root = root;
+    }
+
+    /** As the driver's JVM sees it. */
+    static DriverFolder current() {
+        return new DriverFolder(requireNonNull(Paths.get("").toAbsolutePath().getParent()));
+    }
+
+    Path work() {
+        return root.resolve("work");
+    }
+
+    /** First on the class path, so that it shadows the node's own files. */
+    Path conf() {
+        return root.resolve("conf");
+    }
+
+    Path temp() {
+        return root.resolve("tmp");
+    }
+
+    Path fileOf(Artifact artifact) {
+        return work().resolve(artifact.name());
+    }
+
+    void prepare(DriverSpec spec, byte[] site) throws IOException {
+        Files.createDirectories(work());
+        Files.createDirectories(temp());
+        Path services = Files.createDirectories(conf().resolve("META-INF/services"));
+        Files.write(services.resolve(ClientProtocolProvider.class.getName()), DriverRunners.class.getName().getBytes(UTF_8));
+        // Each of them, because Hadoop loads defaults between them.
+        for (String part : Arrays.asList("core", "hdfs", "yarn", "mapred")) {
+            Files.write(conf().resolve(part + "-site.xml"), site);
+        }
+        Files.write(conf().resolve("log4j.properties"), LOGGING.getBytes(UTF_8));
+        Files.write(root.resolve(DriverSpec.FILE), spec.fields().toBytes());
+        List<Artifact> artifacts = spec.artifacts();
+        for (int i = 0; i < artifacts.size(); i++) {
+            Artifact artifact = artifacts.get(i);
+            Path source = spec.isLocal() ? Paths.get(artifact.cached().getPath()) : Paths.get(Artifact.launcherName(i));
+            if (artifact.kind() == Artifact.Kind.ARCHIVE) {
+                unpack(source.toRealPath().toFile(), artifact);
+            } else {
+                Files.createSymbolicLink(fileOf(artifact), source.toRealPath());
+            }
+        }
+    }
+
+    DriverSpec spec() throws IOException {
+        return new DriverSpec(Fields.parse(Files.readAllBytes(root.resolve(DriverSpec.FILE))));
+    }
+
+    Fields report() throws IOException {
+        Path file = root.resolve(DriverReport.FILE);
+        return Files.exists(file) ? Fields.parse(Files.readAllBytes(file)) : new Fields();
+    }
+
+    /** From the driver's JVM, at once: its code may exit at any moment. */
+    void addToReport(UnaryOperator<Fields> addition) throws IOException {
+        synchronized (DriverFolder.class) {
+            Files.write(root.resolve(DriverReport.FILE), addition.apply(report()).toBytes());
+        }
+    }
+
+    /** By the same endings as a NodeManager. */
+    private void unpack(File archive, Artifact artifact) throws IOException {
+        File folder = fileOf(artifact).toFile();
+        try {
+            if (archive.getName().endsWith(".zip")) {
+                FileUtil.unZip(archive, folder);
+            } else if (archive.getName().endsWith(".jar")) {
+                RunJar.unJar(archive, folder, RunJar.MATCH_ANY);
+            } else {
+                FileUtil.unTar(archive, folder);
+            }
+        } catch (IOException e) {
+            throw new TaskException("INPUT_UNREADABLE", "The archive '" + artifact.name() + "' cannot be unpacked (" + e.getMessage() + "). Check that it is whole, and is what its ending says.", e);
+        }
+    }
+}

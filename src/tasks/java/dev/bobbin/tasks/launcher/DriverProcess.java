@@ -1,0 +1,84 @@
+package dev.bobbin.tasks.launcher;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.bobbin.tasks.attempt.AttemptFolder;
+import java.util.stream.Collectors;
+import dev.bobbin.tasks.protocol.DriverSpec;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+import java.io.File;
+import java.nio.file.Paths;
+import org.apache.hadoop.util.Progressable;
+
+/** The driver's JVM. It gets the cluster's jars and configuration, and nothing of the launcher's or the service's own. */
+final class DriverProcess {
+    private static final List<String> SERVICE_VARIABLES_KEPT =
+            Arrays.asList("PATH", "HOME", "USER", "LANG", "LC_ALL", "TZ", "JAVA_HOME", "AWS_EC2_METADATA_DISABLED");
+    /** The first holds the launcher's own tokens, which every job of the driver would inherit. */
+    private static final List<String> CONTAINER_VARIABLES_DROPPED = Arrays.asList("HADOOP_TOKEN_FILE_LOCATION", "JDK_JAVA_OPTIONS");
+
+    private static final long SAVE_SECONDS = 2;
+
+    private final DriverFolder folder;
+    private final DriverSpec spec;
+    private final AttemptFolder attempt;
+
+    DriverProcess(DriverFolder folder, DriverSpec spec, AttemptFolder attempt) {
+        this.folder = folder;
+        this.spec = spec;
+        this.attempt = attempt;
+    }
+
+    /** Returns the exit code. An interrupt kills the driver. */
+    int run(Progressable task) throws IOException, InterruptedException {
+        Process process = command().start();
+        // On YARN the whole output also goes to the container's log.
+        OutputTail tail = new OutputTail(process.getInputStream(), spec.isLocal() ? null : System.out, attempt);
+        try {
+            while (!process.waitFor(SAVE_SECONDS, TimeUnit.SECONDS)) {
+                task.progress();
+                tail.save();
+            }
+            tail.awaitEnd();
+            tail.save();
+            return process.exitValue();
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+
+    private ProcessBuilder command() {
+        List<String> command = new ArrayList<>();
+        command.add(Paths.get(System.getProperty("java.home"), "bin", "java").toString());
+        command.add("-Xmx" + spec.heapMb() + "m");
+        command.add("-Dfile.encoding=UTF-8");
+        command.add("-Djava.io.tmpdir=" + folder.temp());
+        if (!System.getProperty("java.specification.version").startsWith("1.")) {
+            command.add("--add-opens=java.base/java.lang=ALL-UNNAMED");
+        }
+        command.add(DriverMain.class.getName());
+        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.work().toFile()).redirectErrorStream(true);
+        Map<String, String> environment = builder.environment();
+        if (spec.isLocal()) {
+            environment.keySet().retainAll(SERVICE_VARIABLES_KEPT);
+        } else {
+            environment.keySet().removeAll(CONTAINER_VARIABLES_DROPPED);
+        }
+        environment.put("HADOOP_CONF_DIR", folder.conf().toString());
+        environment.put("CLASSPATH", classPath());
+        return builder;
+    }
+
+    private String classPath() {
+        Stream<String> hadoop = spec.isLocal()
+                ? spec.localClassPath().stream()
+                : Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1));
+        return Stream.concat(Stream.of(folder.conf().toString()), hadoop)
+                .map(entry -> new File(entry).getAbsolutePath())
+                .collect(Collectors.joining(File.pathSeparator));
+    }
+}

@@ -1,0 +1,51 @@
+package dev.bobbin.tasks.protocol;
+
+import java.util.ArrayList;
+import java.io.IOException;
+import java.util.List;
+import java.util.Properties;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.StringReader;
+import java.io.StringWriter;
+
+/** Named strings and lists of strings, as a small file that holds any text unchanged. */
+public final class Fields {
+    private final Properties values = new Properties();
+
+    public static Fields parse(byte[] file) throws IOException {
+        Fields fields = new Fields();
+        fields.values.load(new StringReader(new String(file, UTF_8)));
+        return fields;
+    }
+
+    public byte[] toBytes() throws IOException {
+        StringWriter text = new StringWriter();
+        values.store(text, null);
+        return text.toString().getBytes(UTF_8);
+    }
+
+    public Fields put(String name, Object value) {
+        values.setProperty(name, value.toString());
+        return this;
+    }
+
+    public Fields putList(String name, List<String> items) {
+        for (int i = 0; i < items.size(); i++) {
+            put(name + "." + i, items.get(i));
+        }
+        return this;
+    }
+
+    /** Empty for a field that is absent. */
+    public String get(String name) {
+        return values.getProperty(name, "");
+    }
+
+    public List<String> list(String name) {
+        List<String> items = new ArrayList<>();
+        while (values.containsKey(name + "." + items.size())) {
+            items.add(get(name + "." + items.size()));
+        }
+        return items;
+    }
+}

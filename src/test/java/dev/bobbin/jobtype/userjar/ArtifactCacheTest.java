@@ -1,0 +1,38 @@
+package dev.bobbin.jobtype.userjar;
+
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.time.Instant;
+import dev.bobbin.hadoop.Location;
+import java.util.Optional;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import dev.bobbin.testing.TestHadoop;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Path;
+import io.quarkus.runtime.configuration.MemorySize;
+
+class ArtifactCacheTest {
+    private record Settings(Duration cacheRetention, Optional<MemorySize> launcherMemory) implements JarSettings {}
+
+    @TempDir
+    Path temp;
+
+    @Test
+    void anEntryIsEvictedOnlyAfterTheLastJobThatMayNeedIt() throws IOException {
+        ArtifactCache cache = new ArtifactCache(TestHadoop.local(temp.resolve("work")), new Settings(Duration.ofDays(7), Optional.empty()));
+        Instant now = Instant.now();
+        Location shared = Location.onDisk(Files.writeString(temp.resolve("shared.jar"), "a"));
+        Location brief = Location.onDisk(Files.writeString(temp.resolve("brief.jar"), "b"));
+        Path kept = Path.of(cache.copyOf(shared, ".jar", now.plus(Duration.ofDays(30))));
+        cache.copyOf(shared, ".jar", now.plus(Duration.ofDays(1)));
+        Path evicted = Path.of(cache.copyOf(brief, ".jar", now.plus(Duration.ofDays(1))));
+
+        cache.evictUnusedSince(now.plus(Duration.ofDays(2)));
+
+        assertThat(kept).hasContent("a");
+        assertThat(evicted).doesNotExist();
+        assertThat(java.nio.file.attribute.PosixFilePermissions.toString(Files.getPosixFilePermissions(kept.getParent()))).isEqualTo("rwx------");
+    }
+}
