@@ -142,7 +142,7 @@ final class Planner {
                         work.files().add(file.as(Outcome.COPIED, IngestFile.Fault.NONE, Report.EARLIER_ATTEMPT)));
     }
 
-    Plan.Run setUp(Work work, Job job, long bytesPerTask, Set<TaskLibrary> libraries) throws IOException {
+    Plan setUp(Work work, Job job, long bytesPerTask, Set<TaskLibrary> libraries) throws IOException {
         boolean releases = work.order().afterCopy != AfterCopy.KEEP;
         Predicate<IngestFile> needsTask = file -> file.outcome() == Outcome.PENDING
                 || (releases && file.isInOutput() && file.note().isEmpty());
@@ -155,12 +155,15 @@ final class Planner {
         List<IngestFile> settled =
                 work.files().stream().filter(needsTask.negate()).toList();
         new Handover(attempt.folder()).writePlan(work.order(), settled, shares);
-        access.addTo(job.getCredentials());
-        configure(job, shares.size());
         Map<String, String> notes = Map.of(
                 TASKS, String.valueOf(shares.size()),
                 FILES_TOTAL, String.valueOf(work.pending().count()),
                 BYTES_TOTAL, String.valueOf(work.bytesToCopy()));
+        if (shares.isEmpty()) {
+            return new Plan.Idle(notes);
+        }
+        access.addTo(job.getCredentials());
+        configure(job, shares.size());
         // Ciphers are several times slower without the JVM's optimising compiler.
         long limit = access.protocol() == ServerAccess.Protocol.FTP ? SHORT_LIVED_WEIGHT : SHORT_LIVED_WEIGHT / 64;
         return new Plan.Run(
@@ -177,7 +180,7 @@ final class Planner {
         job.setMaxMapAttempts(1);
         Configuration conf = job.getConfiguration();
         conf.setInt(ShareInputFormat.SHARES, tasks);
-        conf.setInt(MRJobConfig.NUM_MAPS, tasks);
+
         conf.setBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, tasks == 1);
         if (tasks == 1) {
             // Hadoop runs a task in the master only if it asks for no more than the master has.

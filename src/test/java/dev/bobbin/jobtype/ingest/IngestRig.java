@@ -192,6 +192,8 @@ final class IngestRig {
             if (plan instanceof Plan.Run run) {
                 launch = new Launch(folder.path().toUri().toString(), null, run.notes());
                 ENGINE.stage(hadoopJob, run, context());
+            } else if (plan instanceof Plan.Idle idle) {
+                launch = new Launch(folder.path().toUri().toString(), null, idle.notes(), true);
             } else {
                 conclusion = ((Plan.Done) plan).conclusion();
             }
@@ -218,7 +220,9 @@ final class IngestRig {
         }
 
         Run finish() throws IOException {
-            if (launch != null) {
+            if (launch != null && launch.idle()) {
+                conclusion = type.conclude(spec, context(), Conclusion.succeeded(Outcome.NONE));
+            } else if (launch != null) {
                 RunStatus end = await().atMost(Duration.ofMinutes(1))
                         .pollInterval(Duration.ofMillis(10))
                         .until(this::status, status -> status.state() != RunStatus.State.RUNNING);

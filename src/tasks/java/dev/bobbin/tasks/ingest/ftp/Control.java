@@ -141,8 +141,9 @@ final class Control extends FTP {
         }
         for (String command : commands) {
             _controlOutput_.write(command + "\r\n");
+            // A TLS record for each: ProFTPD and Pure-FTPd do not notice a second command in one record.
+            _controlOutput_.flush();
         }
-        _controlOutput_.flush();
     }
 
     /** For a reply that is due at once, and that may never come. */

@@ -1,0 +1,61 @@
+package dev.bobbin.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bobbin.testing.JavaProcess;
+import dev.bobbin.testing.ServerFiles;
+import dev.bobbin.testing.ftp.Vsftpd;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+
+/** The tools that teams would otherwise use, with their default parallelism. Each run is a whole command. */
+record IngestPeers(Stack stack, Map<String, String> account) {
+    /** Without passive stream mode, Hadoop's FTP client does not work with vsftpd. */
+    Duration distCp(IngestData data, Path copy) throws Exception {
+        JavaProcess.Builder command = stack.hadoop("org.apache.hadoop.tools.DistCp")
+                .args(
+                        "-Dfs.ftp.data.connection.mode=PASSIVE_LOCAL_DATA_CONNECTION_MODE",
+                        "-Dfs.ftp.transfer.mode=STREAM_TRANSFER_MODE",
+                        "-Dfs.ftp.user.127.0.0.1=" + account.get("username"),
+                        "-Dfs.ftp.password.127.0.0.1=" + account.get("password"),
+                        account.get("url") + data.folder(),
+                        copy.toString());
+        java.nio.file.Path log = ServerFiles.newFolder("distcp").resolve("log");
+        return Report.time(() -> {
+            try (JavaProcess distCp = command.start(log)) {
+                assertThat(distCp.awaitExit(Duration.ofHours(6)))
+                        .as("DistCp's exit code; see %s", log)
+                        .isZero();
+            }
+        });
+    }
+
+    Duration rclone(IngestData data, Path copy) throws Exception {
+        String rclone = Vsftpd.program("bin/rclone")
+                .orElseThrow(() -> new IOException("There is no rclone. Run .ci/ftp-servers rclone first."))
+                .toString();
+        Process obscure = new ProcessBuilder(rclone, "obscure", account.get("password")).start();
+        java.nio.file.Path log = ServerFiles.newFolder("rclone").resolve("log");
+        ProcessBuilder command = new ProcessBuilder(
+                        rclone,
+                        "copy",
+                        "--config=",
+                        "--ftp-host=127.0.0.1",
+                        "--ftp-port=" + URI.create(account.get("url")).getPort(),
+                        "--ftp-user=" + account.get("username"),
+                        "--ftp-pass=" + new String(obscure.getInputStream().readAllBytes(), UTF_8).strip(),
+                        "--hdfs-namenode=" + copy.toUri().getAuthority(),
+                        "--hdfs-username=" + System.getProperty("user.name"),
+                        ":ftp:" + data.folder(),
+                        ":hdfs:" + copy.toUri().getPath())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
+        return Report.time(() -> assertThat(command.start().waitFor())
+                .as("rclone's exit code; see %s", log)
+                .isZero());
+    }
+}
