@@ -6,7 +6,13 @@ import picocli.CommandLine;
 @CommandLine.Command(
         name = "benchmark",
         synopsisSubcommandLabel = "SUITE",
-        subcommands = {WordCountBenchmark.class, AwkwardInputsBenchmark.class, IngestBenchmark.class, DispatchBenchmark.class, JarBenchmark.class})
+        subcommands = {
+            WordCountBenchmark.class,
+            AwkwardInputsBenchmark.class,
+            IngestBenchmark.class,
+            DispatchBenchmark.class,
+            JarBenchmark.class
+        })
 public final class Benchmark {
     @CommandLine.Option(
             names = {"-h", "--help"},

@@ -1,37 +1,40 @@
 package dev.bobbin.bench;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import org.apache.hadoop.conf.Configuration;
-import java.time.Duration;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import dev.bobbin.testing.Installation;
-import dev.bobbin.jobtype.userjar.Jars;
-import dev.bobbin.testing.JavaProcess;
-import dev.bobbin.service.Jobs;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import java.io.OutputStream;
-import java.util.Random;
-import dev.bobbin.testing.Replica;
-import dev.bobbin.testing.S3Server;
-import dev.bobbin.testing.ServerFiles;
-import java.util.stream.Stream;
-import dev.bobbin.service.Yarn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.jobtype.userjar.Jars;
+import dev.bobbin.service.Jobs;
+import dev.bobbin.service.Yarn;
+import dev.bobbin.testing.Installation;
+import dev.bobbin.testing.JavaProcess;
+import dev.bobbin.testing.Replica;
+import dev.bobbin.testing.S3Server;
+import dev.bobbin.testing.ServerFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "jar", description = "Hadoop's examples jar through Bobbin, beside `yarn jar`, and the cache with libraries on S3.")
+@Command(
+        name = "jar",
+        description = "Hadoop's examples jar through Bobbin, beside `yarn jar`, and the cache with libraries on S3.")
 final class JarBenchmark implements Callable<Integer> {
     private static final int LIBRARIES = 20;
     private static final int LIBRARY_BYTES = 5 << 20;
@@ -56,8 +59,12 @@ final class JarBenchmark implements Callable<Integer> {
             write(fs, new Path(scratch, "apps/examples.jar"), Files.readAllBytes(examples));
             write(fs, new Path(scratch, "input.txt"), Jobs.TEXT.repeat(50_000).getBytes(UTF_8));
             String bucket = S3Server.shared().newBucket();
-            Installation bobbin = running.installation().set("bobbin.jars.allowed", scratch + "/apps," + bucket).set("bobbin.hadoop.work-dir", scratch + "/work");
-            S3Server.shared().properties().forEach((key, value) -> bobbin.set("bobbin.hadoop.properties.\"" + key + "\"", value));
+            Installation bobbin = running.installation()
+                    .set("bobbin.jars.allowed", scratch + "/apps," + bucket)
+                    .set("bobbin.hadoop.work-dir", scratch + "/work");
+            S3Server.shared()
+                    .properties()
+                    .forEach((key, value) -> bobbin.set("bobbin.hadoop.properties.\"" + key + "\"", value));
             bobbin.start();
             besideYarnJar(bobbin, examples);
             withLibrariesOnS3(bobbin, bucket);
@@ -70,13 +77,20 @@ final class JarBenchmark implements Callable<Integer> {
         List<Duration> peer = new ArrayList<>();
         List<Duration> own = new ArrayList<>();
         for (int round = 0; round < rounds; round++) {
-            JavaProcess.Builder yarnJar = stack.hadoop("org.apache.hadoop.util.RunJar").args(examples.toString()).args(nextArguments());
+            JavaProcess.Builder yarnJar = stack.hadoop("org.apache.hadoop.util.RunJar")
+                    .args(examples.toString())
+                    .args(nextArguments());
             java.nio.file.Path log = ServerFiles.newFolder("yarn-jar").resolve("output.log");
-            peer.add(timed(() -> assertThat(yarnJar.start(log).awaitExit(Duration.ofMinutes(10))).as("see %s", log).isZero()));
+            peer.add(timed(() -> assertThat(yarnJar.start(log).awaitExit(Duration.ofMinutes(10)))
+                    .as("see %s", log)
+                    .isZero()));
             own.add(timed(() -> run(bobbin, List.of())));
         }
         report.add("`yarn jar` examples wordcount, 1 MB", Report.median(peer), "");
-        report.add("The same as a `jar` request", Report.median(own), Report.ratio(Report.median(own), Report.median(peer)) + " as long");
+        report.add(
+                "The same as a `jar` request",
+                Report.median(own),
+                Report.ratio(Report.median(own), Report.median(peer)) + " as long");
     }
 
     private void withLibrariesOnS3(Installation bobbin, String bucket) throws Exception {
@@ -92,7 +106,10 @@ final class JarBenchmark implements Callable<Integer> {
         for (String which : List.of("first", "second")) {
             long start = System.currentTimeMillis();
             Duration time = timed(() -> run(bobbin, List.of(bucket + "/lib/*.jar")));
-            long copied = Stream.of(fs.globStatus(new Path(scratch, "work/cache/*/*/*"))).filter(file -> file.getModificationTime() >= start).mapToLong(FileStatus::getLen).sum();
+            long copied = Stream.of(fs.globStatus(new Path(scratch, "work/cache/*/*/*")))
+                    .filter(file -> file.getModificationTime() >= start)
+                    .mapToLong(FileStatus::getLen)
+                    .sum();
             report.add("With 100 MB of libraries on S3, " + which + " run", time, (copied >> 20) + " MB copied");
         }
     }
@@ -100,18 +117,31 @@ final class JarBenchmark implements Callable<Integer> {
     /** Each starts on a quiet cluster, and must give the right counts. */
     private Duration timed(Report.Work work) throws Exception {
         try (Yarn yarn = new Yarn(stack.conf())) {
-            await().atMost(Replica.PATIENCE).until(() -> yarn.client().getNodeReports().stream().allMatch(node -> node.getNumContainers() == 0));
+            await().atMost(Replica.PATIENCE)
+                    .until(() ->
+                            yarn.client().getNodeReports().stream().allMatch(node -> node.getNumContainers() == 0));
         }
         Duration time = Report.time(work);
         try (InputStream counts = fs.open(new Path(scratch, "output-" + runs + "/part-r-00000"))) {
-            assertThat(new String(counts.readAllBytes(), UTF_8)).isEqualTo("be\t100000\nnot\t50000\nor\t50000\nto\t100000\n");
+            assertThat(new String(counts.readAllBytes(), UTF_8))
+                    .isEqualTo("be\t100000\nnot\t50000\nor\t50000\nto\t100000\n");
         }
         return time;
     }
 
     private void run(Installation bobbin, List<String> libJars) {
         List<String> arguments = nextArguments();
-        JsonNode result = bobbin.run(Map.of("type", "jar", "requestId", "jar-" + runs, "jar", scratch + "/apps/examples.jar", "args", arguments, "libJars", libJars));
+        JsonNode result = bobbin.run(Map.of(
+                "type",
+                "jar",
+                "requestId",
+                "jar-" + runs,
+                "jar",
+                scratch + "/apps/examples.jar",
+                "args",
+                arguments,
+                "libJars",
+                libJars));
         assertThat(result.get("status").asText()).as("%s", result).isEqualTo("SUCCEEDED");
     }
 

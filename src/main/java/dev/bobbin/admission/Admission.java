@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.bobbin.hadoop.ResourceManager;
 import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.ResourceManager;
 import dev.bobbin.job.Action;
 import dev.bobbin.job.Command;
 import dev.bobbin.job.EngineKind;
@@ -176,7 +176,9 @@ public final class Admission {
 
     private EngineKind engine(@Nullable EngineKind asked, JobType<?> type) {
         if (asked == EngineKind.LOCAL && hasCluster && type.runsUsersCode()) {
-            throw new JobException(ErrorCode.FORBIDDEN, "A " + type.name() + " job runs on the cluster, never beside the service. Leave 'engine' out.");
+            throw new JobException(
+                    ErrorCode.FORBIDDEN,
+                    "A " + type.name() + " job runs on the cluster, never beside the service. Leave 'engine' out.");
         }
         if (asked == EngineKind.YARN && !hasCluster) {
             throw JobException.invalid("This service has no cluster. Leave 'engine' out, or start it with --cluster.");

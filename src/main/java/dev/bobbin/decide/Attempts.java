@@ -11,7 +11,6 @@ import dev.bobbin.job.Failure;
 import dev.bobbin.job.JobError;
 import dev.bobbin.job.JobState;
 import dev.bobbin.job.JobStatus;
-import dev.bobbin.job.Outcome;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -46,20 +45,29 @@ final class Attempts {
         } else if (observation instanceof Observation.Submitted && phase == Phase.SUBMITTING) {
             board.put(job.with(job.attempt().running(null)));
         } else if (observation instanceof Observation.Progressed progress && phase == Phase.RUNNING) {
-            board.put(job.with(job.attempt().running(progress.trackingUrl())).progressed(overall(job, progress), progress.soFar()));
+            board.put(job.with(job.attempt().running(progress.trackingUrl()))
+                    .progressed(overall(job, progress), progress.soFar()));
         } else if (observation instanceof Observation.Held held && phase == held.phase()) {
             board.put(job.waiting(List.of(held.reason())));
         } else if (observation instanceof Observation.Concluded concluded && phase == concluded.phase()) {
             conclude(job, concluded.conclusion(), now);
         } else if (observation instanceof Observation.Stopped stopped && phase == Phase.STOPPING) {
-            end(job.progressed(job.progress(), job.outcome().withChildren(stopped.children()).withLog(stopped.log())), job.attempt().failure(), now);
+            end(
+                    job.progressed(
+                            job.progress(),
+                            job.outcome().withChildren(stopped.children()).withLog(stopped.log())),
+                    job.attempt().failure(),
+                    now);
         }
     }
 
     /** Nobody knows how many jobs a driver will start, so each leaves some room for another. */
     private static double overall(JobState job, Observation.Progressed seen) {
-        int started = job.outcome().withChildren(seen.soFar().children()).children().size();
-        double done = seen.soFar().children().isEmpty() ? seen.progress() : (started - 1 + seen.progress()) / (started + 0.25);
+        int started =
+                job.outcome().withChildren(seen.soFar().children()).children().size();
+        double done = seen.soFar().children().isEmpty()
+                ? seen.progress()
+                : (started - 1 + seen.progress()) / (started + 0.25);
         return Math.max(job.progress(), Math.floor(done * 1000) / 1000);
     }
 

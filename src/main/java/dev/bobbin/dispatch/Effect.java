@@ -1,6 +1,5 @@
 package dev.bobbin.dispatch;
 
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
@@ -17,6 +16,7 @@ import dev.bobbin.job.JobState;
 import dev.bobbin.job.Texts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;

@@ -1,6 +1,5 @@
 package dev.bobbin.dispatch;
 
-import dev.bobbin.job.Outcome;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.bobbin.engine.Engine;
 import dev.bobbin.engine.Observation;
@@ -13,6 +12,7 @@ import dev.bobbin.job.JobId;
 import dev.bobbin.job.JobState;
 import dev.bobbin.job.JobStatus;
 import dev.bobbin.job.Launch;
+import dev.bobbin.job.Outcome;
 import java.io.IOException;
 import java.net.URI;
 import java.util.EnumMap;
@@ -101,7 +101,10 @@ final class Effects implements Watcher.Listener, AutoCloseable {
             // A job is not done before it is published.
             double progress = Math.min(0.99, status.progress());
             observer.accept(new Observation.Progressed(
-                    job.attemptKey(), Double.isNaN(progress) ? 0 : progress, status.trackingUrl(), Outcome.ofCounters(counters).withChildren(status.children())));
+                    job.attemptKey(),
+                    Double.isNaN(progress) ? 0 : progress,
+                    status.trackingUrl(),
+                    Outcome.ofCounters(counters).withChildren(status.children())));
         });
     }
 

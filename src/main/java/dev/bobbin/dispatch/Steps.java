@@ -1,6 +1,5 @@
 package dev.bobbin.dispatch;
 
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -27,6 +26,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.hadoop.mapreduce.Job;
 
 /** The blocking work of each phase of an attempt. Each step may be repeated, and reports what it saw. */
@@ -99,8 +99,10 @@ final class Steps {
 
     Observation stop(JobState job) throws IOException {
         Engine engine = engines.get(job.request().engine());
-        Set<String> children = engine == null || launchOf(job).idle() ? Set.of() : engine.stop(job.attemptKey(), launchOf(job));
-        return new Observation.Stopped(job.attemptKey(), List.copyOf(children), typed(job).logSoFar(context(job)));
+        Set<String> children =
+                engine == null || launchOf(job).idle() ? Set.of() : engine.stop(job.attemptKey(), launchOf(job));
+        return new Observation.Stopped(
+                job.attemptKey(), List.copyOf(children), typed(job).logSoFar(context(job)));
     }
 
     Engine engineOf(JobState job) {
@@ -120,7 +122,8 @@ final class Steps {
             small.values().removeIf(JsonNode::isContainerNode);
             List<String> warnings = new ArrayList<>(outcome.warnings());
             warnings.add(0, "The result's lists were too large for one message and are left out. The output is whole.");
-            outcome = new Outcome(outcome.outputPath(), outcome.counters(), warnings, small, outcome.children(), outcome.log());
+            outcome = new Outcome(
+                    outcome.outputPath(), outcome.counters(), warnings, small, outcome.children(), outcome.log());
         }
         return new Observation.Concluded(job.attemptKey(), phase, new Conclusion(outcome, conclusion.failure()));
     }

@@ -1,6 +1,5 @@
 package dev.bobbin.engine;
 
-import java.util.Set;
 import dev.bobbin.job.AttemptKey;
 import dev.bobbin.job.Conclusion;
 import dev.bobbin.job.Launch;
@@ -10,6 +9,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;

@@ -1,9 +1,9 @@
 package dev.bobbin.engine;
 
-import dev.bobbin.hadoop.TaskJars;
-import dev.bobbin.hadoop.ResourceManager;
-import dev.bobbin.hadoop.YarnSettings;
 import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.ResourceManager;
+import dev.bobbin.hadoop.TaskJars;
+import dev.bobbin.hadoop.YarnSettings;
 import dev.bobbin.job.EngineKind;
 import jakarta.inject.Singleton;
 import java.util.EnumMap;

@@ -1,15 +1,16 @@
 package dev.bobbin.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.bobbin.hadoop.CounterNames;
 import dev.bobbin.tasks.attempt.Applications;
 import dev.bobbin.tasks.attempt.AttemptFolder;
-import org.apache.hadoop.conf.Configuration;
-import dev.bobbin.hadoop.CounterNames;
-import org.apache.hadoop.fs.FileSystem;
 import java.io.IOException;
-import org.apache.hadoop.mapreduce.MRJobConfig;
 import java.util.Map;
-import static java.util.Objects.requireNonNullElse;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.jobhistory.EventReader;
 import org.apache.hadoop.mapreduce.jobhistory.EventType;
 import org.apache.hadoop.mapreduce.jobhistory.HistoryEvent;
@@ -25,7 +26,9 @@ import org.apache.hadoop.mapreduce.v2.jobhistory.JHAdminConfig;
  */
 record History(boolean succeeded, Map<String, Long> counters, String taskError) {
     static void directTo(AttemptFolder folder, Configuration jobConf) {
-        jobConf.set(JHAdminConfig.MR_HISTORY_INTERMEDIATE_DONE_DIR, folder.resolve(Applications.HISTORY).toString());
+        jobConf.set(
+                JHAdminConfig.MR_HISTORY_INTERMEDIATE_DONE_DIR,
+                folder.resolve(Applications.HISTORY).toString());
         jobConf.setBoolean(MRJobConfig.MR_AM_CREATE_JH_INTERMEDIATE_BASE_DIR, true);
     }
 
@@ -37,7 +40,9 @@ record History(boolean succeeded, Map<String, Long> counters, String taskError) 
                 if (event instanceof JobFinishedEvent finished) {
                     return new History(true, CounterNames.flatten(finished.getTotalCounters()), "");
                 }
-                if (taskError.isEmpty() && event instanceof TaskAttemptUnsuccessfulCompletionEvent attempt && isFailure(event)) {
+                if (taskError.isEmpty()
+                        && event instanceof TaskAttemptUnsuccessfulCompletionEvent attempt
+                        && isFailure(event)) {
                     taskError = requireNonNullElse(attempt.getError(), "");
                 }
             }
@@ -46,6 +51,7 @@ record History(boolean succeeded, Map<String, Long> counters, String taskError) 
     }
 
     private static boolean isFailure(HistoryEvent event) {
-        return event.getEventType() == EventType.MAP_ATTEMPT_FAILED || event.getEventType() == EventType.REDUCE_ATTEMPT_FAILED;
+        return event.getEventType() == EventType.MAP_ATTEMPT_FAILED
+                || event.getEventType() == EventType.REDUCE_ATTEMPT_FAILED;
     }
 }

@@ -1,12 +1,11 @@
 package dev.bobbin.engine;
 
-import java.util.List;
-import dev.bobbin.job.Outcome;
 import dev.bobbin.job.Attempt;
 import dev.bobbin.job.AttemptKey;
 import dev.bobbin.job.Conclusion;
 import dev.bobbin.job.Launch;
-import java.util.Map;
+import dev.bobbin.job.Outcome;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Something that happened to an attempt outside the ledger. It may arrive late, or twice. */
@@ -18,8 +17,7 @@ public sealed interface Observation {
     record Submitted(AttemptKey attempt) implements Observation {}
 
     record Progressed(
-            AttemptKey attempt, double progress, @Nullable String trackingUrl, Outcome soFar)
-            implements Observation {}
+            AttemptKey attempt, double progress, @Nullable String trackingUrl, Outcome soFar) implements Observation {}
 
     /** The work of a phase is waiting out an outage. */
     record Held(AttemptKey attempt, Attempt.Phase phase, String reason) implements Observation {}

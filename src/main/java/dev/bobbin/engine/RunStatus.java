@@ -1,16 +1,19 @@
 package dev.bobbin.engine;
 
-import org.apache.hadoop.yarn.api.records.ApplicationReport;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What an engine knows of a run.
  *
  * @param children the applications that the run has started and that are running now; the progress is then theirs
  */
-public record RunStatus(State state, double progress, @Nullable String trackingUrl, String diagnostics, List<String> children) {
+public record RunStatus(
+        State state, double progress, @Nullable String trackingUrl, String diagnostics, List<String> children) {
     static final RunStatus UNKNOWN = new RunStatus(State.UNKNOWN, 0, null, "", List.of());
 
     /** Every state but RUNNING is the run's last. */
@@ -27,7 +30,8 @@ public record RunStatus(State state, double progress, @Nullable String trackingU
     static RunStatus of(ApplicationReport report) {
         String diagnostics = requireNonNullElse(report.getDiagnostics(), "");
         // A master that is shut down with its node also says KILLED, though nobody meant it.
-        boolean onPurpose = report.getYarnApplicationState() != YarnApplicationState.FINISHED || diagnostics.contains("Kill job");
+        boolean onPurpose =
+                report.getYarnApplicationState() != YarnApplicationState.FINISHED || diagnostics.contains("Kill job");
         State state =
                 switch (report.getFinalApplicationStatus()) {
                     case UNDEFINED -> State.RUNNING;
@@ -36,7 +40,12 @@ public record RunStatus(State state, double progress, @Nullable String trackingU
                     case FAILED, ENDED -> State.FAILED;
                 };
         String url = report.getTrackingUrl();
-        return new RunStatus(state, report.getProgress(), url != null && url.startsWith("http") ? url : null, diagnostics, List.of());
+        return new RunStatus(
+                state,
+                report.getProgress(),
+                url != null && url.startsWith("http") ? url : null,
+                diagnostics,
+                List.of());
     }
 
     /** A run that ended well lasts as long as the applications that it started. */
@@ -46,9 +55,15 @@ public record RunStatus(State state, double progress, @Nullable String trackingU
         }
         return new RunStatus(
                 State.RUNNING,
-                running.stream().mapToDouble(ApplicationReport::getProgress).average().orElseThrow(),
+                running.stream()
+                        .mapToDouble(ApplicationReport::getProgress)
+                        .average()
+                        .orElseThrow(),
                 trackingUrl,
                 diagnostics,
-                running.stream().map(child -> child.getApplicationId().toString()).sorted().toList());
+                running.stream()
+                        .map(child -> child.getApplicationId().toString())
+                        .sorted()
+                        .toList());
     }
 }

@@ -1,5 +1,6 @@
 package dev.bobbin.engine;
 
+import dev.bobbin.hadoop.ResourceManager;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import java.io.FileNotFoundException;
 import java.io.IOException;

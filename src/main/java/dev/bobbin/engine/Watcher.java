@@ -141,8 +141,7 @@ public final class Watcher implements AutoCloseable {
         RunStatus last = watch.reported;
         boolean news = last == null
                 ? status.trackingUrl() != null || status.progress() > 0
-                : System.nanoTime() - watch.reportedAt >= PROGRESS_INTERVAL.toNanos()
-                        && !status.equals(last);
+                : System.nanoTime() - watch.reportedAt >= PROGRESS_INTERVAL.toNanos() && !status.equals(last);
         if (news || watch.held) {
             watch.reported = status;
             watch.reportedAt = System.nanoTime();

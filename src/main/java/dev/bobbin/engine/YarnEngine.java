@@ -1,45 +1,46 @@
 package dev.bobbin.engine;
 
-import org.apache.hadoop.yarn.api.records.ApplicationId;
-import org.apache.hadoop.yarn.api.records.ApplicationReport;
-import dev.bobbin.tasks.attempt.Applications;
-import java.util.ArrayList;
-import dev.bobbin.jobtype.AttemptContext;
-import dev.bobbin.tasks.attempt.AttemptFolder;
-import dev.bobbin.job.AttemptKey;
-import java.util.stream.Collectors;
-import dev.bobbin.job.Conclusion;
-import org.apache.hadoop.conf.Configuration;
-import java.time.Duration;
-import java.util.EnumSet;
-import dev.bobbin.job.ErrorCode;
-import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
-import dev.bobbin.hadoop.Hadoop;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.Launch;
-import java.util.List;
-import org.apache.hadoop.mapreduce.MRJobConfig;
-import java.util.Map;
-import java.util.Optional;
-import dev.bobbin.jobtype.Plan;
-import java.util.function.Predicate;
-import dev.bobbin.hadoop.ResourceManager;
-import java.util.Set;
-import dev.bobbin.hadoop.TaskJars;
-import dev.bobbin.hadoop.TaskLibrary;
-import java.util.TreeMap;
-import java.net.URI;
-import org.apache.hadoop.yarn.api.records.YarnApplicationState;
-import org.apache.hadoop.yarn.exceptions.YarnException;
 import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.ResourceManager;
+import dev.bobbin.hadoop.TaskJars;
+import dev.bobbin.hadoop.TaskLibrary;
+import dev.bobbin.job.AttemptKey;
+import dev.bobbin.job.Conclusion;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.JobException;
+import dev.bobbin.job.Launch;
+import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.Plan;
+import dev.bobbin.tasks.attempt.Applications;
+import dev.bobbin.tasks.attempt.AttemptFolder;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+import org.apache.hadoop.yarn.exceptions.YarnException;
 
 /**
  * Runs each attempt as one YARN application, and follows those that it starts by their tags. It keeps nothing in
@@ -103,7 +104,9 @@ public final class YarnEngine implements Engine {
         AttemptFolder folder = folderOf(launch);
         Optional<ApplicationSubmissionContext> submission = StagingRunner.savedSubmission(folder);
         boolean restarted = yarn.reserveId().getClusterTimestamp() != id.getClusterTimestamp();
-        if (submission.isEmpty() || restarted || !Applications.historyFiles(folder).isEmpty()) {
+        if (submission.isEmpty()
+                || restarted
+                || !Applications.historyFiles(folder).isEmpty()) {
             // It was cancelled, or it may have run and been forgotten.
             return;
         }
@@ -116,7 +119,11 @@ public final class YarnEngine implements Engine {
             if (e.getCause() instanceof YarnException && !Outages.explain(e)) {
                 throw new JobException(
                         ErrorCode.SUBMISSION_FAILED,
-                        "YARN refused the job: " + String.valueOf(e.getMessage()).lines().findFirst().orElse("")
+                        "YARN refused the job: "
+                                + String.valueOf(e.getMessage())
+                                        .lines()
+                                        .findFirst()
+                                        .orElse("")
                                 + ". Check the request's queue, and the container sizes that it asks for.",
                         e);
             }
@@ -126,7 +133,8 @@ public final class YarnEngine implements Engine {
 
     /** One call for all active applications, and one for each that has just left them. */
     @Override
-    public Map<AttemptKey, RunStatus> poll(Map<AttemptKey, Launch> watched, Predicate<AttemptKey> hasEnded) throws IOException {
+    public Map<AttemptKey, RunStatus> poll(Map<AttemptKey, Launch> watched, Predicate<AttemptKey> hasEnded)
+            throws IOException {
         ListMultimap<AttemptKey, ApplicationReport> active = ArrayListMultimap.create();
         for (ApplicationReport report : tagged(installationTag, ACTIVE)) {
             Optional<AttemptKey> attempt = attemptOf(report);
@@ -138,11 +146,16 @@ public final class YarnEngine implements Engine {
         Map<AttemptKey, RunStatus> statuses = new HashMap<>();
         for (Map.Entry<AttemptKey, Launch> run : watched.entrySet()) {
             ApplicationId id = idOf(run.getValue());
-            Map<Boolean, List<ApplicationReport>> isOwn =
-                    active.get(run.getKey()).stream().collect(Collectors.partitioningBy(report -> report.getApplicationId().equals(id)));
+            Map<Boolean, List<ApplicationReport>> isOwn = active.get(run.getKey()).stream()
+                    .collect(Collectors.partitioningBy(
+                            report -> report.getApplicationId().equals(id)));
             List<ApplicationReport> own = requireNonNull(isOwn.get(true));
             RunStatus status = own.isEmpty() ? statusOf(id) : RunStatus.of(own.get(0));
-            statuses.put(run.getKey(), status.withRunningChildren(requireNonNull(isOwn.get(false)).stream().filter(YarnEngine::isRunning).toList()));
+            statuses.put(
+                    run.getKey(),
+                    status.withRunningChildren(requireNonNull(isOwn.get(false)).stream()
+                            .filter(YarnEngine::isRunning)
+                            .toList()));
         }
         return statuses;
     }

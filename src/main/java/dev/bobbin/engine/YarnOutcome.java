@@ -1,19 +1,19 @@
 package dev.bobbin.engine;
 
-import dev.bobbin.tasks.attempt.Applications;
-import dev.bobbin.jobtype.AttemptContext;
-import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.job.Conclusion;
 import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.Failure;
-import org.apache.hadoop.fs.FileStatus;
-import java.io.IOException;
 import dev.bobbin.job.JobError;
+import dev.bobbin.job.Outcome;
+import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.tasks.attempt.Applications;
+import dev.bobbin.tasks.attempt.AttemptFolder;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.bobbin.job.Outcome;
 import java.util.TreeMap;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.ipc.RetriableException;
 
@@ -36,7 +36,8 @@ final class YarnOutcome {
         if (end.state() == RunStatus.State.KILLED) {
             return Conclusion.failed(Failure.permanent(new JobError(
                     ErrorCode.CANCELLED,
-                    applicationId + " was killed in YARN: " + end.diagnostics().strip() + " Rerun the job to start it again.")));
+                    applicationId + " was killed in YARN: " + end.diagnostics().strip()
+                            + " Rerun the job to start it again.")));
         }
         Optional<Path> file = Applications.historyOf(applicationId, historyFiles);
         History history = file.isEmpty() ? null : History.parse(folder.fileSystem(), file.get());
@@ -44,13 +45,15 @@ final class YarnOutcome {
             return Conclusion.succeeded(Outcome.ofCounters(history.counters()));
         }
         if (end.state() == RunStatus.State.FAILED || history != null) {
-            return Conclusion.failed(Diagnosis.of(folder, history == null ? "" : history.taskError(), end.diagnostics()));
+            return Conclusion.failed(
+                    Diagnosis.of(folder, history == null ? "" : history.taskError(), end.diagnostics()));
         }
         JobError unknown = new JobError(
                 ErrorCode.OUTCOME_UNKNOWN,
                 "YARN has no record of how " + applicationId + " ended, most likely because the ResourceManager"
                         + " restarted. Check the job's output, then rerun it with \"force\": true.");
-        return Conclusion.failed(new Failure(unknown, onlyOnce ? Failure.Kind.PERMANENT : Failure.Kind.INTERRUPTED, ""));
+        return Conclusion.failed(
+                new Failure(unknown, onlyOnce ? Failure.Kind.PERMANENT : Failure.Kind.INTERRUPTED, ""));
     }
 
     /** The work of an application that started others is theirs: their counters, and their first failure. */
@@ -59,15 +62,24 @@ final class YarnOutcome {
         Failure failure = parent.failure();
         for (Map.Entry<String, RunStatus> child : children.entrySet()) {
             // A child need not be MapReduce, and then has no history.
-            if (child.getValue().state() == RunStatus.State.SUCCEEDED && Applications.historyOf(child.getKey(), historyFiles).isEmpty()) {
+            if (child.getValue().state() == RunStatus.State.SUCCEEDED
+                    && Applications.historyOf(child.getKey(), historyFiles).isEmpty()) {
                 continue;
             }
             Conclusion ended = of(child.getKey(), child.getValue());
             ended.outcome().counters().forEach((name, value) -> counters.merge(name, value, Long::sum));
             Failure own = ended.failure();
             if (failure == null && own != null) {
-                ErrorCode code = own.error().code() == ErrorCode.OUTCOME_UNKNOWN ? ErrorCode.OUTCOME_UNKNOWN : ErrorCode.TASK_FAILED;
-                failure = new Failure(new JobError(code, "Its job " + child.getKey() + " did not succeed. " + own.error().message()), own.kind(), own.log());
+                ErrorCode code = own.error().code() == ErrorCode.OUTCOME_UNKNOWN
+                        ? ErrorCode.OUTCOME_UNKNOWN
+                        : ErrorCode.TASK_FAILED;
+                failure = new Failure(
+                        new JobError(
+                                code,
+                                "Its job " + child.getKey() + " did not succeed. "
+                                        + own.error().message()),
+                        own.kind(),
+                        own.log());
             }
         }
         return new Conclusion(Outcome.ofCounters(counters).withChildren(children.keySet()), failure);

@@ -3,7 +3,6 @@ package dev.bobbin.hadoop;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.hadoop.mapreduce.Counter;
-import org.apache.hadoop.mapreduce.CounterGroup;
 import org.apache.hadoop.mapreduce.counters.CounterGroupBase;
 
 /** Names counters as results show them: Hadoop's and Bobbin's bare, all others as {@code Group.NAME}. */

@@ -5,12 +5,9 @@ import com.google.common.io.ByteSource;
 import com.google.common.io.Resources;
 import jakarta.inject.Singleton;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** Puts Bobbin's task jars on the cluster: once for each content, and again if somebody deletes one. */

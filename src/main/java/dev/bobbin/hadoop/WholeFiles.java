@@ -1,10 +1,9 @@
 package dev.bobbin.hadoop;
 
-import org.apache.hadoop.fs.FileSystem;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.UUID;
-import com.google.common.io.ByteSource;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** Files that nodes download: each appears whole, and is never replaced, since nodes refuse one whose time has changed. */

@@ -3,9 +3,9 @@ package dev.bobbin.health;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.bobbin.engine.Outages;
-import dev.bobbin.hadoop.ResourceManager;
 import dev.bobbin.hadoop.Hadoop;
 import dev.bobbin.hadoop.HadoopSettings;
+import dev.bobbin.hadoop.ResourceManager;
 import dev.bobbin.job.Texts;
 import java.io.File;
 import java.io.IOException;

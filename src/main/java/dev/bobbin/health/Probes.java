@@ -3,8 +3,8 @@ package dev.bobbin.health;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import dev.bobbin.hadoop.ResourceManager;
 import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.ResourceManager;
 import dev.bobbin.ledger.LedgerReader;
 import jakarta.inject.Singleton;
 import java.time.Duration;

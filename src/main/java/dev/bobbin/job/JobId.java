@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 
 /** A job's name: the caller's {@code requestId}, or one that Bobbin generated. Letter case matters. */
 public record JobId(@JsonValue String value) implements Comparable<JobId> {
+    public static final String DEFAULT_TENANT = "default";
     private static final Pattern FORM = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,79}");
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
@@ -27,6 +28,11 @@ public record JobId(@JsonValue String value) implements Comparable<JobId> {
     public static JobId generated(String prefix, String seed) {
         String hash = Hashing.sha256().hashString(seed, UTF_8).toString();
         return new JobId(prefix + "-" + hash.substring(0, 24));
+    }
+
+    public String tenant() {
+        int tilde = value.indexOf('~');
+        return tilde < 0 ? DEFAULT_TENANT : value.substring(0, tilde);
     }
 
     @Override

@@ -89,7 +89,15 @@ public record JobState(
                 new ArrayList<>(attempts.stream().map(Attempt::withoutLog).toList());
         all.add(Attempt.start(attempts.size() + 1, now));
         return new JobState(
-                submission, JobStatus.RUNNING, List.copyOf(all), 0, List.of(), null, Outcome.NONE.withChildren(outcome.children()), null, null);
+                submission,
+                JobStatus.RUNNING,
+                List.copyOf(all),
+                0,
+                List.of(),
+                null,
+                Outcome.NONE.withChildren(outcome.children()),
+                null,
+                null);
     }
 
     public JobState with(Attempt last) {
@@ -99,7 +107,16 @@ public record JobState(
     }
 
     public JobState progressed(double done, Outcome soFar) {
-        return new JobState(submission, status, attempts, done, waitingFor, retryTime, soFar.withChildren(outcome.children()), null, null);
+        return new JobState(
+                submission,
+                status,
+                attempts,
+                done,
+                waitingFor,
+                retryTime,
+                soFar.withChildren(outcome.children()),
+                null,
+                null);
     }
 
     public JobState retryAt(Instant time) {

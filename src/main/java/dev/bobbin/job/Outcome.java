@@ -1,14 +1,15 @@
 package dev.bobbin.job;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a run produced, whether or not it succeeded.
  *
@@ -50,7 +51,11 @@ public record Outcome(
         children = children.stream().distinct().sorted().limit(MAX_CHILDREN).toList();
     }
 
-    public Outcome(@Nullable String outputPath, Map<String, Long> counters, List<String> warnings, Map<String, JsonNode> details) {
+    public Outcome(
+            @Nullable String outputPath,
+            Map<String, Long> counters,
+            List<String> warnings,
+            Map<String, JsonNode> details) {
         this(outputPath, counters, warnings, details, List.of(), "");
     }
 
@@ -60,7 +65,13 @@ public record Outcome(
 
     /** With these besides the ones that it has. */
     public Outcome withChildren(Collection<String> more) {
-        return new Outcome(outputPath, counters, warnings, details, Stream.concat(children.stream(), more.stream()).toList(), log);
+        return new Outcome(
+                outputPath,
+                counters,
+                warnings,
+                details,
+                Stream.concat(children.stream(), more.stream()).toList(),
+                log);
     }
 
     public Outcome withLog(String text) {

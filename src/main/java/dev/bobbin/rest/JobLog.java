@@ -32,7 +32,8 @@ final class JobLog {
         }
         String output = job.outcome().log();
         text.append(output.isBlank() ? "" : "The end of the driver's output:\n" + output.stripTrailing() + "\n");
-        job.outcome().warnings()
+        job.outcome()
+                .warnings()
                 .forEach(warning -> text.append("warning: ").append(warning).append('\n'));
         if (job.status().isFinal()) {
             JobError error = job.error();

@@ -1,11 +1,11 @@
 package dev.bobbin.admission;
 
-import dev.bobbin.hadoop.YarnSettings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.hadoop.ResourceManager;
 import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.ResourceManager;
+import dev.bobbin.hadoop.YarnSettings;
 import dev.bobbin.job.Action;
 import dev.bobbin.job.Command;
 import dev.bobbin.job.Conclusion;
@@ -226,7 +226,8 @@ class AdmissionTest {
         return text.getBytes(UTF_8);
     }
 
-    private record Yarn(Optional<String> queue, Optional<String> launcherQueue, Duration pollInterval) implements YarnSettings {}
+    private record Yarn(Optional<String> queue, Optional<String> launcherQueue, Duration pollInterval)
+            implements YarnSettings {}
 
     enum Layout {
         EXACT,

@@ -121,7 +121,9 @@ final class SimulatedCluster {
         AttemptKey attempt = job.attemptKey();
         return switch (remembered.getOrDefault(id, histories.getOrDefault(id, RunStatus.State.UNKNOWN))) {
             case RUNNING ->
-                random.nextBoolean() ? null : new Observation.Progressed(attempt, random.nextDouble(), null, Outcome.NONE);
+                random.nextBoolean()
+                        ? null
+                        : new Observation.Progressed(attempt, random.nextDouble(), null, Outcome.NONE);
             case SUCCEEDED -> new Observation.Concluded(attempt, Phase.RUNNING, Conclusion.succeeded(Outcome.NONE));
             case FAILED -> failed(attempt, Phase.RUNNING, ErrorCode.TASK_FAILED, Failure.Kind.PASSING);
             case KILLED -> failed(attempt, Phase.RUNNING, ErrorCode.CANCELLED, Failure.Kind.PERMANENT);

@@ -49,10 +49,8 @@ class ChaosIT {
             Chaos chaos = new Chaos(bobbin, random);
             for (int i = 0; i < FAULTS; i++) {
                 // Each kind once, and then the two hardest for half of the rest.
-                Fault fault = Fault.values()[
-                        i < Fault.values().length
-                                ? i
-                                : random.nextInt(random.nextBoolean() ? 2 : Fault.values().length)];
+                List<Fault> kinds = List.of(Fault.values());
+                Fault fault = kinds.get(i < kinds.size() ? i : random.nextInt(random.nextBoolean() ? 2 : kinds.size()));
                 struck.merge(fault, 1, Integer::sum);
                 chaos.strike(fault, () -> sendSome(bobbin, chaos.anyReplica()));
             }

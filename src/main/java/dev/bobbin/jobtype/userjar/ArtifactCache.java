@@ -1,26 +1,27 @@
 package dev.bobbin.jobtype.userjar;
 
-import java.time.Duration;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.hadoop.FileFaults;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.permission.FsPermission;
-import dev.bobbin.hadoop.Hadoop;
-import java.io.IOException;
-import java.io.InputStream;
-import java.time.Instant;
-import dev.bobbin.hadoop.Location;
-import java.io.OutputStream;
-import jakarta.inject.Singleton;
-import java.net.URI;
-import dev.bobbin.hadoop.WholeFiles;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.hash.Hashing;
 import com.google.common.util.concurrent.Striped;
+import dev.bobbin.hadoop.FileFaults;
+import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.Location;
+import dev.bobbin.hadoop.WholeFiles;
+import dev.bobbin.job.ErrorCode;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.locks.Lock;
 import org.apache.hadoop.fs.EtagSource;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /**
@@ -45,7 +46,10 @@ final class ArtifactCache {
     /** The source is read only if this version of it is not in the cache. */
     URI copyOf(Location source, String ending, Instant neededUntil) throws IOException {
         String version = versionOf(source);
-        String key = Hashing.sha256().hashString(source + "\n" + version, UTF_8).toString().substring(0, 40);
+        String key = Hashing.sha256()
+                .hashString(source + "\n" + version, UTF_8)
+                .toString()
+                .substring(0, 40);
         Path entry = new Path(root(), key);
         Path copy = new Path(entry, key + ending);
         FileSystem fs = entry.getFileSystem(hadoop.conf());
@@ -93,7 +97,8 @@ final class ArtifactCache {
     }
 
     private void download(Location source, String version, OutputStream out) throws IOException {
-        try (InputStream in = FileFaults.explain(source, ErrorCode.INPUT_NOT_FOUND, () -> fileSystemOf(source).open(source.toPath()))) {
+        try (InputStream in = FileFaults.explain(
+                source, ErrorCode.INPUT_NOT_FOUND, () -> fileSystemOf(source).open(source.toPath()))) {
             in.transferTo(out);
         }
         if (!versionOf(source).equals(version)) {
@@ -103,8 +108,10 @@ final class ArtifactCache {
 
     /** S3's times are whole seconds, so its ETag tells two quick uploads apart. */
     private String versionOf(Location source) throws IOException {
-        FileStatus status = FileFaults.explain(source, ErrorCode.INPUT_NOT_FOUND, () -> fileSystemOf(source).getFileStatus(source.toPath()));
-        return status.getLen() + " " + status.getModificationTime() + (status instanceof EtagSource tagged ? " " + tagged.getEtag() : "");
+        FileStatus status = FileFaults.explain(
+                source, ErrorCode.INPUT_NOT_FOUND, () -> fileSystemOf(source).getFileStatus(source.toPath()));
+        return status.getLen() + " " + status.getModificationTime()
+                + (status instanceof EtagSource tagged ? " " + tagged.getEtag() : "");
     }
 
     private FileSystem fileSystemOf(Location source) throws IOException {
@@ -113,6 +120,8 @@ final class ArtifactCache {
 
     /** Each Hadoop user has a cache that only it can write. */
     private Path root() throws IOException {
-        return new Path(hadoop.workFolder(), "cache/" + UserGroupInformation.getCurrentUser().getShortUserName());
+        return new Path(
+                hadoop.workFolder(),
+                "cache/" + UserGroupInformation.getCurrentUser().getShortUserName());
     }
 }

@@ -1,31 +1,32 @@
 package dev.bobbin.jobtype.userjar;
 
-import dev.bobbin.tasks.protocol.Artifact;
-import dev.bobbin.jobtype.AttemptContext;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.hadoop.conf.Configuration;
-import dev.bobbin.ledger.Entry;
-import dev.bobbin.job.ErrorCode;
+import static java.util.Objects.requireNonNull;
+
 import dev.bobbin.hadoop.FileFaults;
-import dev.bobbin.jobtype.wordcount.input.Glob;
-import java.io.IOException;
+import dev.bobbin.hadoop.Location;
+import dev.bobbin.hadoop.ParallelIo;
+import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.JobException;
+import dev.bobbin.job.Texts;
+import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.listing.Entry;
+import dev.bobbin.jobtype.listing.Glob;
+import dev.bobbin.tasks.protocol.Artifact;
+import dev.bobbin.tasks.protocol.Artifact.Kind;
+import dev.bobbin.tenant.PathGrants;
+import dev.bobbin.tenant.PathRules;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import dev.bobbin.hadoop.Location;
-import org.apache.hadoop.mapreduce.MRJobConfig;
 import java.util.Map;
-import dev.bobbin.hadoop.ParallelIo;
-import dev.bobbin.tenant.PathGrants;
-import dev.bobbin.tenant.PathRules;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import jakarta.inject.Singleton;
-import dev.bobbin.job.Texts;
-import java.net.URI;
-import static java.util.Objects.requireNonNull;
-import dev.bobbin.tasks.protocol.Artifact.Kind;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** Finds a request's files, each on its own file system, names them, and has them cached on the cluster. */
 @Singleton
@@ -54,7 +55,8 @@ final class Artifacts {
         Map<Location, Entry> jars = new LinkedHashMap<>();
         List<Entry> main = find(requireNonNull(spec.jar()), code, conf);
         if (main.size() > 1) {
-            throw JobException.invalid(Texts.quote(requireNonNull(spec.jar())) + " matches " + main.size() + " files. 'jar' takes one; put the others in libJars.");
+            throw JobException.invalid(Texts.quote(requireNonNull(spec.jar())) + " matches " + main.size()
+                    + " files. 'jar' takes one; put the others in libJars.");
         }
         jars.put(main.get(0).real(), main.get(0));
         for (String pattern : JarSpec.orNone(spec.libJars())) {
@@ -67,24 +69,41 @@ final class Artifacts {
         }
         all.putAll(attachments);
         if (all.size() > MAX_FILES) {
-            throw new JobException(ErrorCode.INPUT_TOO_LARGE, "The request names " + all.size() + " files, and the limit is " + MAX_FILES + ". Pack some into an archive.");
+            throw new JobException(
+                    ErrorCode.INPUT_TOO_LARGE,
+                    "The request names " + all.size() + " files, and the limit is " + MAX_FILES
+                            + ". Pack some into an archive.");
         }
 
         Map<String, URI> cached = new ConcurrentHashMap<>();
-        ParallelIo.forEach(all.entrySet(), file -> cached.put(file.getKey(), cache.copyOf(file.getValue().source().real(), file.getValue().ending(), attempt.job().deadline())));
+        ParallelIo.forEach(
+                all.entrySet(),
+                file -> cached.put(
+                        file.getKey(),
+                        cache.copyOf(
+                                file.getValue().source().real(),
+                                file.getValue().ending(),
+                                attempt.job().deadline())));
         cache.evictUnused();
-        return all.entrySet().stream().map(file -> new Artifact(file.getValue().kind(), file.getKey(), requireNonNull(cached.get(file.getKey())))).toList();
+        return all.entrySet().stream()
+                .map(file ->
+                        new Artifact(file.getValue().kind(), file.getKey(), requireNonNull(cached.get(file.getKey()))))
+                .toList();
     }
 
-    private void addAttachments(Map<String, Wanted> named, Kind kind, List<String> entries, Configuration conf) throws IOException {
+    private void addAttachments(Map<String, Wanted> named, Kind kind, List<String> entries, Configuration conf)
+            throws IOException {
         for (String text : entries) {
             NamedPath entry = NamedPath.parse(text);
             for (Entry file : find(entry.path(), grants.attachmentRules(), conf)) {
                 String name = entry.nameFor(file.shown());
-                Wanted other = named.put(name, new Wanted(kind, file, kind == Kind.ARCHIVE ? archiveEnding(file.shown()) : ""));
-                if (other != null && (other.kind() != kind || !other.source().real().equals(file.real()))) {
+                Wanted other = named.put(
+                        name, new Wanted(kind, file, kind == Kind.ARCHIVE ? archiveEnding(file.shown()) : ""));
+                if (other != null
+                        && (other.kind() != kind || !other.source().real().equals(file.real()))) {
                     throw JobException.invalid(Texts.quote(other.source().shown()) + " and " + Texts.quote(file.shown())
-                            + " would both be called " + Texts.quote(name) + ". Give one another name, as in PATH#NAME.");
+                            + " would both be called " + Texts.quote(name)
+                            + ". Give one another name, as in PATH#NAME.");
                 }
             }
         }
@@ -92,25 +111,29 @@ final class Artifacts {
 
     private static List<Entry> find(String text, PathRules rules, Configuration conf) throws IOException {
         Location pattern = Location.parse(text);
-        rules.check(pattern, pattern);
-        List<Entry> matches = FileFaults.explain(pattern, ErrorCode.INPUT_NOT_FOUND, () -> Glob.on(pattern, rules, conf).match(pattern));
+        List<Entry> matches = FileFaults.explain(
+                pattern,
+                ErrorCode.INPUT_NOT_FOUND,
+                () -> Glob.on(pattern, rules, conf).match(pattern));
         List<Entry> files = matches.stream()
-                .filter(entry -> entry.status().isFile() && !rules.denies(entry.real()))
+                .filter(entry -> entry.status().isFile())
                 .sorted(Comparator.comparing(entry -> entry.shown().toString()))
                 .toList();
         if (files.isEmpty()) {
             throw new JobException(
                     ErrorCode.INPUT_NOT_FOUND,
-                    Texts.quote(pattern) + (matches.isEmpty()
-                            ? " does not exist and matches nothing. Check the path and its letter case, or upload the file."
-                            : " is a folder. Name its files with a glob such as /*.jar, or pack it into an archive."));
+                    Texts.quote(pattern)
+                            + (matches.isEmpty()
+                                    ? " does not exist and matches nothing. Check the path and its letter case, or upload the file."
+                                    : " is a folder. Name its files with a glob such as /*.jar, or pack it into an archive."));
         }
         return files;
     }
 
     /** Its own name where that is free and safe. Two jars with one base name both arrive. */
     private static String jarName(Entry jar, Predicate<String> taken) {
-        String stem = Texts.cap(jar.shown().name().replaceFirst("(?i)\\.jar$", ""), 150).replaceAll("^$|^[^A-Za-z0-9]|[^A-Za-z0-9._-]", "_");
+        String stem = Texts.cap(jar.shown().name().replaceFirst("(?i)\\.jar$", ""), 150)
+                .replaceAll("^$|^[^A-Za-z0-9]|[^A-Za-z0-9._-]", "_");
         String name = stem + ".jar";
         for (int copy = 2; taken.test(name) || name.equals(MRJobConfig.JOB_JAR); copy++) {
             name = stem + "_" + copy + ".jar";
@@ -122,7 +145,8 @@ final class Artifacts {
         return ARCHIVE_ENDINGS.stream()
                 .filter(archive.name().toLowerCase(Locale.ROOT)::endsWith)
                 .findFirst()
-                .orElseThrow(() -> JobException.invalid(Texts.quote(archive) + " is not an archive that Hadoop unpacks ("
-                        + String.join(", ", ARCHIVE_ENDINGS) + "). Repack it, or list it in 'files'."));
+                .orElseThrow(
+                        () -> JobException.invalid(Texts.quote(archive) + " is not an archive that Hadoop unpacks ("
+                                + String.join(", ", ARCHIVE_ENDINGS) + "). Repack it, or list it in 'files'."));
     }
 }

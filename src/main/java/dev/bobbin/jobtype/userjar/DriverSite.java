@@ -1,17 +1,17 @@
 package dev.bobbin.jobtype.userjar;
 
-import org.apache.hadoop.conf.Configuration;
 import dev.bobbin.hadoop.Hadoop;
-import java.io.IOException;
 import dev.bobbin.job.JobRequest;
-import org.apache.hadoop.mapreduce.MRJobConfig;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import java.io.ByteArrayOutputStream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** The configuration that a driver finds as its site files: the cluster's, with the request's, and no secret. */
 final class DriverSite {
@@ -20,7 +20,8 @@ final class DriverSite {
     private DriverSite() {}
 
     static boolean needsS3(JarSpec spec) {
-        return JarSpec.orNone(spec.args()).stream().anyMatch(arg -> S3_PATH.matcher(arg).find());
+        return JarSpec.orNone(spec.args()).stream()
+                .anyMatch(arg -> S3_PATH.matcher(arg).find());
     }
 
     /** Only what differs from Hadoop's defaults, so that the nodes' own release supplies the rest. */

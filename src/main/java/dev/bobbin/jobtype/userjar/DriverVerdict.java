@@ -1,34 +1,36 @@
 package dev.bobbin.jobtype.userjar;
 
-import java.util.Arrays;
-import dev.bobbin.tasks.attempt.AttemptFolder;
-import dev.bobbin.job.Conclusion;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.IntNode;
 import dev.bobbin.hadoop.CounterNames;
-import dev.bobbin.tasks.protocol.DriverReport;
-import dev.bobbin.tasks.protocol.DriverSpec;
+import dev.bobbin.job.Conclusion;
 import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.Failure;
+import dev.bobbin.job.JobError;
+import dev.bobbin.job.Outcome;
+import dev.bobbin.job.Texts;
+import dev.bobbin.tasks.attempt.AttemptFolder;
+import dev.bobbin.tasks.protocol.DriverReport;
+import dev.bobbin.tasks.protocol.DriverSpec;
 import dev.bobbin.tasks.protocol.Fields;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import dev.bobbin.job.JobError;
+import java.text.ParseException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.bobbin.job.Outcome;
 import java.util.regex.Pattern;
-import dev.bobbin.job.Texts;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-import com.fasterxml.jackson.databind.node.IntNode;
-import java.text.ParseException;
 import org.apache.hadoop.mapred.Counters;
+import org.jspecify.annotations.Nullable;
 
 /** Judges a driver by its exit code and its jobs, and never lets one that may have run be run again unasked. */
 final class DriverVerdict {
     private static final byte[] CALLED_OFF = "called off".getBytes(UTF_8);
-    private static final Pattern THROWN = Pattern.compile("(?m)^(?:Exception in thread \"[^\"]*\" )?((?:[a-z]\\w*\\.)+[\\w$]*(?:Exception|Error)\\b.*)$");
+    private static final Pattern THROWN = Pattern.compile(
+            "(?m)^(?:Exception in thread \"[^\"]*\" )?((?:[a-z]\\w*\\.)+[\\w$]*(?:Exception|Error)\\b.*)$");
 
     private DriverVerdict() {}
 
@@ -43,12 +45,15 @@ final class DriverVerdict {
         String exitCode = report.get(DriverReport.EXIT_CODE);
         Outcome outcome = new Outcome(
                 null,
-                run.outcome().children().isEmpty() ? localCounters(report) : run.outcome().counters(),
+                run.outcome().children().isEmpty()
+                        ? localCounters(report)
+                        : run.outcome().counters(),
                 List.of(),
                 exitCode.isEmpty() ? Map.of() : Map.of("exitCode", IntNode.valueOf(Integer.parseInt(exitCode))),
                 run.outcome().children(),
                 output);
-        return new Conclusion(outcome, exitCode.isEmpty() ? lost(folder, run.failure()) : exited(report, run.failure(), output));
+        return new Conclusion(
+                outcome, exitCode.isEmpty() ? lost(folder, run.failure()) : exited(report, run.failure(), output));
     }
 
     /** The newest that has anything: a launcher that is killed can leave its last file empty. */
@@ -75,19 +80,32 @@ final class DriverVerdict {
         }
         String exception = report.get(DriverReport.EXCEPTION);
         StringBuilder message = new StringBuilder("The driver exited with code " + exitCode + ".");
-        failedLocally.stream().findFirst().ifPresent(job -> message.append(" Its job ").append(job).append(" did not succeed."));
+        failedLocally.stream()
+                .findFirst()
+                .ifPresent(job -> message.append(" Its job ").append(job).append(" did not succeed."));
         // Many drivers catch their exception and print it.
-        Optional<String> thrown = exception.lines().findFirst().or(() -> THROWN.matcher(output).results().reduce((first, last) -> last).map(line -> line.group(1)));
+        Optional<String> thrown = exception
+                .lines()
+                .findFirst()
+                .or(() -> THROWN.matcher(output)
+                        .results()
+                        .reduce((first, last) -> last)
+                        .map(line -> line.group(1)));
         if (ofJobs != null) {
-            message.append(' ').append(ofJobs.error().message().lines().findFirst().orElse(""));
+            message.append(' ')
+                    .append(ofJobs.error().message().lines().findFirst().orElse(""));
         }
         if (ofJobs == null || !exception.isEmpty()) {
-            thrown.or(() -> output.strip().lines().reduce((first, last) -> last)).ifPresent(line -> message.append(' ').append(Texts.cap(line, 1_000)));
+            thrown.or(() -> output.strip().lines().reduce((first, last) -> last))
+                    .ifPresent(line -> message.append(' ').append(Texts.cap(line, 1_000)));
         }
         String log = (ofJobs == null ? "" : ofJobs.log() + "\n") + exception;
         message.append('\n').append(Remedies.of(message + "\n" + log, ofJobs != null));
         boolean unknown = ofJobs != null && ofJobs.error().code() == ErrorCode.OUTCOME_UNKNOWN;
-        return new Failure(new JobError(unknown ? ErrorCode.OUTCOME_UNKNOWN : ErrorCode.TASK_FAILED, message.toString()), Failure.Kind.PASSING, log);
+        return new Failure(
+                new JobError(unknown ? ErrorCode.OUTCOME_UNKNOWN : ErrorCode.TASK_FAILED, message.toString()),
+                Failure.Kind.PASSING,
+                log);
     }
 
     /** The launcher ended with no report. Taking the marker settles whether the driver started, or ever can. */
@@ -96,12 +114,15 @@ final class DriverVerdict {
         if (cause.error().code() == ErrorCode.CANCELLED) {
             return cause;
         }
-        if (folder.createOnce(DriverSpec.MARKER, CALLED_OFF) || Arrays.equals(folder.read(DriverSpec.MARKER), CALLED_OFF)) {
+        if (folder.createOnce(DriverSpec.MARKER, CALLED_OFF)
+                || Arrays.equals(folder.read(DriverSpec.MARKER), CALLED_OFF)) {
             return cause.error().code() == ErrorCode.OUTCOME_UNKNOWN
                     ? Failure.interrupted("YARN lost the launcher before the driver had started.")
                     : cause;
         }
-        String how = cause.error().code() == ErrorCode.OUTCOME_UNKNOWN ? "YARN has no record of it." : cause.error().message().lines().findFirst().orElse("");
+        String how = cause.error().code() == ErrorCode.OUTCOME_UNKNOWN
+                ? "YARN has no record of it."
+                : cause.error().message().lines().findFirst().orElse("");
         return new Failure(
                 new JobError(
                         ErrorCode.OUTCOME_UNKNOWN,

@@ -1,37 +1,38 @@
 package dev.bobbin.jobtype.userjar;
 
-import java.util.ArrayList;
-import dev.bobbin.tasks.protocol.Artifact;
-import dev.bobbin.jobtype.AttemptContext;
-import dev.bobbin.job.Claim;
-import dev.bobbin.job.Conclusion;
-import org.apache.hadoop.conf.Configuration;
-import dev.bobbin.tasks.protocol.DriverSpec;
-import dev.bobbin.job.EngineKind;
-import dev.bobbin.job.ErrorCode;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.io.Resources;
 import dev.bobbin.hadoop.Hadoop;
-import java.io.IOException;
-import dev.bobbin.job.JobException;
-import dev.bobbin.jobtype.JobType;
-import dev.bobbin.tasks.launcher.LauncherMapper;
-import java.util.List;
-import org.apache.hadoop.mapreduce.MRJobConfig;
-import java.util.Map;
-import dev.bobbin.tasks.launcher.OneTaskFormat;
-import java.util.Optional;
-import dev.bobbin.job.Outcome;
-import dev.bobbin.tenant.PathGrants;
-import dev.bobbin.jobtype.Plan;
 import dev.bobbin.hadoop.ResourceManager;
-import java.util.Set;
-import jakarta.inject.Singleton;
-import java.util.stream.Stream;
 import dev.bobbin.hadoop.TaskJars;
 import dev.bobbin.hadoop.TaskLibrary;
+import dev.bobbin.job.Claim;
+import dev.bobbin.job.Conclusion;
+import dev.bobbin.job.EngineKind;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.JobException;
+import dev.bobbin.job.Outcome;
+import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.JobType;
+import dev.bobbin.jobtype.Plan;
+import dev.bobbin.tasks.launcher.LauncherMapper;
+import dev.bobbin.tasks.launcher.OneTaskFormat;
+import dev.bobbin.tasks.protocol.Artifact;
+import dev.bobbin.tasks.protocol.DriverSpec;
+import dev.bobbin.tenant.PathGrants;
+import jakarta.inject.Singleton;
+import java.io.IOException;
 import java.net.URI;
-import static java.util.Objects.requireNonNullElse;
-import com.google.common.io.Resources;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 
 /** Runs a user's own driver, as {@code yarn jar} would, from a one-task launcher job. */
@@ -44,7 +45,13 @@ public final class JarJobType implements JobType<JarSpec> {
     private final LauncherRoom room;
     private final TaskJars taskJars;
 
-    JarJobType(Hadoop hadoop, ResourceManager yarn, PathGrants grants, Artifacts artifacts, LauncherRoom room, TaskJars taskJars) {
+    JarJobType(
+            Hadoop hadoop,
+            ResourceManager yarn,
+            PathGrants grants,
+            Artifacts artifacts,
+            LauncherRoom room,
+            TaskJars taskJars) {
         this.hadoop = hadoop;
         this.yarn = yarn;
         this.grants = grants;
@@ -82,7 +89,8 @@ public final class JarJobType implements JobType<JarSpec> {
     public Plan plan(JarSpec spec, AttemptContext attempt, Job job) throws IOException {
         boolean local = attempt.engine() == EngineKind.LOCAL;
         if (local && hadoop.hasCluster()) {
-            throw new JobException(ErrorCode.FORBIDDEN, "A service with a cluster never runs a jar itself. Send the request again.");
+            throw new JobException(
+                    ErrorCode.FORBIDDEN, "A service with a cluster never runs a jar itself. Send the request again.");
         }
         Configuration childConf = local ? DriverSite.local(hadoop, attempt.job().request()) : job.getConfiguration();
         if (!local) {
@@ -90,10 +98,17 @@ public final class JarJobType implements JobType<JarSpec> {
         }
         List<Artifact> files = new ArrayList<>(artifacts.prepare(spec, attempt));
         if (!local && DriverSite.needsS3(spec)) {
-            files.add(new Artifact(Artifact.Kind.LIBRARY, TaskLibrary.S3.fileName(), taskJars.upload(TaskLibrary.S3).toUri()));
+            files.add(new Artifact(
+                    Artifact.Kind.LIBRARY,
+                    TaskLibrary.S3.fileName(),
+                    taskJars.upload(TaskLibrary.S3).toUri()));
         }
         DriverSpec driver = new DriverSpec(
-                requireNonNullElse(spec.mainClass(), ""), JarSpec.orNone(spec.args()), files, spec.heapMb(), local ? localClassPath() : List.of());
+                requireNonNullElse(spec.mainClass(), ""),
+                JarSpec.orNone(spec.args()),
+                files,
+                spec.heapMb(),
+                local ? localClassPath() : List.of());
         attempt.folder().write(DriverSpec.SITE_FILE, DriverSite.of(childConf));
         attempt.folder().write(DriverSpec.FILE, driver.fields().toBytes());
 
@@ -130,7 +145,12 @@ public final class JarJobType implements JobType<JarSpec> {
         conf.setBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, true);
         conf.setBoolean(MRJobConfig.MAP_SPECULATIVE, false);
         Stream.of(MRJobConfig.MR_AM_VMEM_MB, MRJobConfig.MAP_MEMORY_MB).forEach(key -> conf.setInt(key, megabytes));
-        Stream.of(MRJobConfig.MR_AM_CPU_VCORES, MRJobConfig.MAP_CPU_VCORES, MRJobConfig.MR_AM_MAX_ATTEMPTS, MRJobConfig.MAP_MAX_ATTEMPTS, MRJobConfig.JOB_UBERTASK_MAXMAPS)
+        Stream.of(
+                        MRJobConfig.MR_AM_CPU_VCORES,
+                        MRJobConfig.MAP_CPU_VCORES,
+                        MRJobConfig.MR_AM_MAX_ATTEMPTS,
+                        MRJobConfig.MAP_MAX_ATTEMPTS,
+                        MRJobConfig.JOB_UBERTASK_MAXMAPS)
                 .forEach(key -> conf.setInt(key, 1));
         conf.setInt(MRJobConfig.TASK_TIMEOUT, 0);
         conf.set(MRJobConfig.MR_AM_COMMAND_OPTS, "-Xmx192m");
@@ -139,7 +159,9 @@ public final class JarJobType implements JobType<JarSpec> {
     /** Hadoop's client as the service has it, and none of the service's own libraries. */
     private List<String> localClassPath() throws IOException {
         List<String> jars = new ArrayList<>();
-        for (String resource : List.of("org/apache/hadoop/conf/Configuration.class", "org/apache/hadoop/shaded/com/ctc/wstx/api/ReaderConfig.class")) {
+        for (String resource : List.of(
+                "org/apache/hadoop/conf/Configuration.class",
+                "org/apache/hadoop/shaded/com/ctc/wstx/api/ReaderConfig.class")) {
             String url = Resources.getResource(resource).getPath();
             jars.add(URI.create(url.substring(0, url.indexOf("!/"))).getPath());
         }

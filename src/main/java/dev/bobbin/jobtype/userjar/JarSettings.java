@@ -1,12 +1,12 @@
 package dev.bobbin.jobtype.userjar;
 
+import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
 import java.time.Duration;
 import java.util.Optional;
-import io.smallrye.config.WithDefault;
-import io.quarkus.runtime.configuration.MemorySize;
 
-/** Where users' jars may come from, and what they may take. */
+/** What users' jars may take. */
 @ConfigMapping(prefix = "bobbin.jars")
 public interface JarSettings {
     /** How long a cached file is kept after its last use. */

@@ -1,13 +1,15 @@
 package dev.bobbin.jobtype.userjar;
 
-import dev.bobbin.job.JobException;
-import java.util.List;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import dev.bobbin.tenant.PathGrants;
-import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.bobbin.job.JobException;
+import dev.bobbin.tenant.PathGrants;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** The fields of a {@code jar} request. Once admitted, only {@code mainClass} can be absent. */
 public record JarSpec(
         @Nullable String jar,
@@ -29,9 +31,15 @@ public record JarSpec(
                 grants.admitCode(jar).toString(),
                 mainClass == null || mainClass.isBlank() ? null : mainClass.strip(),
                 orNone(args),
-                orNone(libJars).stream().map(path -> grants.admitCode(path).toString()).toList(),
-                orNone(files).stream().map(entry -> NamedPath.parse(entry).admitted(grants)).toList(),
-                orNone(archives).stream().map(entry -> NamedPath.parse(entry).admitted(grants)).toList(),
+                orNone(libJars).stream()
+                        .map(path -> grants.admitCode(path).toString())
+                        .toList(),
+                orNone(files).stream()
+                        .map(entry -> NamedPath.parse(entry).admitted(grants))
+                        .toList(),
+                orNone(archives).stream()
+                        .map(entry -> NamedPath.parse(entry).admitted(grants))
+                        .toList(),
                 requireNonNullElse(driverMemory, "512M"));
         if (admitted.heapMb() < MIN_HEAP_MB) {
             throw JobException.invalid("'driverMemory' must be a size of at least 64M, such as \"768M\" or \"2G\".");

@@ -1,30 +1,30 @@
 package dev.bobbin.jobtype.userjar;
 
-import dev.bobbin.job.Claim;
-import org.apache.hadoop.conf.Configuration;
-import java.time.Duration;
-import dev.bobbin.job.ErrorCode;
-import java.util.concurrent.Executors;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.bobbin.hadoop.Hadoop;
-import java.io.IOException;
+import dev.bobbin.hadoop.ResourceManager;
+import dev.bobbin.job.Claim;
+import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.JobException;
-import org.jboss.logging.Logger;
-import org.apache.hadoop.mapreduce.MRJobConfig;
+import dev.bobbin.job.Texts;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import jakarta.annotation.PreDestroy;
-import dev.bobbin.hadoop.ResourceManager;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import jakarta.inject.Singleton;
-import dev.bobbin.job.Texts;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.util.concurrent.TimeUnit;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import static java.util.Objects.requireNonNullElse;
-import com.google.common.cache.CacheBuilder;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.yarn.api.records.QueueConfigurations;
 import org.apache.hadoop.yarn.api.records.QueueInfo;
 import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.jboss.logging.Logger;
 
 /** Keeps launchers, which are masters that wait for other masters, from filling their queue's share for masters. */
 @Singleton
@@ -40,7 +40,10 @@ final class LauncherRoom {
     private final ResourceManager yarn;
     private final Optional<Long> configuredMb;
     private final ScheduledExecutorService refresher =
-            Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder().setNameFormat("bobbin-launcher-room").setDaemon(true).build());
+            Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
+                    .setNameFormat("bobbin-launcher-room")
+                    .setDaemon(true)
+                    .build());
     private volatile Optional<Share> share = Optional.empty();
 
     LauncherRoom(Hadoop hadoop, ResourceManager yarn, JarSettings settings) {
@@ -60,7 +63,9 @@ final class LauncherRoom {
 
     /** Launchers get half of the share at most, and always leave room for a child's master. Unknown means one at a time. */
     Claim claim(JarSpec spec) {
-        long room = configuredMb.orElseGet(() -> share.map(known -> Math.min(known.guaranteedMb() / 2, known.guaranteedMb() - childMasterMb(conf))).orElse(0L));
+        long room = configuredMb.orElseGet(() -> share.map(
+                        known -> Math.min(known.guaranteedMb() / 2, known.guaranteedMb() - childMasterMb(conf)))
+                .orElse(0L));
         int amount = containerMb(spec);
         return new Claim("the launchers' queue", amount, (int) Math.min(Integer.MAX_VALUE / 2, Math.max(room, amount)));
     }
@@ -69,11 +74,14 @@ final class LauncherRoom {
     void checkChildFits(JarSpec spec, Configuration childConf) {
         String queue = yarn.launcherQueue();
         int needed = containerMb(spec) + childMasterMb(childConf);
-        if (queue.equals(childConf.get(MRJobConfig.QUEUE_NAME)) && share.filter(known -> known.mostMb() < needed).isPresent()) {
+        if (queue.equals(childConf.get(MRJobConfig.QUEUE_NAME))
+                && share.filter(known -> known.mostMb() < needed).isPresent()) {
             throw new JobException(
                     ErrorCode.SUBMISSION_FAILED,
-                    "The masters of queue " + Texts.quote(queue) + " may hold " + share.orElseThrow().mostMb() + " MB, and the launcher and its"
-                            + " job's master need " + needed + " MB together. Use another queue, lower driverMemory, or ask the"
+                    "The masters of queue " + Texts.quote(queue) + " may hold "
+                            + share.orElseThrow().mostMb() + " MB, and the launcher and its"
+                            + " job's master need " + needed
+                            + " MB together. Use another queue, lower driverMemory, or ask the"
                             + " operator to set bobbin.yarn.launcher-queue or raise the queue's maximum-am-resource-percent.");
         }
     }
@@ -88,13 +96,19 @@ final class LauncherRoom {
     }
 
     private int allocated(int megabytes) {
-        int unit = Math.max(1, conf.getInt(YarnConfiguration.RM_SCHEDULER_MINIMUM_ALLOCATION_MB, YarnConfiguration.DEFAULT_RM_SCHEDULER_MINIMUM_ALLOCATION_MB));
+        int unit = Math.max(
+                1,
+                conf.getInt(
+                        YarnConfiguration.RM_SCHEDULER_MINIMUM_ALLOCATION_MB,
+                        YarnConfiguration.DEFAULT_RM_SCHEDULER_MINIMUM_ALLOCATION_MB));
         return (megabytes + unit - 1) / unit * unit;
     }
 
     private void refresh() {
         try {
-            share = yarn.call(client -> Optional.ofNullable(client.getQueueInfo(yarn.launcherQueue()))).flatMap(LauncherRoom::shareOf).or(() -> share);
+            share = yarn.call(client -> Optional.ofNullable(client.getQueueInfo(yarn.launcherQueue())))
+                    .flatMap(LauncherRoom::shareOf)
+                    .or(() -> share);
         } catch (IOException | RuntimeException e) {
             LOG.debugf(e, "The launchers' queue could not be read");
         }
@@ -102,7 +116,9 @@ final class LauncherRoom {
 
     /** Only the capacity scheduler tells, and only while it has nodes. */
     private static Optional<Share> shareOf(QueueInfo queue) {
-        QueueConfigurations limits = requireNonNullElse(queue.getQueueConfigurations(), Map.<String, QueueConfigurations>of()).get("");
+        QueueConfigurations limits = requireNonNullElse(
+                        queue.getQueueConfigurations(), Map.<String, QueueConfigurations>of())
+                .get("");
         if (limits == null) {
             return Optional.empty();
         }
@@ -110,6 +126,7 @@ final class LauncherRoom {
         Resource most = limits.getEffectiveMaxCapacity();
         return least == null || most == null || most.getMemorySize() == 0
                 ? Optional.empty()
-                : Optional.of(new Share((long) (least.getMemorySize() * limits.getMaxAMPercentage()), (long) (most.getMemorySize() * limits.getMaxAMPercentage())));
+                : Optional.of(new Share((long) (least.getMemorySize() * limits.getMaxAMPercentage()), (long)
+                        (most.getMemorySize() * limits.getMaxAMPercentage())));
     }
 }

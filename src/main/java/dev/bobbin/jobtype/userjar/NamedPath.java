@@ -1,12 +1,14 @@
 package dev.bobbin.jobtype.userjar;
 
-import dev.bobbin.job.JobException;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.bobbin.hadoop.Location;
-import org.jspecify.annotations.Nullable;
+import dev.bobbin.job.JobException;
+import dev.bobbin.job.Texts;
 import dev.bobbin.tenant.PathGrants;
 import java.util.regex.Pattern;
-import dev.bobbin.job.Texts;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+
 /** An entry of {@code files} or {@code archives}: a path, and after a {@code #} the name that tasks see it under. */
 record NamedPath(String path, @Nullable String link) {
     /** Hadoop puts these names in lists, URIs and a shell script. */
@@ -14,7 +16,9 @@ record NamedPath(String path, @Nullable String link) {
 
     static NamedPath parse(String entry) {
         int hash = entry.lastIndexOf('#');
-        return hash <= entry.lastIndexOf('/') ? new NamedPath(entry, null) : new NamedPath(entry.substring(0, hash), entry.substring(hash + 1));
+        return hash <= entry.lastIndexOf('/')
+                ? new NamedPath(entry, null)
+                : new NamedPath(entry.substring(0, hash), entry.substring(hash + 1));
     }
 
     String admitted(PathGrants grants) {

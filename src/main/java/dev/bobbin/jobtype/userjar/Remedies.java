@@ -17,7 +17,9 @@ final class Remedies {
             return "A class is missing. Add its jar to libJars; if it is in the application's own jar, call job.setJarByClass.";
         }
         if (evidence.contains("OutOfMemoryError")) {
-            return inChildJob ? "Raise mapreduce.map.memory.mb or mapreduce.reduce.memory.mb in the request's conf." : "Raise driverMemory.";
+            return inChildJob
+                    ? "Raise mapreduce.map.memory.mb or mapreduce.reduce.memory.mb in the request's conf."
+                    : "Raise driverMemory.";
         }
         return "The job's logs have the driver's output.";
     }

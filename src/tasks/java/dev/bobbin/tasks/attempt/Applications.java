@@ -1,14 +1,14 @@
 package dev.bobbin.tasks.attempt;
 
+import java.io.FileNotFoundException;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import java.io.FileNotFoundException;
-import org.apache.hadoop.fs.FileStatus;
-import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.UserGroupInformation;
 
@@ -27,7 +27,9 @@ public final class Applications {
 
     /** The applications that the attempt's own application has started. */
     public static List<String> children(AttemptFolder folder) throws IOException {
-        return folder.list(CHILDREN).stream().map(name -> name.substring(CHILDREN.length() + 1)).collect(Collectors.toList());
+        return folder.list(CHILDREN).stream()
+                .map(name -> name.substring(CHILDREN.length() + 1))
+                .collect(Collectors.toList());
     }
 
     /** History files, each with a job's configuration and summary. */
@@ -44,7 +46,8 @@ public final class Applications {
     public static Optional<Path> historyOf(String applicationId, List<FileStatus> historyFiles) {
         String prefix = applicationId.replace("application_", "job_") + "-";
         return historyFiles.stream()
-                .filter(file -> file.getPath().getName().startsWith(prefix) && file.getPath().getName().endsWith(".jhist"))
+                .filter(file -> file.getPath().getName().startsWith(prefix)
+                        && file.getPath().getName().endsWith(".jhist"))
                 .max(Comparator.comparingLong(FileStatus::getModificationTime))
                 .map(FileStatus::getPath);
     }

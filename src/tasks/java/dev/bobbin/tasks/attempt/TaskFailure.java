@@ -1,16 +1,12 @@
 package dev.bobbin.tasks.attempt;
 
 import dev.bobbin.tasks.protocol.Fields;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.bobbin.tasks.protocol.TaskException;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.StringReader;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.Optional;
-import java.util.Properties;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.jspecify.annotations.Nullable;
 
@@ -48,8 +44,7 @@ public final class TaskFailure {
         fields.put("stackTrace", stackTrace.toString());
         try {
             String name = FOLDER + "/" + System.currentTimeMillis() + "-" + task.getTaskAttemptID();
-            AttemptFolder.of(task.getConfiguration())
-                    .write(name, fields.toBytes());
+            AttemptFolder.of(task.getConfiguration()).write(name, fields.toBytes());
         } catch (IOException | RuntimeException e) {
             thrown.addSuppressed(e);
         }

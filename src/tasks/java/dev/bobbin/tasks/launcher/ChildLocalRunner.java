@@ -1,13 +1,13 @@
 package dev.bobbin.tasks.launcher;
 
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.hadoop.conf.Configuration;
 import dev.bobbin.tasks.protocol.DriverReport;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.io.UncheckedIOException;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.Counters;
 import org.apache.hadoop.mapred.LocalJobRunner;
 import org.apache.hadoop.mapreduce.JobID;
@@ -57,7 +57,9 @@ final class ChildLocalRunner extends LocalJobRunner {
             }
         });
         try {
-            DriverFolder.current().addToReport(report -> report.putList(DriverReport.FAILED_JOBS, failed).put(DriverReport.COUNTERS, total.makeEscapedCompactString()));
+            DriverFolder.current()
+                    .addToReport(report -> report.putList(DriverReport.FAILED_JOBS, failed)
+                            .put(DriverReport.COUNTERS, total.makeEscapedCompactString()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

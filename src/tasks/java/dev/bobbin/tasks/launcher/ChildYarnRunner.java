@@ -1,21 +1,14 @@
 package dev.bobbin.tasks.launcher;
 
 import dev.bobbin.tasks.attempt.Applications;
-import org.apache.hadoop.yarn.api.records.ApplicationId;
-import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import dev.bobbin.tasks.attempt.AttemptFolder;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.LinkedHashSet;
-import org.apache.hadoop.mapreduce.MRJobConfig;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.mapred.ClientCache;
 import org.apache.hadoop.mapred.ClientServiceDelegate;
 import org.apache.hadoop.mapred.ResourceMgrDelegate;
@@ -23,12 +16,19 @@ import org.apache.hadoop.mapred.YARNRunner;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskCompletionEvent;
 import org.apache.hadoop.mapreduce.TaskReport;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.TypeConverter;
 import org.apache.hadoop.mapreduce.v2.jobhistory.JHAdminConfig;
 import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hadoop's YARN client inside a driver. It ties each job to the attempt, and answers for a finished one from YARN and
@@ -56,14 +56,17 @@ final class ChildYarnRunner extends YARNRunner {
         Set<String> tags = new LinkedHashSet<>(jobConf.getTrimmedStringCollection(MRJobConfig.JOB_TAGS));
         tags.addAll(SITE.getTrimmedStringCollection(MRJobConfig.JOB_TAGS));
         jobConf.set(MRJobConfig.JOB_TAGS, String.join(",", tags));
-        jobConf.set(JHAdminConfig.MR_HISTORY_INTERMEDIATE_DONE_DIR, SITE.get(JHAdminConfig.MR_HISTORY_INTERMEDIATE_DONE_DIR));
+        jobConf.set(
+                JHAdminConfig.MR_HISTORY_INTERMEDIATE_DONE_DIR,
+                SITE.get(JHAdminConfig.MR_HISTORY_INTERMEDIATE_DONE_DIR));
         JobID id = super.getNewJobID();
         OWN_JOBS.add(id.toString());
         return id;
     }
 
     @Override
-    public JobStatus submitJob(JobID id, String submitFolder, Credentials credentials) throws IOException, InterruptedException {
+    public JobStatus submitJob(JobID id, String submitFolder, Credentials credentials)
+            throws IOException, InterruptedException {
         JobStatus status = super.submitJob(id, submitFolder, credentials);
         Applications.noteChild(AttemptFolder.of(SITE), applicationOf(id).toString());
         return status;
@@ -85,7 +88,8 @@ final class ChildYarnRunner extends YARNRunner {
     }
 
     @Override
-    public TaskCompletionEvent[] getTaskCompletionEvents(JobID id, int from, int max) throws IOException, InterruptedException {
+    public TaskCompletionEvent[] getTaskCompletionEvents(JobID id, int from, int max)
+            throws IOException, InterruptedException {
         return ask(id, () -> super.getTaskCompletionEvents(id, from, max), child -> new TaskCompletionEvent[0]);
     }
 

@@ -1,32 +1,36 @@
 package dev.bobbin.tasks.launcher;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import java.util.Arrays;
+
 import dev.bobbin.tasks.protocol.Artifact;
 import dev.bobbin.tasks.protocol.DriverReport;
 import dev.bobbin.tasks.protocol.DriverSpec;
 import dev.bobbin.tasks.protocol.Fields;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
 import dev.bobbin.tasks.protocol.TaskException;
-import java.util.function.UnaryOperator;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapreduce.protocol.ClientProtocolProvider;
 import org.apache.hadoop.util.RunJar;
 
 /** The driver's part of the local disk: its working folder with the user's files, and Bobbin's files beside that. */
 final class DriverFolder {
-    private static final String LOGGING = "log4j.rootLogger=INFO,console\n"
-            + "log4j.appender.console=org.apache.log4j.ConsoleAppender\n"
-            + "log4j.appender.console.target=System.err\n"
-            + "log4j.appender.console.layout=org.apache.log4j.PatternLayout\n"
-            + "log4j.appender.console.layout.ConversionPattern=%d{ISO8601} %p %c{2}: %m%n\n"
-            + "log4j.logger.org.apache.hadoop.util.NativeCodeLoader=ERROR\n";
+    @SuppressWarnings("StringConcatToTextBlock") // Java 8.
+    private static final String LOGGING = String.join(
+            "\n",
+            "log4j.rootLogger=INFO,console",
+            "log4j.appender.console=org.apache.log4j.ConsoleAppender",
+            "log4j.appender.console.target=System.err",
+            "log4j.appender.console.layout=org.apache.log4j.PatternLayout",
+            "log4j.appender.console.layout.ConversionPattern=%d{ISO8601} %p %c{2}: %m%n",
+            "log4j.logger.org.apache.hadoop.util.NativeCodeLoader=ERROR");
 
     private final Path root;
 
@@ -60,7 +64,9 @@ final class DriverFolder {
         Files.createDirectories(work());
         Files.createDirectories(temp());
         Path services = Files.createDirectories(conf().resolve("META-INF/services"));
-        Files.write(services.resolve(ClientProtocolProvider.class.getName()), DriverRunners.class.getName().getBytes(UTF_8));
+        Files.write(
+                services.resolve(ClientProtocolProvider.class.getName()),
+                DriverRunners.class.getName().getBytes(UTF_8));
         // Each of them, because Hadoop loads defaults between them.
         for (String part : Arrays.asList("core", "hdfs", "yarn", "mapred")) {
             Files.write(conf().resolve(part + "-site.xml"), site);
@@ -91,7 +97,8 @@ final class DriverFolder {
     /** From the driver's JVM, at once: its code may exit at any moment. */
     void addToReport(UnaryOperator<Fields> addition) throws IOException {
         synchronized (DriverFolder.class) {
-            Files.write(root.resolve(DriverReport.FILE), addition.apply(report()).toBytes());
+            Files.write(
+                    root.resolve(DriverReport.FILE), addition.apply(report()).toBytes());
         }
     }
 
@@ -107,7 +114,11 @@ final class DriverFolder {
                 FileUtil.unTar(archive, folder);
             }
         } catch (IOException e) {
-            throw new TaskException("INPUT_UNREADABLE", "The archive '" + artifact.name() + "' cannot be unpacked (" + e.getMessage() + "). Check that it is whole, and is what its ending says.", e);
+            throw new TaskException(
+                    "INPUT_UNREADABLE",
+                    "The archive '" + artifact.name() + "' cannot be unpacked (" + e.getMessage()
+                            + "). Check that it is whole, and is what its ending says.",
+                    e);
         }
     }
 }

@@ -1,29 +1,30 @@
 package dev.bobbin.tasks.launcher;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
 import dev.bobbin.tasks.protocol.Artifact;
 import dev.bobbin.tasks.protocol.DriverReport;
 import dev.bobbin.tasks.protocol.DriverSpec;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import dev.bobbin.tasks.protocol.TaskException;
-import static java.util.Objects.requireNonNull;
 import java.io.ByteArrayInputStream;
 import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.ZipException;
 import org.apache.hadoop.util.RunJar;
 import org.apache.hadoop.util.StringUtils;
@@ -71,7 +72,8 @@ public final class DriverMain {
             throw unstartable("The manifest of " + jar.getName() + " has no Main-Class. Name the class in mainClass.");
         }
         if (!has(loader, name)) {
-            throw unstartable("The class '" + name + "' is not in " + jar.getName() + " or its libJars. Give mainClass with its package, as in com.acme.Etl.");
+            throw unstartable("The class '" + name + "' is not in " + jar.getName()
+                    + " or its libJars. Give mainClass with its package, as in com.acme.Etl.");
         }
         try {
             Method main = Class.forName(name.replace('/', '.'), true, loader).getMethod("main", String[].class);
@@ -82,7 +84,8 @@ public final class DriverMain {
         } catch (NoSuchMethodException e) {
             // Refused below.
         }
-        throw unstartable("The class '" + name + "' has no public static void main(String[]). Name the driver's class in mainClass.");
+        throw unstartable("The class '" + name
+                + "' has no public static void main(String[]). Name the driver's class in mainClass.");
     }
 
     private static boolean has(ClassLoader loader, String className) {
@@ -95,18 +98,23 @@ public final class DriverMain {
             String name = manifest == null ? null : manifest.getMainAttributes().getValue(Attributes.Name.MAIN_CLASS);
             return name == null ? "" : name.trim();
         } catch (ZipException e) {
-            throw unstartable(jar.getName() + " is not a jar (" + e.getMessage() + "). Check that it was uploaded whole.");
+            throw unstartable(
+                    jar.getName() + " is not a jar (" + e.getMessage() + "). Check that it was uploaded whole.");
         }
     }
 
     private ClassLoader classLoader(File jar, DriverSpec spec) throws IOException {
         Path unpacked = folder.temp().resolve("unpacked");
         RunJar.unJar(jar, unpacked.toFile(), NESTED_CLASS_PATH);
-        List<Path> entries = new ArrayList<>(Arrays.asList(jar.toPath(), Files.createDirectories(unpacked.resolve("classes"))));
+        List<Path> entries =
+                new ArrayList<>(Arrays.asList(jar.toPath(), Files.createDirectories(unpacked.resolve("classes"))));
         try (Stream<Path> nested = Files.list(Files.createDirectories(unpacked.resolve("lib")))) {
             nested.sorted().forEach(entries::add);
         }
-        spec.artifacts().stream().filter(artifact -> artifact.kind() == Artifact.Kind.LIBRARY).map(folder::fileOf).forEach(entries::add);
+        spec.artifacts().stream()
+                .filter(artifact -> artifact.kind() == Artifact.Kind.LIBRARY)
+                .map(folder::fileOf)
+                .forEach(entries::add);
         // Tasks find the request's files on their class path too.
         entries.add(folder.work());
         List<URL> urls = new ArrayList<>();

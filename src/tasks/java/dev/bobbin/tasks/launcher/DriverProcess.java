@@ -1,17 +1,17 @@
 package dev.bobbin.tasks.launcher;
 
+import dev.bobbin.tasks.attempt.AttemptFolder;
+import dev.bobbin.tasks.protocol.DriverSpec;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.bobbin.tasks.attempt.AttemptFolder;
-import java.util.stream.Collectors;
-import dev.bobbin.tasks.protocol.DriverSpec;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import java.util.concurrent.TimeUnit;
-import java.io.File;
-import java.nio.file.Paths;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.util.Progressable;
 
 /** The driver's JVM. It gets the cluster's jars and configuration, and nothing of the launcher's or the service's own. */
@@ -19,7 +19,8 @@ final class DriverProcess {
     private static final List<String> SERVICE_VARIABLES_KEPT =
             Arrays.asList("PATH", "HOME", "USER", "LANG", "LC_ALL", "TZ", "JAVA_HOME", "AWS_EC2_METADATA_DISABLED");
     /** The first holds the launcher's own tokens, which every job of the driver would inherit. */
-    private static final List<String> CONTAINER_VARIABLES_DROPPED = Arrays.asList("HADOOP_TOKEN_FILE_LOCATION", "JDK_JAVA_OPTIONS");
+    private static final List<String> CONTAINER_VARIABLES_DROPPED =
+            Arrays.asList("HADOOP_TOKEN_FILE_LOCATION", "JDK_JAVA_OPTIONS");
 
     private static final long SAVE_SECONDS = 2;
 
@@ -61,7 +62,8 @@ final class DriverProcess {
             command.add("--add-opens=java.base/java.lang=ALL-UNNAMED");
         }
         command.add(DriverMain.class.getName());
-        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.work().toFile()).redirectErrorStream(true);
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(folder.work().toFile()).redirectErrorStream(true);
         Map<String, String> environment = builder.environment();
         if (spec.isLocal()) {
             environment.keySet().retainAll(SERVICE_VARIABLES_KEPT);

@@ -1,19 +1,17 @@
 package dev.bobbin.tasks.launcher;
 
 import dev.bobbin.tasks.protocol.Artifact;
-import org.apache.hadoop.conf.Configuration;
 import java.io.IOException;
-import org.apache.hadoop.mapreduce.MRJobConfig;
-import java.util.stream.Stream;
-import java.net.URI;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import java.net.InetSocketAddress;
-import org.apache.hadoop.mapred.JobConf;
+import java.net.URI;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.ResourceMgrDelegate;
-import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.protocol.ClientProtocol;
 import org.apache.hadoop.mapreduce.protocol.ClientProtocolProvider;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** Gives a driver's jobs Bobbin's runners. It is first on the driver's class path, so it needs no help from the driver. */
 public final class DriverRunners extends ClientProtocolProvider {
@@ -30,6 +28,7 @@ public final class DriverRunners extends ClientProtocolProvider {
     }
 
     @Override
+    @SuppressWarnings("PatternMatchingInstanceof") // Java 8.
     public void close(ClientProtocol runner) throws IOException {
         if (runner instanceof ChildYarnRunner) {
             ((ChildYarnRunner) runner).close();
@@ -41,14 +40,15 @@ public final class DriverRunners extends ClientProtocolProvider {
     static void addArtifacts(Configuration jobConf, boolean withJars) throws IOException {
         DriverFolder folder = DriverFolder.current();
         for (Artifact artifact : folder.spec().artifacts()) {
+            if (artifact.kind() != Artifact.Kind.JAR && isLinked(jobConf, artifact.name())) {
+                // The driver passes it on by itself, or reuses an earlier job's configuration.
+                continue;
+            }
             URI link = artifact.linkedAs(artifact.name());
             if (artifact.kind() == Artifact.Kind.JAR) {
                 if (withJars && folder.fileOf(artifact).toString().equals(jobConf.get(MRJobConfig.JAR))) {
                     jobConf.set(MRJobConfig.JAR, artifact.cached().toString());
                 }
-            } else if (isLinked(jobConf, artifact.name())) {
-                // The driver passes it on by itself, or reuses an earlier job's configuration.
-                continue;
             } else if (artifact.kind() == Artifact.Kind.ARCHIVE) {
                 org.apache.hadoop.mapreduce.filecache.DistributedCache.addCacheArchive(link, jobConf);
             } else if (withJars || artifact.kind() == Artifact.Kind.FILE) {

@@ -1,12 +1,9 @@
 package dev.bobbin.tasks.launcher;
 
 import dev.bobbin.tasks.attempt.Applications;
-import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import dev.bobbin.tasks.attempt.AttemptFolder;
-import java.util.Comparator;
-import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.util.Comparator;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.TIPStatus;
@@ -17,6 +14,9 @@ import org.apache.hadoop.mapreduce.TaskReport;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.TypeConverter;
 import org.apache.hadoop.mapreduce.jobhistory.JobHistoryParser;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.jspecify.annotations.Nullable;
 
 /** What a history server would tell a driver about a job of its own that has ended. */
 final class FinishedChild {
@@ -60,8 +60,11 @@ final class FinishedChild {
 
     private synchronized JobHistoryParser.JobInfo history() throws IOException {
         if (history == null) {
-            Optional<Path> file = Applications.historyOf(report.getApplicationId().toString(), Applications.historyFiles(attempt));
-            history = file.isPresent() ? new JobHistoryParser(attempt.fileSystem(), file.get()).parse() : new JobHistoryParser.JobInfo();
+            Optional<Path> file =
+                    Applications.historyOf(report.getApplicationId().toString(), Applications.historyFiles(attempt));
+            history = file.isPresent()
+                    ? new JobHistoryParser(attempt.fileSystem(), file.get()).parse()
+                    : new JobHistoryParser.JobInfo();
         }
         return history;
     }
@@ -71,7 +74,10 @@ final class FinishedChild {
         Ended(ApplicationReport report, State state) {
             super(
                     TypeConverter.fromYarn(report.getApplicationId()),
-                    1, 1, 1, 1,
+                    1,
+                    1,
+                    1,
+                    1,
                     state,
                     org.apache.hadoop.mapreduce.JobPriority.DEFAULT,
                     report.getUser(),

@@ -1,11 +1,11 @@
 package dev.bobbin.tasks.launcher;
 
 import dev.bobbin.tasks.attempt.AttemptFolder;
+import dev.bobbin.tasks.attempt.TaskFailure;
 import dev.bobbin.tasks.protocol.DriverReport;
 import dev.bobbin.tasks.protocol.DriverSpec;
 import dev.bobbin.tasks.protocol.Fields;
 import java.io.IOException;
-import dev.bobbin.tasks.attempt.TaskFailure;
 import java.nio.file.Paths;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.MRConfig;
@@ -27,7 +27,8 @@ public final class LauncherMapper extends Mapper<NullWritable, NullWritable, Nul
         AttemptFolder attempt = AttemptFolder.of(context.getConfiguration());
         DriverSpec spec = new DriverSpec(Fields.parse(attempt.read(DriverSpec.FILE)));
         String parent = spec.isLocal() ? context.getConfiguration().getTrimmedStrings(MRConfig.LOCAL_DIR)[0] : "";
-        DriverFolder folder = new DriverFolder(Paths.get(parent).toAbsolutePath().resolve("driver"));
+        DriverFolder folder =
+                new DriverFolder(Paths.get(parent).toAbsolutePath().resolve("driver"));
         folder.prepare(spec, attempt.read(DriverSpec.SITE_FILE));
         if (!attempt.createOnce(DriverSpec.MARKER, new byte[0])) {
             throw new IOException("The driver of this attempt has been started before, or called off.");

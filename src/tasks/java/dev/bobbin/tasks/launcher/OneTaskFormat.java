@@ -1,9 +1,9 @@
 package dev.bobbin.tasks.launcher;
 
-import java.util.Collections;
-import java.util.List;
 import java.io.DataInput;
 import java.io.DataOutput;
+import java.util.Collections;
+import java.util.List;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapreduce.InputFormat;

@@ -4,9 +4,10 @@ import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tasks.protocol.DriverReport;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PrintStream;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import java.io.PrintStream;
+
 /** The end of a process's output, saved now and then so that a job that is killed still has it. */
 final class OutputTail {
     private static final int KEPT_BYTES = 30_000;

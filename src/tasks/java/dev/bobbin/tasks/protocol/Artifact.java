@@ -1,6 +1,7 @@
 package dev.bobbin.tasks.protocol;
 
 import java.net.URI;
+
 /** A user's file in the cluster's cache, and the name under which a driver and its tasks find it. */
 public final class Artifact {
     /** What the request gave the file as. */

@@ -1,7 +1,8 @@
 package dev.bobbin.tasks.protocol;
 
-import java.util.stream.Collectors;
 import java.util.List;
+import java.util.stream.Collectors;
+
 /** What a launcher is to run. */
 public final class DriverSpec {
     public static final String FILE = "driver.spec";
@@ -18,7 +19,8 @@ public final class DriverSpec {
      * @param mainClass empty for the one in the jar's manifest
      * @param localClassPath Hadoop's jars on the local engine; empty on YARN, where they are the container's
      */
-    public DriverSpec(String mainClass, List<String> args, List<Artifact> artifacts, int heapMb, List<String> localClassPath) {
+    public DriverSpec(
+            String mainClass, List<String> args, List<Artifact> artifacts, int heapMb, List<String> localClassPath) {
         this(new Fields()
                 .put("mainClass", mainClass)
                 .putList("arg", args)

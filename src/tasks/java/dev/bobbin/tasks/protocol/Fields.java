@@ -1,12 +1,13 @@
 package dev.bobbin.tasks.protocol;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import java.util.Properties;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
 
 /** Named strings and lists of strings, as a small file that holds any text unchanged. */
 public final class Fields {

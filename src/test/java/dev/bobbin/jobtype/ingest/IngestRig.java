@@ -238,7 +238,7 @@ final class IngestRig {
 
         private Run end(JobStatus status) throws IOException {
             if (launch != null) {
-                ENGINE.stop(launch);
+                ENGINE.stop(job.attemptKey(), launch);
             }
             Scratch.deleteAll(folder, hadoop.conf());
             job = job.finish(status, null, Instant.now());

@@ -1,17 +1,18 @@
 package dev.bobbin.jobtype.userjar;
 
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import dev.bobbin.hadoop.Location;
-import java.util.Optional;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.bobbin.testing.TestHadoop;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Path;
+
+import dev.bobbin.hadoop.Location;
+import dev.bobbin.testing.TestHadoop;
 import io.quarkus.runtime.configuration.MemorySize;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ArtifactCacheTest {
     private record Settings(Duration cacheRetention, Optional<MemorySize> launcherMemory) implements JarSettings {}
@@ -21,7 +22,8 @@ class ArtifactCacheTest {
 
     @Test
     void anEntryIsEvictedOnlyAfterTheLastJobThatMayNeedIt() throws IOException {
-        ArtifactCache cache = new ArtifactCache(TestHadoop.local(temp.resolve("work")), new Settings(Duration.ofDays(7), Optional.empty()));
+        ArtifactCache cache = new ArtifactCache(
+                TestHadoop.local(temp.resolve("work")), new Settings(Duration.ofDays(7), Optional.empty()));
         Instant now = Instant.now();
         Location shared = Location.onDisk(Files.writeString(temp.resolve("shared.jar"), "a"));
         Location brief = Location.onDisk(Files.writeString(temp.resolve("brief.jar"), "b"));
@@ -33,6 +35,8 @@ class ArtifactCacheTest {
 
         assertThat(kept).hasContent("a");
         assertThat(evicted).doesNotExist();
-        assertThat(java.nio.file.attribute.PosixFilePermissions.toString(Files.getPosixFilePermissions(kept.getParent()))).isEqualTo("rwx------");
+        assertThat(java.nio.file.attribute.PosixFilePermissions.toString(
+                        Files.getPosixFilePermissions(kept.getParent())))
+                .isEqualTo("rwx------");
     }
 }

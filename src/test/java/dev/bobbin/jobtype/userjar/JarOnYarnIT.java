@@ -1,39 +1,39 @@
 package dev.bobbin.jobtype.userjar;
 
-import org.junit.jupiter.api.AfterAll;
-import org.apache.hadoop.yarn.api.records.ApplicationId;
-import org.apache.hadoop.yarn.api.records.ApplicationReport;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Collectors;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
-import dev.bobbin.service.FullQueue;
-import dev.bobbin.testing.HadoopCluster;
-import java.io.IOException;
-import dev.bobbin.testing.Installation;
-import java.util.stream.IntStream;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.OutputStream;
-import dev.bobbin.testing.Replica;
-import dev.bobbin.testing.S3Server;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
-import java.util.function.UnaryOperator;
-import dev.bobbin.service.Yarn;
-import org.apache.hadoop.yarn.api.records.YarnApplicationState;
-import org.apache.hadoop.yarn.exceptions.YarnException;
+import static dev.bobbin.jobtype.userjar.Jars.assertEnded;
+import static dev.bobbin.jobtype.userjar.Jars.request;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static dev.bobbin.jobtype.userjar.Jars.assertEnded;
-import static dev.bobbin.jobtype.userjar.Jars.request;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bobbin.service.FullQueue;
+import dev.bobbin.service.Yarn;
+import dev.bobbin.testing.HadoopCluster;
+import dev.bobbin.testing.Installation;
+import dev.bobbin.testing.Replica;
+import dev.bobbin.testing.S3Server;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 /** Drivers in launcher containers, on a cluster that has neither S3A nor a history server. */
 class JarOnYarnIT {
@@ -60,8 +60,12 @@ class JarOnYarnIT {
         S3Server.shared().properties().forEach(conf::set);
         write(APP, Jars.probe());
         write(INPUT, "a\nb\n".getBytes(UTF_8));
-        bobbin = Installation.create().set("bobbin.jars.allowed", ROOT + "/apps," + bucket).set("bobbin.hadoop.work-dir", ROOT + "/work");
-        S3Server.shared().properties().forEach((key, value) -> bobbin.set("bobbin.hadoop.properties.\"" + key + "\"", value));
+        bobbin = Installation.create()
+                .set("bobbin.jars.allowed", ROOT + "/apps," + bucket)
+                .set("bobbin.hadoop.work-dir", ROOT + "/work");
+        S3Server.shared()
+                .properties()
+                .forEach((key, value) -> bobbin.set("bobbin.hadoop.properties.\"" + key + "\"", value));
         rest = bobbin.start();
     }
 
@@ -76,33 +80,40 @@ class JarOnYarnIT {
         write(bucket + "/b/util.jar", Jars.holding("second.txt", "2"));
         write("file://" + bobbin.localFolder() + "/settings", "3".getBytes(UTF_8));
         write(ROOT + "/data.zip", Jars.holding("inner.txt", "4"));
-        UnaryOperator<ObjectNode> attach = request -> request.put("libJars", bucket.replace("s3a:", "s3:") + "/*/util.jar")
-                .put("files", "file://" + bobbin.localFolder() + "/settings")
-                .put("archives", ROOT + "/data.zip");
-        ObjectNode withJob = attach.apply(request(APP, "job", INPUT, "attachments")).put("queue", "small");
+        UnaryOperator<ObjectNode> attach =
+                request -> request.put("libJars", bucket.replace("s3a:", "s3:") + "/*/util.jar")
+                        .put("files", "file://" + bobbin.localFolder() + "/settings")
+                        .put("archives", ROOT + "/data.zip");
+        ObjectNode withJob =
+                attach.apply(request(APP, "job", INPUT, "attachments")).put("queue", "small");
         withJob.putObject("conf").put("mapreduce.task.timeout", "123000");
 
         JsonNode result = rest.run(withJob);
 
         assertEnded(result, "SUCCEEDED");
-        assertThat(Stream.of("Seen.1 2 3 4", "Seen.timeout 123000", "MAP_INPUT_RECORDS", "Probe.SECRETS").map(name -> result.get("counters").get(name).asInt())).containsExactly(2, 2, 2, 0);
+        assertThat(Stream.of("Seen.1 2 3 4", "Seen.timeout 123000", "MAP_INPUT_RECORDS", "Probe.SECRETS")
+                        .map(name -> result.get("counters").get(name).asInt()))
+                .containsExactly(2, 2, 2, 0);
         assertThat(Jars.logs(rest, result)).contains("succeeded: true, lines: 2, maps: 1");
         assertThat(applications(result)).extracting(ApplicationReport::getQueue).containsExactly("default", "small");
 
         Map<Path, Long> cached = cache();
         write(bucket + "/b/util.jar", Jars.holding("second.txt", "9"));
-        assertThat(Jars.logs(rest, rest.run(attach.apply(request(APP, "attachments"))))).contains("driver: 1 9 3 4");
+        assertThat(Jars.logs(rest, rest.run(attach.apply(request(APP, "attachments")))))
+                .contains("driver: 1 9 3 4");
         assertThat(cache()).containsAllEntriesOf(cached).hasSize(cached.size() + 1);
 
         CLUSTER.fileSystem().delete(new Path(ROOT, "work"), true);
-        assertThat(Jars.logs(rest, rest.run(attach.apply(request(APP, "attachments"))))).contains("driver: 1 9 3 4");
+        assertThat(Jars.logs(rest, rest.run(attach.apply(request(APP, "attachments")))))
+                .contains("driver: 1 9 3 4");
     }
 
     @Test
     void aFailedJobIsNotCalledASuccessThoughTheDriverExitsWithZero() {
         JsonNode result = rest.run(request(APP, "job", INPUT, "fail"));
 
-        assertEnded(result, "TASK_FAILED", result.at("/applicationIds/1").asText(), "ArithmeticException: bad record: a");
+        assertEnded(
+                result, "TASK_FAILED", result.at("/applicationIds/1").asText(), "ArithmeticException: bad record: a");
         assertThat(result.get("exitCode").asInt()).isZero();
         assertThat(Jars.logs(rest, result)).contains("succeeded: false");
     }
@@ -116,7 +127,9 @@ class JarOnYarnIT {
 
             JsonNode result = rest.awaitEnd(id);
             assertEnded(result, "CANCELLED");
-            assertThat(applications(result)).extracting(ApplicationReport::getYarnApplicationState).containsExactly(YarnApplicationState.KILLED, YarnApplicationState.KILLED);
+            assertThat(applications(result))
+                    .extracting(ApplicationReport::getYarnApplicationState)
+                    .containsExactly(YarnApplicationState.KILLED, YarnApplicationState.KILLED);
         }
     }
 
@@ -125,10 +138,12 @@ class JarOnYarnIT {
         try (FullQueue queue = new FullQueue()) {
             String id = startHanging();
 
-            yarn.client().failApplicationAttempt(applications(rest.job(id)).get(0).getCurrentApplicationAttemptId());
+            yarn.client()
+                    .failApplicationAttempt(applications(rest.job(id)).get(0).getCurrentApplicationAttemptId());
 
             assertRanOnce(id);
-            assertThat(applications(rest.job(id)).get(1).getYarnApplicationState()).isEqualTo(YarnApplicationState.KILLED);
+            assertThat(applications(rest.job(id)).get(1).getYarnApplicationState())
+                    .isEqualTo(YarnApplicationState.KILLED);
         }
     }
 
@@ -146,7 +161,9 @@ class JarOnYarnIT {
 
     @Test
     void launchersNeverStarveTheirJobs() {
-        List<String> ids = IntStream.range(0, JOBS_AT_ONCE).mapToObj(i -> rest.submit(request(APP, i == 0 ? "detach" : "job", INPUT, "count"))).toList();
+        List<String> ids = IntStream.range(0, JOBS_AT_ONCE)
+                .mapToObj(i -> rest.submit(request(APP, i == 0 ? "detach" : "job", INPUT, "count")))
+                .toList();
 
         for (String id : ids) {
             JsonNode result = rest.awaitEnd(id);
@@ -157,13 +174,19 @@ class JarOnYarnIT {
 
     @Test
     void aLauncherThatWouldLeaveNoRoomForItsJobIsRefused() {
-        assertEnded(rest.run(request(APP, "echo").put("driverMemory", "2G")), "SUBMISSION_FAILED", "bobbin.yarn.launcher-queue");
-        assertThat(rest.post("/api/jobs", request(APP, "echo").put("engine", "local")).status()).isEqualTo(403);
+        assertEnded(
+                rest.run(request(APP, "echo").put("driverMemory", "2G")),
+                "SUBMISSION_FAILED",
+                "bobbin.yarn.launcher-queue");
+        assertThat(rest.post("/api/jobs", request(APP, "echo").put("engine", "local"))
+                        .status())
+                .isEqualTo(403);
     }
 
     private String startHanging() {
         String id = rest.submit(request(APP, "hang", INPUT, runs).put("queue", FullQueue.NAME));
-        await().atMost(Replica.PATIENCE).until(() -> rest.job(id).get("applicationIds").size() == 2);
+        await().atMost(Replica.PATIENCE)
+                .until(() -> rest.job(id).get("applicationIds").size() == 2);
         return id;
     }
 
@@ -182,7 +205,8 @@ class JarOnYarnIT {
     }
 
     private static Map<Path, Long> cache() throws IOException {
-        return Stream.of(CLUSTER.fileSystem().globStatus(new Path(ROOT, "work/cache/*/*/*"))).collect(Collectors.toMap(FileStatus::getPath, FileStatus::getModificationTime));
+        return Stream.of(CLUSTER.fileSystem().globStatus(new Path(ROOT, "work/cache/*/*/*")))
+                .collect(Collectors.toMap(FileStatus::getPath, FileStatus::getModificationTime));
     }
 
     private static void write(String path, byte[] content) throws IOException {

@@ -1,19 +1,20 @@
 package dev.bobbin.jobtype.userjar;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bobbin.job.Json;
+import dev.bobbin.testing.Replica;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.bobbin.job.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.bobbin.testing.Replica;
-import java.util.stream.Stream;
 import java.util.function.UnaryOperator;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.io.ByteArrayOutputStream;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
@@ -61,11 +62,19 @@ public final class Jars {
     }
 
     static String logs(Replica replica, JsonNode result) {
-        return replica.get("/api/jobs/" + result.get("jobId").asText() + "/logs").body();
+        return replica.get("/api/jobs/" + result.get("jobId").asText() + "/logs")
+                .body();
     }
 
     static void assertEnded(JsonNode result, String statusOrCode, String... inMessage) {
-        assertThat(result.has("error") ? result.at("/error/code").asText() : result.get("status").asText()).as("%s", result).isEqualTo(statusOrCode);
-        Stream.of(inMessage).forEach(text -> assertThat(result.at("/error/message").asText()).contains(text));
+        assertThat(
+                        result.has("error")
+                                ? result.at("/error/code").asText()
+                                : result.get("status").asText())
+                .as("%s", result)
+                .isEqualTo(statusOrCode);
+        Stream.of(inMessage)
+                .forEach(
+                        text -> assertThat(result.at("/error/message").asText()).contains(text));
     }
 }

@@ -1,26 +1,26 @@
 package dev.bobbin.jobtype.userjar;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.bobbin.testing.JavaProcess;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.bobbin.testing.Ports;
-import dev.bobbin.testing.Replica;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.function.UnaryOperator;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import static dev.bobbin.jobtype.userjar.Jars.assertEnded;
 import static dev.bobbin.jobtype.userjar.Jars.request;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bobbin.testing.JavaProcess;
+import dev.bobbin.testing.Ports;
+import dev.bobbin.testing.Replica;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Drivers in a child JVM, with no cluster. What goes wrong in a driver is the same on YARN. */
 class StandaloneJarIT {
@@ -34,7 +34,8 @@ class StandaloneJarIT {
         Path apps = Files.createDirectories(temp.resolve("apps"));
         Files.write(apps.resolve("app.jar"), Jars.probe());
         Files.write(apps.resolve("bare.jar"), Jars.probe(UnaryOperator.identity(), ""));
-        Files.write(apps.resolve("future.jar"), Jars.probe(StandaloneJarIT::forJava55, "Main-Class: " + Jars.PROBE + "\n"));
+        Files.write(
+                apps.resolve("future.jar"), Jars.probe(StandaloneJarIT::forJava55, "Main-Class: " + Jars.PROBE + "\n"));
         Files.writeString(apps.resolve("broken.jar"), "<html>404</html>");
         Files.write(apps.resolve("lib one, ${x}.jar"), Jars.holding("first.txt", "1"));
         Files.write(apps.resolve("lib2.jar"), Jars.holding("second.txt", "2"));
@@ -49,7 +50,11 @@ class StandaloneJarIT {
                                 .jvmOptions(JavaProcess.QUICK_START)
                                 .directory(temp)
                                 .env("SERVICE_PASSWORD", "secret")
-                                .args("standalone", "--kafka-port", String.valueOf(Ports.free()), "-Dquarkus.http.port=" + port)
+                                .args(
+                                        "standalone",
+                                        "--kafka-port",
+                                        String.valueOf(Ports.free()),
+                                        "-Dquarkus.http.port=" + port)
                                 .args("-Dbobbin.jars.allowed=file://" + apps, "-Dbobbin.retry-delay=10ms")
                                 .start(temp.resolve("service.log")),
                         port)
@@ -74,7 +79,8 @@ class StandaloneJarIT {
 
     @Test
     void aWordThatIsNoClassGoesToTheManifestsClassAsWithYarnJar() {
-        assertThat(Jars.logs(rest, rest.run(request("apps/app.jar", "x").put("mainClass", "echo")))).contains("[echo, x]");
+        assertThat(Jars.logs(rest, rest.run(request("apps/app.jar", "x").put("mainClass", "echo"))))
+                .contains("[echo, x]");
         assertEnded(rest.run(request("apps/bare.jar", "echo").put("mainClass", Jars.PROBE)), "SUCCEEDED");
     }
 
@@ -82,7 +88,9 @@ class StandaloneJarIT {
     void librariesFilesAndArchivesReachTheTasks() {
         ObjectNode request = request("apps/app.jar", "job", temp + "/input.txt", "attachments");
 
-        JsonNode result = rest.run(request.put("libJars", "apps/lib*.jar").put("files", "my settings.txt#settings").put("archives", "data.zip"));
+        JsonNode result = rest.run(request.put("libJars", "apps/lib*.jar")
+                .put("files", "my settings.txt#settings")
+                .put("archives", "data.zip"));
 
         assertEnded(result, "SUCCEEDED");
         assertThat(result.get("counters").get("Seen.1 2 3 4").asLong()).isEqualTo(2);
@@ -90,7 +98,11 @@ class StandaloneJarIT {
 
     @Test
     void aFailedJobFailsADriverThatExitsWithZero() {
-        assertEnded(rest.run(request("apps/app.jar", "job", temp + "/input.txt", "fail")), "TASK_FAILED", "exited with code 0", "bad record: a");
+        assertEnded(
+                rest.run(request("apps/app.jar", "job", temp + "/input.txt", "fail")),
+                "TASK_FAILED",
+                "exited with code 0",
+                "bad record: a");
     }
 
     @Test
@@ -101,7 +113,8 @@ class StandaloneJarIT {
         assertThat(Jars.logs(rest, once)).contains("Probe.main");
 
         JsonNode twice = rest.run(request("apps/app.jar", "exit", "7").put("maxAttempts", 2));
-        assertThat(List.of(twice.get("attempt").asInt(), twice.get("exitCode").asInt())).containsExactly(2, 7);
+        assertThat(List.of(twice.get("attempt").asInt(), twice.get("exitCode").asInt()))
+                .containsExactly(2, 7);
     }
 
     @Test
@@ -110,9 +123,13 @@ class StandaloneJarIT {
         assertEnded(rest.run(request("apps/app.jar").put("libJars", "apps/none*.jar")), "INPUT_NOT_FOUND", "none*.jar");
         assertEnded(rest.run(request("apps/broken.jar")), "INVALID_REQUEST", "is not a jar");
         assertEnded(rest.run(request("apps/bare.jar")), "INVALID_REQUEST", "no Main-Class");
-        assertEnded(rest.run(request("apps/bare.jar").put("mainClass", "Etl")), "INVALID_REQUEST", "'Etl' is not in bare.jar");
+        assertEnded(
+                rest.run(request("apps/bare.jar").put("mainClass", "Etl")),
+                "INVALID_REQUEST",
+                "'Etl' is not in bare.jar");
         assertEnded(rest.run(request("apps/future.jar")), "TASK_FAILED", "--release");
-        assertEnded(rest.run(request("apps/app.jar", "wrong-fs")), "TASK_FAILED", "Wrong FS", "path.getFileSystem(conf)");
+        assertEnded(
+                rest.run(request("apps/app.jar", "wrong-fs")), "TASK_FAILED", "Wrong FS", "path.getFileSystem(conf)");
         assertEnded(rest.run(request("apps/app.jar").put("files", "my settings.txt")), "INVALID_REQUEST", "#NAME");
     }
 
@@ -132,11 +149,16 @@ class StandaloneJarIT {
 
     @Test
     void aTimeoutKillsTheDriverAndKeepsItsOutput() {
-        JsonNode result = rest.run(request("apps/app.jar", "hang", temp + "/input.txt", temp + "/runs").put("timeout", "9s"));
+        JsonNode result = rest.run(request("apps/app.jar", "hang", temp + "/input.txt", temp + "/runs")
+                .put("timeout", "9s"));
 
         assertEnded(result, "TIMEOUT");
         assertThat(Jars.logs(rest, result)).contains("The end of the driver's output");
-        await().until(() -> ProcessHandle.of(rest.process().pid()).orElseThrow().descendants().findAny().isEmpty());
+        await().until(() -> ProcessHandle.of(rest.process().pid())
+                .orElseThrow()
+                .descendants()
+                .findAny()
+                .isEmpty());
     }
 
     private static byte[] forJava55(byte[] classFile) {

@@ -1,19 +1,20 @@
 package dev.bobbin.jobtype.userjar.app;
 
-import java.util.Arrays;
-import org.apache.hadoop.conf.Configuration;
-import java.util.concurrent.CountDownLatch;
-import org.apache.hadoop.fs.FileSystem;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
-import org.apache.hadoop.mapreduce.MRJobConfig;
+import java.nio.file.Files;
+import java.util.Arrays;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.CountDownLatch;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
@@ -26,7 +27,8 @@ public final class Probe {
     public static void main(String[] args) throws Exception {
         Configuration conf = new Configuration();
         switch (args[0]) {
-            case "echo" -> System.out.println(Arrays.toString(args) + " " + System.getenv().keySet());
+            case "echo" ->
+                System.out.println(Arrays.toString(args) + " " + System.getenv().keySet());
             case "attachments" -> System.out.println("driver: " + attachments());
             case "throw" -> throw new IllegalStateException("the ledger of " + args[1] + " is unbalanced");
             case "exit" -> System.exit(Integer.parseInt(args[1]));
@@ -34,8 +36,9 @@ public final class Probe {
             case "job" -> {
                 Job job = job(conf, args[1], args[2]);
                 boolean succeeded = job.waitForCompletion(true);
-                System.out.println("succeeded: " + succeeded + ", lines: " + job.getCounters().findCounter("Probe", "LINES").getValue()
-                        + ", maps: " + job.getTaskReports(TaskType.MAP).length);
+                System.out.println("succeeded: " + succeeded + ", lines: "
+                        + job.getCounters().findCounter("Probe", "LINES").getValue() + ", maps: "
+                        + job.getTaskReports(TaskType.MAP).length);
             }
             case "detach" -> job(conf, args[1], "count").submit();
             case "hang" -> {
@@ -64,7 +67,12 @@ public final class Probe {
 
     /** Two libraries, a file and an archive. */
     private static String attachments() throws IOException {
-        return String.join(" ", resource("first.txt"), resource("second.txt"), Files.readString(java.nio.file.Path.of("settings")), Files.readString(java.nio.file.Path.of("data.zip/inner.txt")));
+        return String.join(
+                " ",
+                resource("first.txt"),
+                resource("second.txt"),
+                Files.readString(java.nio.file.Path.of("settings")),
+                Files.readString(java.nio.file.Path.of("data.zip/inner.txt")));
     }
 
     private static String resource(String name) throws IOException {
@@ -83,10 +91,14 @@ public final class Probe {
             }
             if (conf.get("probe.task").equals("attachments")) {
                 context.getCounter("Seen", attachments()).increment(1);
-                context.getCounter("Seen", "timeout " + conf.get(MRJobConfig.TASK_TIMEOUT)).increment(1);
+                context.getCounter("Seen", "timeout " + conf.get(MRJobConfig.TASK_TIMEOUT))
+                        .increment(1);
                 StringBuilder everything = new StringBuilder(System.getenv().toString());
                 conf.forEach(everything::append);
-                context.getCredentials().getAllSecretKeys().forEach(key -> everything.append(new String(context.getCredentials().getSecretKey(key), UTF_8)));
+                context.getCredentials()
+                        .getAllSecretKeys()
+                        .forEach(key -> everything.append(
+                                new String(context.getCredentials().getSecretKey(key), UTF_8)));
                 context.getCounter("Probe", "SECRETS").increment(everything.indexOf("marker-s3") < 0 ? 0 : 1);
             }
         }
