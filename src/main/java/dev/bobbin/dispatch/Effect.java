@@ -22,12 +22,11 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** One step of one attempt, tried until it has an answer or its phase is over. Outages are waited out, with no thread held. */
 final class Effect {
-    private static final Logger LOG = Logger.getLogger(Effect.class);
+
     private static final int MAX_TRIES_WITHOUT_OUTAGE = 3;
     private static final long FIRST_PAUSE_MS = 200;
     private static final long MAX_PAUSE_MS = 3_000;
@@ -101,7 +100,7 @@ final class Effect {
     private void tryAgain(Throwable thrown) {
         if (!held && (tries == 0 || Outages.explain(thrown)) && !isOver()) {
             held = true;
-            LOG.warnf("Job %s waits, while %s, after: %s", job.id(), phaseName(), thrown);
+            JobLines.warn(job, "waits, while " + phaseName() + ", after: " + thrown, null);
             observer.accept(heldBy(job, thrown));
         }
         long pause = pauseMs;
@@ -114,7 +113,7 @@ final class Effect {
     }
 
     private Failure failureOf(Throwable thrown) {
-        LOG.warnf(thrown, "Job %s failed while %s", job.id(), phaseName());
+        JobLines.warn(job, "failed while " + phaseName(), thrown);
         String cause = "The job failed while " + phaseName() + ": "
                 + thrown.toString().lines().findFirst().orElse("");
         String trace = Throwables.getStackTraceAsString(thrown);

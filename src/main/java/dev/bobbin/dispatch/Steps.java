@@ -79,6 +79,7 @@ final class Steps {
                     job, Phase.SUBMITTING, typed(job).conclude(context(job), Conclusion.succeeded(Outcome.NONE)));
         }
         engineOf(job).submit(launchOf(job));
+        JobLines.submitted(job, launchOf(job).applicationId());
         return new Observation.Submitted(job.attemptKey());
     }
 

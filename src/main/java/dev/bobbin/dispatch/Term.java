@@ -4,8 +4,6 @@ import dev.bobbin.decide.Decider;
 import dev.bobbin.decide.Decisions;
 import dev.bobbin.engine.Observation;
 import dev.bobbin.job.Command;
-import dev.bobbin.job.JobError;
-import dev.bobbin.job.JobState;
 import dev.bobbin.ledger.Checkpoint;
 import dev.bobbin.ledger.CommandLog;
 import dev.bobbin.ledger.LedgerWriter;
@@ -14,11 +12,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.jboss.logging.Logger;
 
 /** One replica's unbroken turn as the dispatcher: decide, commit, act. Nothing in it outlives a failed commit. */
 final class Term implements AutoCloseable {
-    private static final Logger LOG = Logger.getLogger(Term.class);
 
     private final LedgerWriter writer;
     private final Decider decider;
@@ -49,12 +45,7 @@ final class Term implements AutoCloseable {
         writer.commit(decisions, new Checkpoint(commandsTopicId, nextOffset, decider.nextSequence()));
         decisions.jobs().values().forEach(effects::follow);
         listeners.forEach(listener -> listener.committed(decisions));
-        decisions.results().forEach(Term::log);
-    }
-
-    private static void log(JobState job) {
-        JobError error = job.error();
-        LOG.infof("Job %s %s%s", job.id(), job.status(), error == null ? "" : ": " + error.code());
+        decisions.results().forEach(JobLines::ended);
     }
 
     @Override

@@ -1,0 +1,51 @@
+package dev.bobbin.dispatch;
+
+import dev.bobbin.job.JobError;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.JobStatus;
+import org.jboss.logging.Logger;
+import org.jboss.logging.MDC;
+import org.jspecify.annotations.Nullable;
+
+/** The log's lines about a job. Each starts with the job's id, and in JSON has it as a field too. */
+final class JobLines {
+    private static final Logger LOG = Logger.getLogger(JobLines.class);
+    private static final String FIELD = "jobId";
+
+    private JobLines() {}
+
+    static void submitted(JobState job, @Nullable String applicationId) {
+        String where = applicationId == null ? "on the local engine" : "as " + applicationId;
+        log(Logger.Level.INFO, job, "runs attempt " + job.attempt().number() + " " + where, null);
+    }
+
+    static void ended(JobState job) {
+        JobError error = job.error();
+        String requestId = job.submission().requestId();
+        // A rejection's own id is generated, and nobody would search for that.
+        boolean named = job.status() == JobStatus.REJECTED && requestId != null && JobId.isValid(requestId);
+        log(
+                Logger.Level.INFO,
+                job,
+                job.status()
+                        + (error == null ? "" : ": " + error.code())
+                        + (named ? " (requestId " + requestId + ")" : ""),
+                null);
+    }
+
+    static void warn(JobState job, String text, @Nullable Throwable cause) {
+        log(Logger.Level.WARN, job, text, cause);
+    }
+
+    // Set for the one line only: a thread inherits the context, so pools would keep the id of the job that started
+    // them.
+    private static void log(Logger.Level level, JobState job, String text, @Nullable Throwable cause) {
+        MDC.put(FIELD, job.id().value());
+        try {
+            LOG.log(level, "Job " + job.id() + " " + text, cause);
+        } finally {
+            MDC.remove(FIELD);
+        }
+    }
+}
