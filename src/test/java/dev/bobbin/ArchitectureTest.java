@@ -27,8 +27,8 @@ class ArchitectureTest {
             "dispatch",
             "intake",
             "rest",
-            "metrics",
             "health",
+            "metrics",
             "standalone",
             "cli");
     private static final JavaClasses PRODUCT = new ClassFileImporter()

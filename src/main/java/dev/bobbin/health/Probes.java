@@ -52,7 +52,11 @@ public final class Probes {
         threads.shutdownNow();
     }
 
-    List<Finding> all() {
+    public boolean reachesKafka() {
+        return latest(KafkaChecks.KAFKA).ok();
+    }
+
+    public List<Finding> all() {
         return probes.keySet().stream().map(this::latest).toList();
     }
 

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Every remembered job. One thread writes and any may read; a listing holds no lock. */
@@ -103,10 +104,10 @@ public final class JobIndex implements Archive {
                 .toList();
     }
 
-    public synchronized long countActive(String type, JobStatus status) {
-        return active.values().stream()
-                .filter(job -> job.status() == status && job.request().type().equals(type))
-                .count();
+    /** The finished jobs in the order of their ends, then the others. */
+    synchronized void forEach(Consumer<JobState> action) {
+        byFinishTime.forEach(job -> action.accept(job.state()));
+        active().forEach(action);
     }
 
     Optional<JobState> active(long sequence) {

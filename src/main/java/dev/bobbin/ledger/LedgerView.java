@@ -12,11 +12,13 @@ import dev.bobbin.job.JobState;
 import dev.bobbin.job.Verdict;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,7 @@ public final class LedgerView {
     private final Map<String, ReadMark> marks = new HashMap<>();
     private final Waiters<String, Verdict> verdicts = new Waiters<>();
     private final Waiters<JobId, JobState> endings = new Waiters<>();
+    private final List<Consumer<JobState>> followers = new ArrayList<>();
     private volatile Checkpoint checkpoint = Checkpoint.START;
     private volatile long position;
 
@@ -43,6 +46,12 @@ public final class LedgerView {
     /** The offset of the first record not yet applied. */
     public long position() {
         return position;
+    }
+
+    /** Tells of every job that is known, and then of each change. The follower must be quick: the view waits for it. */
+    public synchronized void follow(Consumer<JobState> follower) {
+        jobs.forEach(follower);
+        followers.add(follower);
     }
 
     public synchronized Snapshot snapshot() {
@@ -90,6 +99,7 @@ public final class LedgerView {
                 jobs.forget(job.id());
             } else {
                 jobs.put(state, json);
+                followers.forEach(follower -> follower.accept(state));
                 if (state.status().isFinal()) {
                     endings.complete(job.id(), state);
                 }

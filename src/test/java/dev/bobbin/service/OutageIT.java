@@ -7,6 +7,7 @@ import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.KafkaBroker;
 import dev.bobbin.testing.Replica;
+import java.util.Locale;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -34,6 +35,9 @@ class OutageIT {
             KafkaBroker.shared().stop();
         }
         awaitUnready("Kafka");
+        assertThat(rest.isLeading())
+                .as("a dispatcher that is cut off says that it leads")
+                .isFalse();
         assertThat(rest.get("/q/health/group/accepting").status()).isEqualTo(503);
         assertThat(rest.post("/api/jobs", jobs.local(id + ".retried")).status()).isEqualTo(503);
         assertThat(rest.job(id).get("status").asText()).isEqualTo("RUNNING");
@@ -93,6 +97,9 @@ class OutageIT {
                         .startsWith("DOWN"));
         assertThat(rest.get("/q/health/ready").status()).isEqualTo(503);
         assertThat(rest.get("/q/health/live").status()).isEqualTo(200);
+        String dependency = part.toLowerCase(Locale.ROOT).replace(" ", "");
+        assertThat(rest.metric("bobbin_dependency_up", "dependency=\"" + dependency + "\""))
+                .isZero();
     }
 
     private void awaitHeld(String jobId) {

@@ -44,6 +44,10 @@ public final class Replica implements AutoCloseable {
                 .jvmOptions("-Xmx512m", "-Dfile.encoding=UTF-8", "-XX:+ExitOnOutOfMemoryError");
     }
 
+    public int port() {
+        return port;
+    }
+
     public JavaProcess process() {
         return process;
     }

@@ -15,6 +15,8 @@ import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.JobType;
 import dev.bobbin.jobtype.Plan;
 import dev.bobbin.jobtype.wordcount.counting.Counting;
+import dev.bobbin.jobtype.wordcount.counting.CountingSummary;
+import dev.bobbin.jobtype.wordcount.counting.FileReport;
 import dev.bobbin.jobtype.wordcount.output.Destination;
 import dev.bobbin.jobtype.wordcount.output.Publisher;
 import dev.bobbin.tenant.PathGrants;
@@ -25,8 +27,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormatCounter;
 
 /** Counts the words in files. */
 @Singleton
@@ -96,12 +100,17 @@ public final class WordCountJobType implements JobType<WordCountSpec> {
         if (run.failure() != null) {
             return run;
         }
-        Map<String, Long> counters = run.outcome().counters();
+        Map<String, Long> counters = new TreeMap<>(run.outcome().counters());
+        CountingSummary summary = counting.summarize(attempt, counters);
+        // Hadoop keeps this counter only for its own input formats.
+        counters.put(
+                FileInputFormatCounter.BYTES_READ.name(),
+                summary.files().stream().mapToLong(FileReport::size).sum());
         Destination destination = WordCountOutputs.recall(spec, attempt);
         ResultDescription description = new ResultDescription(
                 attempt.job(),
                 destination,
-                counting.summarize(attempt, counters),
+                summary,
                 counters,
                 Stream.concat(attempt.notes().getOrDefault(WARNINGS, "").lines(), run.outcome().warnings().stream())
                         .toList());

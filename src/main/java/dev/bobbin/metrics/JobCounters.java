@@ -1,0 +1,86 @@
+package dev.bobbin.metrics;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.bobbin.decide.Decisions;
+import dev.bobbin.dispatch.CommitListener;
+import dev.bobbin.job.Attempt;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.JobStatus;
+import dev.bobbin.ledger.LedgerView;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.Startup;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Counts and times what this replica commits, so that a sum over replicas has each job once. */
+@Startup
+@Singleton
+final class JobCounters implements CommitListener {
+    private final MeterRegistry registry;
+    private final Scopes scopes;
+    private final Map<Scope, ScopeMeters> meters = new ConcurrentHashMap<>();
+
+    /** By job sequence, the attempts that this replica has staged. */
+    private final Set<Long> submitting = ConcurrentHashMap.newKeySet();
+
+    JobCounters(MeterRegistry registry, Scopes scopes, LedgerView view) {
+        this.registry = registry;
+        this.scopes = scopes;
+        scopes.expected().forEach(this::metersOf);
+        for (Scope scope : scopes.ofUnreadableRequests()) {
+            ScopeMeters.endings(registry, scope, JobStatus.REJECTED);
+            Arrays.stream(ErrorCode.values()).forEach(code -> deadLetters(scope.tenant(), code));
+        }
+        view.follow(this::recorded);
+    }
+
+    @Override
+    public void committed(Decisions decisions) {
+        for (JobState job : decisions.jobs().values()) {
+            if (job.phase() == Attempt.Phase.SUBMITTING) {
+                submitting.add(job.sequence());
+            }
+        }
+        for (JobState job : decisions.results()) {
+            Scope scope = scopes.of(job);
+            if (job.status() == JobStatus.REJECTED) {
+                ScopeMeters.endings(registry, scope, JobStatus.REJECTED).increment();
+                deadLetters(scope.tenant(), requireNonNull(job.error()).code()).increment();
+            } else {
+                metersOf(scope).ended(job);
+            }
+        }
+    }
+
+    /** A standby hears this too, so that its series are there, at zero, before it takes over. */
+    private void recorded(JobState job) {
+        if (job.status() == JobStatus.REJECTED) {
+            return;
+        }
+        ScopeMeters ofJob = metersOf(scopes.of(job));
+        if (job.phase() != Attempt.Phase.SUBMITTING
+                && submitting.remove(job.sequence())
+                && job.phase() == Attempt.Phase.RUNNING) {
+            ofJob.submitted(Duration.between(job.attempt().startTime(), Instant.now()));
+        }
+    }
+
+    private ScopeMeters metersOf(Scope scope) {
+        return meters.computeIfAbsent(scope, unused -> new ScopeMeters(registry, scope));
+    }
+
+    private Counter deadLetters(String tenant, ErrorCode code) {
+        return Counter.builder("bobbin.dead.letters")
+                .description("Requests that were rejected")
+                .tags("tenant", tenant, "code", code.name())
+                .register(registry);
+    }
+}

@@ -1,0 +1,110 @@
+package dev.bobbin.metrics;
+
+import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.bobbin.ledger.KafkaClients;
+import dev.bobbin.ledger.LedgerView;
+import dev.bobbin.ledger.Topics;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+import org.jboss.logging.Logger;
+
+/** Asks Kafka how many records are unread in each request topic and in the commands topic, so that no scrape waits for it. */
+@Singleton
+final class RequestLag {
+    private static final Logger LOG = Logger.getLogger(RequestLag.class);
+    private static final int INTERVAL_SECONDS = 5;
+
+    private final KafkaClients kafka;
+    private final Topics topics;
+    private final LedgerView view;
+    private final String intakeGroup;
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
+                    .setNameFormat("bobbin-lag")
+                    .setDaemon(true)
+                    .build());
+    private volatile Map<String, Long> latest = Map.of();
+
+    RequestLag(
+            KafkaClients kafka,
+            Topics topics,
+            LedgerView view,
+            Leadership leadership,
+            @ConfigProperty(name = "mp.messaging.incoming.requests.group.id") String intakeGroup) {
+        this.kafka = kafka;
+        this.topics = topics;
+        this.view = view;
+        this.intakeGroup = intakeGroup;
+        var unused = thread.scheduleWithFixedDelay(
+                () -> refresh(leadership.isHeld()), 0, INTERVAL_SECONDS, TimeUnit.SECONDS);
+    }
+
+    /** By topic; empty while it is not known. */
+    Map<String, Long> latest() {
+        return latest;
+    }
+
+    @PreDestroy
+    void stop() {
+        thread.shutdownNow();
+    }
+
+    private void refresh(boolean leading) {
+        try {
+            latest = leading ? measure() : Map.of();
+        } catch (RuntimeException e) {
+            latest = Map.of();
+            LOG.debug("The lag could not be read", e);
+        }
+    }
+
+    private Map<String, Long> measure() {
+        List<TopicPartition> partitions = new ArrayList<>(List.of(topics.commands()));
+        KafkaClients.get(kafka.admin().describeTopics(topics.requests()).allTopicNames())
+                .forEach((name, topic) ->
+                        topic.partitions().forEach(part -> partitions.add(new TopicPartition(name, part.partition()))));
+        Map<TopicPartition, Long> starts = offsets(partitions, OffsetSpec.earliest());
+        // The ends come before the positions, so that what arrives and is read in between does not count.
+        Map<TopicPartition, Long> ends = offsets(partitions, OffsetSpec.latest());
+        Map<TopicPartition, Long> positions = positions();
+
+        Map<String, Long> lag = new TreeMap<>();
+        ends.forEach((partition, end) -> {
+            long next = Math.max(starts.getOrDefault(partition, 0L), positions.getOrDefault(partition, 0L));
+            lag.merge(partition.topic(), Math.max(0, end - next), Long::sum);
+        });
+        return lag;
+    }
+
+    private Map<TopicPartition, Long> positions() {
+        Map<TopicPartition, Long> positions = new HashMap<>();
+        KafkaClients.get(kafka.admin().listConsumerGroupOffsets(intakeGroup).partitionsToOffsetAndMetadata())
+                .forEach(
+                        (partition, committed) -> positions.put(partition, committed == null ? 0 : committed.offset()));
+        positions.put(topics.commands(), view.checkpoint().nextCommandOffset());
+        return positions;
+    }
+
+    private Map<TopicPartition, Long> offsets(List<TopicPartition> partitions, OffsetSpec which) {
+        ListOffsetsOptions committed = new ListOffsetsOptions(IsolationLevel.READ_COMMITTED);
+        return Maps.transformValues(
+                KafkaClients.get(kafka.admin()
+                        .listOffsets(Maps.toMap(partitions, partition -> which), committed)
+                        .all()),
+                found -> found.offset());
+    }
+}
