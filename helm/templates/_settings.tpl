@@ -1,0 +1,76 @@
+{{/* The service's settings, as arguments. Secrets stay out of them: they come through the environment. */}}
+{{- define "bobbin.arguments" -}}
+{{- $kafka := .Values.kafka }}
+{{- $tls := or $kafka.tls.caSecret $kafka.tls.clientSecret }}
+{{- $protocol := $kafka.securityProtocol | default (and $kafka.sasl.secret "SASL_SSL") | default (and $tls "SSL") }}
+{{- $all := dict
+  "quarkus.http.host" "0.0.0.0"
+  "quarkus.http.port" 8080
+  "quarkus.log.console.json.enabled" .Values.logs.json
+  "bobbin.management.host" "0.0.0.0"
+  "bobbin.management.port" .Values.managementPort
+  "bobbin.topics.prefix" $kafka.topicPrefix
+  "bobbin.yarn.queue" .Values.hadoop.queue
+  "bobbin.yarn.launcher-queue" .Values.hadoop.launcherQueue
+  "bobbin.kerberos.principal" .Values.kerberos.principal
+  "bobbin.kerberos.keytab" (and .Values.kerberos.principal "/etc/bobbin/kerberos/keytab")
+  "kafka.security.protocol" $protocol
+  "kafka.sasl.mechanism" (and $kafka.sasl.secret $kafka.sasl.mechanism)
+  "kafka.ssl.truststore.type" (and $kafka.tls.caSecret "PEM")
+  "kafka.ssl.keystore.type" (and $kafka.tls.clientSecret "PEM")
+}}
+{{- range $name, $value := $all }}
+{{- if eq (toString $value) "" }}{{ $_ := unset $all $name }}{{ end }}
+{{- end }}
+{{- range $name, $roles := .Values.auth.tokens }}
+{{- $_ := set $all (printf "bobbin.auth.tokens.%s.token" $name) (printf "${%s}" (include "bobbin.tokenVariable" $name)) }}
+{{- $_ := set $all (printf "bobbin.auth.tokens.%s.roles" $name) $roles }}
+{{- end }}
+{{- range $name, $value := .Values.settings }}{{ $_ := set $all $name $value }}{{ end -}}
+- serve
+{{- range $name, $value := $all }}
+{{- /* toJson, because Helm would print a million as 1e+06. */}}
+{{- $text := kindIs "slice" $value | ternary (join "," $value) (kindIs "string" $value | ternary $value (toJson $value)) }}
+{{- /* Kubernetes expands $(NAME) and $$ in an argument. */}}
+- {{ printf "-D%s=%s" $name $text | replace "$" "$$" | replace "$${" "${" | quote }}
+{{- end }}
+{{- end }}
+
+{{- define "bobbin.environment" -}}
+{{- $kafka := .Values.kafka }}
+{{- $javaOpts := .Values.javaOpts -}}
+- name: KAFKA_BOOTSTRAP_SERVERS
+  value: {{ required "Set kafka.bootstrapServers to the brokers' addresses, such as kafka:9092." $kafka.bootstrapServers | quote }}
+- name: HADOOP_CONF_DIR
+  value: /etc/hadoop/conf
+{{- if .Values.kerberos.principal }}
+{{- $javaOpts = printf "%s -Djava.security.krb5.conf=/etc/bobbin/kerberos/krb5.conf" $javaOpts }}
+{{- else }}
+- name: HADOOP_USER_NAME
+  value: {{ .Values.hadoop.user | quote }}
+{{- end }}
+- name: JAVA_OPTS
+  value: {{ $javaOpts | quote }}
+{{- $secrets := dict
+  "KAFKA_SASL_JAAS_CONFIG" (dict "secret" $kafka.sasl.secret "key" "sasl.jaas.config")
+  "KAFKA_SSL_TRUSTSTORE_CERTIFICATES" (dict "secret" $kafka.tls.caSecret "key" "ca.crt")
+  "KAFKA_SSL_KEYSTORE_CERTIFICATE_CHAIN" (dict "secret" $kafka.tls.clientSecret "key" "tls.crt")
+  "KAFKA_SSL_KEYSTORE_KEY" (dict "secret" $kafka.tls.clientSecret "key" "tls.key")
+}}
+{{- range $name, $_ := .Values.auth.tokens }}
+{{- $_ := set $secrets (include "bobbin.tokenVariable" $name) (dict "secret" (include "bobbin.tokenSecret" $) "key" $name) }}
+{{- end }}
+{{- range $name, $source := .Values.secretEnv }}{{ $_ := set $secrets $name $source }}{{ end }}
+{{- range $name, $source := $secrets }}
+{{- if $source.secret }}
+- name: {{ $name | quote }}
+  valueFrom:
+    secretKeyRef:
+      name: {{ $source.secret | quote }}
+      key: {{ $source.key | quote }}
+{{- end }}
+{{- end }}
+{{- with .Values.extraEnv }}
+{{ toYaml . }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,134 @@
+# docs/operations.md goes through an install. Only kafka.bootstrapServers and the Hadoop configuration are required.
+
+# One dispatches. The others answer REST, read requests, and stand by.
+replicas: 2
+
+image:
+  # Build it from the Dockerfile, and push it where the cluster can pull it.
+  repository: bobbin
+  # By default the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+kafka:
+  bootstrapServers: ""
+  topicPrefix: bobbin
+  # By default SASL_SSL with sasl.secret, SSL with one of the tls secrets, and otherwise PLAINTEXT.
+  securityProtocol: ""
+  sasl:
+    mechanism: SCRAM-SHA-512
+    # A Secret with the key sasl.jaas.config.
+    secret: ""
+  tls:
+    # A Secret with the key ca.crt. Without it, the JVM's authorities are trusted.
+    caSecret: ""
+    # A Secret with the keys tls.crt and tls.key (PKCS #8), for a client certificate.
+    clientSecret: ""
+
+hadoop:
+  # The cluster's *-site.xml files, in one of three ways: a ConfigMap, a Secret, or --set-file for each file.
+  configMap: ""
+  secret: ""
+  coreSite: ""
+  hdfsSite: ""
+  yarnSite: ""
+  mapredSite: ""
+  # The Hadoop user on a cluster without Kerberos.
+  user: bobbin
+  queue: ""
+  launcherQueue: ""
+
+kerberos:
+  principal: ""
+  # A Secret with the keys keytab and krb5.conf.
+  secret: ""
+
+auth:
+  # Each token's name and its roles: reader, submitter, admin, or a tenant's role.
+  tokens:
+    admin: [admin]
+  # A Secret with one key for each name. Without it, the chart makes random tokens and keeps them over upgrades.
+  secret: ""
+
+# Any setting of docs/configuration.md, by its whole name. A value can refer to secretEnv as ${NAME}.
+settings: {}
+#  bobbin.max-running: 50
+#  bobbin.paths.allowed: [/logs, /results]
+#  bobbin.servers.partner.password: ${PARTNER_PASSWORD}
+
+# Environment variables from Secrets.
+secretEnv: {}
+#  PARTNER_PASSWORD: {secret: partner, key: password}
+
+# Secrets to mount, each at /etc/bobbin/secrets/NAME: SSH keys, known hosts, certificates.
+secretMounts: []
+
+logs:
+  json: false
+
+javaOpts: -XX:MaxRAMPercentage=60
+
+resources:
+  requests:
+    cpu: 500m
+    memory: 1536Mi
+  limits:
+    memory: 1536Mi
+
+# /tmp is the only folder that can be written. The local engine works there.
+tmpSizeLimit: 4Gi
+
+service:
+  type: ClusterIP
+  port: 8080
+
+# Health and metrics, which need no token. Only the pods and a headless Service have this port.
+managementPort: 9000
+
+disruptionBudget:
+  enabled: true
+
+# These two need the Prometheus operator. Their labels are for its selectors.
+serviceMonitor:
+  enabled: false
+  interval: 15s
+  labels: {}
+
+prometheusRule:
+  enabled: false
+  labels: {}
+  # What picks this installation's series. By default, the namespace and job that the ServiceMonitor gives them.
+  selector: ""
+  # An alert fires above these numbers: of one cause in 15 minutes, and of jobs and requests that wait.
+  failures: 0
+  deadLetters: 0
+  backlog: 100
+  # Recurring jobs, by their requests' name, that must succeed every so often.
+  namedJobs: []
+  #  - {name: nightly-pull, within: 26h, tenant: default}
+
+# A ConfigMap for Grafana's dashboard sidecar.
+dashboard:
+  enabled: false
+  labels:
+    grafana_dashboard: "1"
+
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 10001
+  runAsGroup: 10001
+  fsGroup: 10001
+  seccompProfile:
+    type: RuntimeDefault
+
+# Bobbin never calls the Kubernetes API. Name an account only for a cloud identity, such as a role for S3.
+serviceAccountName: ""
+podAnnotations: {}
+podLabels: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []

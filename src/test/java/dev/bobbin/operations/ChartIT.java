@@ -1,0 +1,125 @@
+package dev.bobbin.operations;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bobbin.testing.ServerFiles;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What real Helm makes of the chart. */
+class ChartIT {
+    private static final String EVERYTHING = "src/test/resources/chart/everything.yaml";
+
+    @Test
+    void itPassesLint() throws IOException {
+        assertThat(Program.named("helm").run("", "lint", "--strict", "helm", "--values", EVERYTHING))
+                .contains("0 chart(s) failed");
+    }
+
+    @Test
+    void theDefaultsAreTwoConfinedReplicasBehindARandomToken() throws IOException {
+        Manifests chart = Manifests.render("", "--set", Manifests.REQUIRED);
+
+        assertThat(chart.objects())
+                .extracting(object -> object.getKind())
+                .containsExactlyInAnyOrder("Deployment", "Service", "Service", "PodDisruptionBudget", "Secret");
+        assertThat(chart.find(Deployment.class, "bobbin").getSpec().getReplicas())
+                .isEqualTo(2);
+        PodSpec pod = podOf(chart);
+        assertThat(pod.getSecurityContext().getRunAsNonRoot()).isTrue();
+        assertThat(pod.getContainers().get(0).getSecurityContext().getReadOnlyRootFilesystem())
+                .isTrue();
+        assertThat(Base64.getDecoder().decode(tokenOf(chart))).hasSize(40);
+        assertThat(tokenOf(Manifests.render("", "--set", Manifests.REQUIRED))).isNotEqualTo(tokenOf(chart));
+    }
+
+    @Test
+    void everyOptionGivesValidObjects() throws IOException {
+        Manifests chart = Manifests.render(Files.readString(Path.of(EVERYTHING)));
+
+        PodSpec pod = podOf(chart);
+        Container container = pod.getContainers().get(0);
+        assertThat(container.getVolumeMounts())
+                .extracting(mount -> mount.getName())
+                .containsExactlyInAnyOrderElementsOf(pod.getVolumes().stream()
+                        .map(volume -> volume.getName())
+                        .toList());
+        assertThat(container.getArgs())
+                .contains(
+                        "-Dkafka.security.protocol=SASL_SSL",
+                        "-Dbobbin.ingest.max-files=2000000",
+                        "-Dbobbin.paths.allowed=/logs,/results",
+                        "-Dbobbin.servers.partner.password=${PARTNER_PASSWORD}",
+                        "-Dbobbin.servers.partner.username=$$(not-a-variable)");
+        assertThat(chart.find(ConfigMap.class, "bobbin-dashboard").getData().get("bobbin.json"))
+                .isEqualTo(Files.readString(Path.of("helm/dashboard.json")));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            kafka.bootstrapServers=         | Set kafka.bootstrapServers
+            hadoop.secret=both              | in exactly one way
+            kerberos.principal=bobbin@REALM | Set kerberos.secret
+            replicaCount=3                  | replicaCount
+            """)
+    void aMistakeIsRefusedByName(String mistake, String message) throws IOException {
+        Program.Result result = Program.named("helm")
+                .attempt("", List.of(Manifests.templateCommand("--set", Manifests.REQUIRED, "--set", mistake)));
+
+        assertThat(result.exitCode()).isNotZero();
+        assertThat(result.errors()).contains(message);
+    }
+
+    @Test
+    void theAlertsFireWhenTheyShouldAndOnlyThen() throws IOException {
+        Path folder = ServerFiles.newFolder("alerts");
+        Manifests.render(Files.readString(Path.of(EVERYTHING))).writeRules(folder);
+        Path tests = Files.copy(Path.of("src/test/resources/chart/alerts-test.yaml"), folder.resolve("tests.yaml"));
+
+        assertThat(Program.named("promtool").run("", "test", "rules", tests.toString()))
+                .contains("SUCCESS");
+    }
+
+    @Test
+    void thePlainManifestsAreTheCharts() throws IOException {
+        String path = Program.named("helm").file().getParent() + ":" + System.getenv("PATH");
+
+        assertThat(new Program(Path.of("k8s/generate"), Map.of("PATH", path)).run("", "--check"))
+                .isEmpty();
+    }
+
+    @Test
+    void theChartAndTheExampleHaveTheBuildsVersion() throws IOException {
+        String version = Pattern.compile("<version>(.+)</version>")
+                .matcher(Files.readString(Path.of("pom.xml")))
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
+
+        assertThat(Files.readAllLines(Path.of("helm/Chart.yaml")))
+                .contains("version: " + version, "appVersion: " + version);
+        assertThat(Path.of("k8s/examples/nightly-count.yaml")).content().contains("image: bobbin:" + version + "\n");
+    }
+
+    private static PodSpec podOf(Manifests chart) {
+        return chart.find(Deployment.class, "bobbin").getSpec().getTemplate().getSpec();
+    }
+
+    private static String tokenOf(Manifests chart) {
+        return chart.find(Secret.class, "bobbin-tokens").getData().get("admin");
+    }
+}

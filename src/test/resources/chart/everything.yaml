@@ -1,0 +1,32 @@
+# Turns on every part of the chart.
+image: {repository: registry.example.com/bobbin, tag: test, pullSecrets: [registry]}
+kafka:
+  bootstrapServers: one.example.com:9093,two.example.com:9093
+  sasl: {secret: kafka-user}
+  tls: {caSecret: kafka-ca, clientSecret: kafka-client}
+hadoop: {coreSite: <configuration/>, yarnSite: <configuration/>, queue: bobbin, launcherQueue: launchers}
+kerberos: {principal: bobbin@EXAMPLE.COM, secret: kerberos}
+auth:
+  tokens: {on-call: [reader]}
+settings:
+  bobbin.ingest.max-files: 2000000
+  bobbin.paths.allowed: [/logs, /results]
+  bobbin.servers.partner.username: $(not-a-variable)
+  bobbin.servers.partner.password: ${PARTNER_PASSWORD}
+secretEnv:
+  PARTNER_PASSWORD: {secret: partner, key: password}
+secretMounts: [partner]
+serviceMonitor: {enabled: true, labels: {release: prometheus}}
+prometheusRule:
+  enabled: true
+  namedJobs: [{name: pull, within: 2h, tenant: sales}]
+dashboard: {enabled: true}
+serviceAccountName: s3-access
+podAnnotations: {note: text}
+podLabels: {team: data}
+nodeSelector: {pool: general}
+tolerations: [{key: dedicated, operator: Exists}]
+affinity: {nodeAffinity: {}}
+extraEnv: [{name: TZ, value: UTC}]
+extraVolumes: [{name: drop, persistentVolumeClaim: {claimName: drop}}]
+extraVolumeMounts: [{name: drop, mountPath: /drop}]
