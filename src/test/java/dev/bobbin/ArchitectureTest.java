@@ -26,6 +26,7 @@ class ArchitectureTest {
             "admission",
             "dispatch",
             "intake",
+            "access",
             "rest",
             "health",
             "metrics",

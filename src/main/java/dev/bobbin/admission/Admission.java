@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.ResourceManager;
 import dev.bobbin.job.Action;
 import dev.bobbin.job.Command;
 import dev.bobbin.job.EngineKind;
@@ -20,6 +19,8 @@ import dev.bobbin.job.RawRequest;
 import dev.bobbin.job.Texts;
 import dev.bobbin.jobtype.JobType;
 import dev.bobbin.jobtype.JobTypes;
+import dev.bobbin.tenant.Tenant;
+import dev.bobbin.tenant.Tenants;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -57,25 +58,27 @@ public final class Admission {
     private final List<String> typeNames;
     private final Set<String> allowedConf;
     private final boolean hasCluster;
-    private final String defaultQueue;
+    private final Tenants tenants;
 
-    public Admission(JobTypes types, AdmissionSettings settings, Hadoop hadoop, ResourceManager yarn) {
+    public Admission(JobTypes types, AdmissionSettings settings, Hadoop hadoop, Tenants tenants) {
         this.types = types;
         this.typeNames =
                 Stream.concat(types.names().stream(), Stream.of(CANCEL, RERUN)).toList();
         this.allowedConf = new TreeSet<>(settings.allowed().orElse(Set.of()));
         this.hasCluster = hadoop.hasCluster();
-        this.defaultQueue = yarn.defaultQueue();
+        this.tenants = tenants;
     }
 
     /**
      * Never throws: a bad request becomes a command to reject it.
      *
+     * @param tenant as the topic or the caller's role says
      * @param implied the fields that a REST path stands for
      */
-    public Command admit(Origin origin, RawRequest raw, Map<String, String> implied) {
+    public Command admit(String tenant, Origin origin, RawRequest raw, Map<String, String> implied) {
         String requestId = null;
         String type = null;
+        JobError error;
         try {
             byte[] bytes = raw.value();
             if (bytes != null && bytes.length > MAX_REQUEST_BYTES) {
@@ -83,19 +86,23 @@ public final class Admission {
             }
             ObjectNode request = RequestJson.parse(bytes);
             JsonNode id = request.path("requestId");
+            UriPasswords.refuseAny(id);
             requestId = id.isValueNode() && !id.isNull() ? Texts.cap(id.asText(), 200) : null;
+            UriPasswords.refuseAny(request);
             implied.forEach((field, value) -> imply(request, field, value));
             type = typeOf(request);
-            return new Command(origin, raw, requestId, type, action(type, request));
+            return new Command(tenant, origin, raw, requestId, type, action(tenant, type, request));
         } catch (JobException e) {
-            return new Command(origin, raw, requestId, type, new Action.Reject(e.error()));
+            error = e.error();
         } catch (RuntimeException e) {
             LOG.error("A request could not be checked", e);
-            JobError error = new JobError(
+            error = new JobError(
                     ErrorCode.INTERNAL_ERROR,
                     "Bobbin failed while checking the request: " + e + ". Report this with the service's log.");
-            return new Command(origin, raw, requestId, type, new Action.Reject(error));
         }
+        // A record is in its sender's topic already, and its dead letter must equal it.
+        RawRequest kept = origin instanceof Origin.Rest ? UriPasswords.masked(raw) : raw;
+        return new Command(tenant, origin, kept, requestId, type, new Action.Reject(error));
     }
 
     private static void imply(ObjectNode request, String field, String value) {
@@ -120,22 +127,26 @@ public final class Admission {
         return name;
     }
 
-    private Action action(String type, ObjectNode request) {
+    private Action action(String tenant, String type, ObjectNode request) {
+        if (request.path("requestId").asText().contains("~")) {
+            throw JobException.invalid("'requestId' cannot hold '~'. Leave the tenant out: Bobbin adds it.");
+        }
         if (type.equals(CANCEL)) {
             RequestJson.requireKnownFields(request, type, List.of(CancelFields.class));
             return new Action.Cancel(
-                    target(RequestJson.bind(request, CancelFields.class).jobId(), type));
+                    target(RequestJson.bind(request, CancelFields.class).jobId(), type)
+                            .within(tenant));
         }
         if (type.equals(RERUN)) {
             RequestJson.requireKnownFields(request, type, List.of(RerunFields.class));
             RerunFields fields = RequestJson.bind(request, RerunFields.class);
-            JobId target = target(fields.jobId(), type);
+            JobId target = target(fields.jobId(), type).within(tenant);
             boolean downstream = requireNonNullElse(fields.downstream(), false);
             boolean force = requireNonNullElse(fields.force(), false);
             return new Action.Rerun(
                     target, downstream, force, RequestJson.fingerprint(type, target, downstream, force));
         }
-        return new Action.Submit(job(types.find(type).orElseThrow(), request));
+        return new Action.Submit(job(tenants.named(tenant), types.find(type).orElseThrow(), request));
     }
 
     private static JobId target(@Nullable JobId jobId, String type) {
@@ -145,12 +156,12 @@ public final class Admission {
         return jobId;
     }
 
-    private <S> JobRequest job(JobType<S> type, ObjectNode request) {
+    private <S> JobRequest job(Tenant tenant, JobType<S> type, ObjectNode request) {
         RequestJson.requireKnownFields(request, type.name(), List.of(type.specClass(), CommonFields.class));
         CommonFields common = RequestJson.bind(request, CommonFields.class);
         common.check();
         S sent = RequestJson.bind(request, type.specClass());
-        S spec = type.admit(sent);
+        S spec = type.admit(sent, tenant);
         byte[] specJson = Json.write(spec);
         if (specJson.length > MAX_SPEC_BYTES) {
             throw tooLarge();
@@ -161,14 +172,14 @@ public final class Admission {
                 type.name(),
                 common.name(),
                 engine(common.engine(), type),
-                requireNonNullElse(common.queue(), defaultQueue),
+                tenant.admitQueue(common.queue()),
                 requireNonNullElse(common.priority(), 0),
                 requireNonNullElse(common.labels(), Map.of()),
                 allowed(requireNonNullElse(common.conf(), Map.of())),
                 requireNonNullElse(common.timeout(), DEFAULT_TIMEOUT),
                 requireNonNullElse(common.maxAttempts(), type.runsUsersCode() ? 1 : DEFAULT_ATTEMPTS),
-                after.stream().distinct().toList(),
-                type.claim(spec).orElse(null),
+                after.stream().map(id -> id.within(tenant.name())).distinct().toList(),
+                type.claim(spec, tenant).orElse(null),
                 Json.read(specJson, JsonNode.class),
                 request,
                 RequestJson.fingerprint(type.name(), common, sent));

@@ -33,7 +33,7 @@ record CommonFields(
 
     void check() {
         require(
-                name == null || JobId.isValid(name),
+                name == null || JobId.isName(name),
                 "'name' must be 1 to 80 ASCII letters, digits, '.', '_' or '-', starting with a letter or a digit.");
         require(
                 queue == null || QUEUE.matcher(queue).matches(),

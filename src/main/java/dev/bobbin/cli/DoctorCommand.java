@@ -10,7 +10,6 @@ import picocli.CommandLine;
 final class DoctorCommand implements Callable<Integer> {
     private static final Map<String, String> NO_SERVICE = Map.of(
             "quarkus.http.host-enabled", "false",
-            "mp.messaging.incoming.requests.enabled", "false",
             "quarkus.log.console.level", "ERROR");
 
     @CommandLine.Mixin

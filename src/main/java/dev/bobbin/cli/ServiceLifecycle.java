@@ -2,6 +2,7 @@ package dev.bobbin.cli;
 
 import dev.bobbin.dispatch.Dispatcher;
 import dev.bobbin.health.Finding;
+import dev.bobbin.health.ManagementPort;
 import dev.bobbin.health.Probes;
 import dev.bobbin.health.StartupChecks;
 import dev.bobbin.intake.Intake;
@@ -9,6 +10,7 @@ import dev.bobbin.ledger.LedgerReader;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.runtime.configuration.ConfigurationException;
+import io.vertx.core.Vertx;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Provider;
@@ -43,7 +45,7 @@ final class ServiceLifecycle {
         this.probes = probes;
     }
 
-    void start(@Observes @Priority(FIRST) StartupEvent event) {
+    void start(@Observes @Priority(FIRST) StartupEvent event, ManagementPort management, Vertx vertx) {
         boolean onlyChecks = Service.purpose() == Service.Purpose.CHECKS_ONLY;
         List<Finding> findings = checks.run(Service.purpose() != Service.Purpose.WITHOUT_CLUSTER, !onlyChecks);
         if (onlyChecks) {
@@ -61,8 +63,10 @@ final class ServiceLifecycle {
                                     .collect(Collectors.joining("\n", "Bobbin cannot start:\n", "")));
         }
         if (!onlyChecks) {
+            management.open(vertx);
             reader.get().loop().start();
             dispatcher.get().loop().start();
+            intake.get().start();
             probes.get().start();
             started = true;
         }
@@ -70,8 +74,8 @@ final class ServiceLifecycle {
 
     void stop(@Observes @Priority(FIRST) ShutdownEvent event) {
         if (started) {
-            dispatcher.get().loop().stop();
             intake.get().stop();
+            dispatcher.get().loop().stop();
             probes.get().stop();
             reader.get().loop().stop();
         }

@@ -83,7 +83,7 @@ final class Arrivals {
         }
         requireRecent(command, now);
         // Kafka's intake pauses instead, so what it has already forwarded is never turned away.
-        if (command.origin() instanceof Origin.Rest && board.isFull()) {
+        if (command.origin() instanceof Origin.Rest && board.isFull(command.tenant())) {
             answers.refused(command, tooManyJobs());
             return;
         }
@@ -145,7 +145,7 @@ final class Arrivals {
     private JobError tooManyJobs() {
         return new JobError(
                 ErrorCode.TOO_MANY_JOBS,
-                "The waiting jobs have reached bobbin.max-waiting (" + limits.maxWaiting() + ") or"
-                        + " bobbin.max-waiting-size. Send the request again later, or cancel some jobs.");
+                "The tenant's waiting jobs have reached its share of bobbin.max-waiting (" + limits.maxWaiting()
+                        + ") or" + " bobbin.max-waiting-size. Send the request again later, or cancel some jobs.");
     }
 }

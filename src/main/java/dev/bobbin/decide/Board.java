@@ -25,7 +25,7 @@ final class Board {
     private final RunQueue runQueue = new RunQueue();
     private final Precedence precedence = new Precedence();
     private final Alarms alarms = new Alarms();
-    private Backlog backlog = Backlog.EMPTY;
+    private final Backlogs backlogs = new Backlogs();
     private long nextSequence;
     private Decisions decisions = new Decisions();
 
@@ -64,11 +64,11 @@ final class Board {
         JobState before = isActive ? active.put(job.id(), job) : active.remove(job.id());
         if (before != null) {
             runQueue.remove(before);
-            backlog = backlog.minus(before);
+            backlogs.remove(before);
         }
         if (isActive) {
             runQueue.add(job);
-            backlog = backlog.plus(job);
+            backlogs.add(job);
         }
         if (isActive && before == null) {
             bySequence.put(job.sequence(), job.id());
@@ -150,12 +150,12 @@ final class Board {
         return nextSequence;
     }
 
-    boolean isFull() {
-        return limits.isFull(backlog);
+    boolean isFull(String tenant) {
+        return limits.isFull(backlogs.of(tenant));
     }
 
     Optional<JobState> nextToStart() {
-        return runQueue.next(limits.maxRunning());
+        return runQueue.takeTurn(limits);
     }
 
     Optional<JobState> nextAlarm(Instant now) {

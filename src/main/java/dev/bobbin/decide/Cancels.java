@@ -42,7 +42,7 @@ final class Cancels {
             answers.repeated(command, board.find(target).orElseThrow());
         } else if (command.origin() instanceof Origin.Rest) {
             answers.refused(command, notFound(target));
-        } else if (oldestFirst.size() >= MAX_EARLY) {
+        } else if (earlyCancelsOf(target.tenant()) >= MAX_EARLY) {
             answers.rejected(command, notFound(target), now);
         } else if (!oldestFirst.containsKey(target)) {
             EarlyCancel early = new EarlyCancel(command, now);
@@ -68,6 +68,12 @@ final class Cancels {
             answers.rejected(oldest.getValue().command(), notFound(oldest.getKey()), now);
             drop(oldest.getKey());
         }
+    }
+
+    private long earlyCancelsOf(String tenant) {
+        return oldestFirst.keySet().stream()
+                .filter(id -> id.tenant().equals(tenant))
+                .count();
     }
 
     private void drop(JobId target) {

@@ -39,7 +39,7 @@ public final class Decider {
         lifecycle.startWhatFits(now);
         for (Command command : commands) {
             arrivals.receive(command, now);
-            if (board.isFull()) {
+            if (board.isFull(command.tenant())) {
                 lifecycle.startWhatFits(now);
             }
         }

@@ -1,11 +1,12 @@
 package dev.bobbin.decide;
 
 import java.time.Duration;
+import java.util.Map;
 
 /**
  * The operator's numbers that decisions depend on.
  *
- * @param maxWaiting how many jobs may be PENDING
+ * @param maxWaiting how many of one tenant's jobs may be PENDING
  * @param maxWaitingBytes how much memory their requests may take
  * @param unknownIdWait how long an id that nobody has submitted yet is awaited
  * @param retryDelay the pause before a second attempt; it doubles for each further one
@@ -16,7 +17,13 @@ public record Limits(
         long maxWaitingBytes,
         Duration retention,
         Duration unknownIdWait,
-        Duration retryDelay) {
+        Duration retryDelay,
+        Map<String, Integer> maxRunningByTenant) {
+
+    /** The jobs of a tenant that this replica does not know wait for one that does. */
+    int maxRunningOf(String tenant) {
+        return maxRunningByTenant.getOrDefault(tenant, 0);
+    }
 
     public boolean isFull(Backlog backlog) {
         return backlog.jobs() >= maxWaiting || backlog.bytes() >= maxWaitingBytes;

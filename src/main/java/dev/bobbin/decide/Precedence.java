@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Which active job must wait for which: by {@code after}, and by sharing a {@code name}. */
 final class Precedence {
@@ -25,7 +26,7 @@ final class Precedence {
 
     void add(JobState job) {
         job.dependencies().forEach(dependency -> dependents.put(dependency, job.id()));
-        String name = job.request().name();
+        String name = nameOf(job);
         if (name != null) {
             byName.computeIfAbsent(name, unused -> new TreeMap<>()).put(job.sequence(), job.id());
         }
@@ -33,7 +34,7 @@ final class Precedence {
 
     void remove(JobState job) {
         job.dependencies().forEach(dependency -> dependents.remove(dependency, job.id()));
-        String name = job.request().name();
+        String name = nameOf(job);
         if (name != null) {
             byName.computeIfPresent(name, (unused, jobs) -> {
                 jobs.remove(job.sequence());
@@ -74,9 +75,15 @@ final class Precedence {
     }
 
     private NavigableMap<Long, JobId> namesakes(JobState job) {
-        String name = job.request().name();
+        String name = nameOf(job);
         return name == null
                 ? Collections.emptyNavigableMap()
                 : byName.getOrDefault(name, Collections.emptyNavigableMap());
+    }
+
+    /** Each tenant has names of its own. */
+    private static @Nullable String nameOf(JobState job) {
+        String name = job.request().name();
+        return name == null ? null : job.id().tenant() + "~" + name;
     }
 }

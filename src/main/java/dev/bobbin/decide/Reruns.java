@@ -116,7 +116,7 @@ final class Reruns {
     private static JobId downstreamId(JobId original, Command command) {
         String hash =
                 JobId.generated("r", command.origin().seed() + "/" + original).value();
-        String stem = original.value().substring(0, Math.min(original.value().length(), ID_PREFIX_LENGTH));
-        return new JobId(stem + ".r" + hash.substring(hash.length() - 8));
+        String stem = original.name().substring(0, Math.min(original.name().length(), ID_PREFIX_LENGTH));
+        return new JobId(stem + ".r" + hash.substring(hash.length() - 8)).within(original.tenant());
     }
 }

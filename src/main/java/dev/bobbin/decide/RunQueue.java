@@ -5,25 +5,40 @@ import dev.bobbin.job.JobState;
 import dev.bobbin.job.JobStatus;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 
-/** Which job starts next: the highest priority, then the oldest, among those that wait only for room. */
+/**
+ * Which job starts next, among those that wait only for room. Tenants take turns, the one with the fewest running jobs
+ * first; within a tenant it is the highest priority, then the oldest.
+ */
 final class RunQueue {
     private static final String NO_CLAIM = "";
     private static final Comparator<JobState> ORDER = Comparator.<JobState>comparingInt(
                     job -> job.request().priority())
             .reversed()
             .thenComparingLong(JobState::sequence);
+    private static final Comparator<Line> TURNS =
+            Comparator.<Line>comparingInt(line -> line.running).thenComparingLong(line -> line.lastTurn);
 
-    // One lane for each resource, so that a busy server's backlog is never scanned and holds up no other job.
-    private final Map<String, NavigableSet<JobState>> lanes = new HashMap<>();
-    private final NavigableSet<JobState> laneHeads = new TreeSet<>(ORDER);
+    /** One tenant's jobs. */
+    private static final class Line {
+        // One lane for each resource, so that a busy server's backlog is never scanned and holds up no other job.
+        final Map<String, NavigableSet<JobState>> lanes = new HashMap<>();
+        final NavigableSet<JobState> laneHeads = new TreeSet<>(ORDER);
+        int running;
+        long lastTurn;
+    }
+
+    private final Map<String, Line> lines = new TreeMap<>();
     private final Map<String, Integer> claimed = new HashMap<>();
     private int running;
+    private long turns;
 
     void add(JobState job) {
         if (job.status() == JobStatus.RUNNING) {
@@ -41,24 +56,38 @@ final class RunQueue {
         }
     }
 
-    Optional<JobState> next(int maxRunning) {
-        if (running >= maxRunning) {
+    /** The caller must start the job: it uses up its tenant's turn. */
+    Optional<JobState> takeTurn(Limits limits) {
+        if (running >= limits.maxRunning()) {
             return Optional.empty();
         }
-        // Only a running job can block a lane, so this passes over at most that many.
-        return laneHeads.stream().filter(this::fits).findFirst();
+        List<Line> withRoom = lines.entrySet().stream()
+                .filter(line -> line.getValue().running < limits.maxRunningOf(line.getKey()))
+                .map(Map.Entry::getValue)
+                .sorted(TURNS)
+                .toList();
+        for (Line line : withRoom) {
+            // Only a running job can block a lane, so this passes over at most that many.
+            Optional<JobState> next = line.laneHeads.stream().filter(this::fits).findFirst();
+            if (next.isPresent()) {
+                line.lastTurn = ++turns;
+                return next;
+            }
+        }
+        return Optional.empty();
     }
 
     private void changeLane(JobState job, Consumer<NavigableSet<JobState>> change) {
-        NavigableSet<JobState> jobs = lanes.computeIfAbsent(lane(job), unused -> new TreeSet<>(ORDER));
+        Line line = lineOf(job);
+        NavigableSet<JobState> jobs = line.lanes.computeIfAbsent(lane(job), unused -> new TreeSet<>(ORDER));
         if (!jobs.isEmpty()) {
-            laneHeads.remove(jobs.first());
+            line.laneHeads.remove(jobs.first());
         }
         change.accept(jobs);
         if (jobs.isEmpty()) {
-            lanes.remove(lane(job));
+            line.lanes.remove(lane(job));
         } else {
-            laneHeads.add(jobs.first());
+            line.laneHeads.add(jobs.first());
         }
     }
 
@@ -69,6 +98,7 @@ final class RunQueue {
 
     private void count(JobState job, int sign) {
         running += sign;
+        lineOf(job).running += sign;
         Claim claim = job.request().claim();
         if (claim != null) {
             claimed.merge(
@@ -76,6 +106,10 @@ final class RunQueue {
                     sign * claim.amount(),
                     (held, change) -> held + change == 0 ? null : held + change);
         }
+    }
+
+    private Line lineOf(JobState job) {
+        return lines.computeIfAbsent(job.id().tenant(), unused -> new Line());
     }
 
     private static String lane(JobState job) {

@@ -1,10 +1,14 @@
 package dev.bobbin.dispatch;
 
 import dev.bobbin.decide.Limits;
+import dev.bobbin.job.JobId;
+import dev.bobbin.tenant.TenantSettings;
 import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 
 /** The dispatcher's limits and clocks. */
 @ConfigMapping(prefix = "bobbin")
@@ -33,8 +37,20 @@ public interface DispatchSettings {
     @WithDefault("8s")
     Duration sessionTimeout();
 
-    default Limits limits() {
+    /** Each tenant has an equal share, so that none can use up another's. */
+    default Limits limits(TenantSettings tenants) {
+        int shares = tenants.served().size();
+        int running = Math.max(1, maxRunning() / shares);
+        Map<String, Integer> byTenant = new HashMap<>(Map.of(JobId.DEFAULT_TENANT, running));
+        tenants.tenants()
+                .forEach((name, team) -> byTenant.put(name, team.maxRunning().orElse(running)));
         return new Limits(
-                maxRunning(), maxWaiting(), maxWaitingSize().asLongValue(), retention(), unknownIdWait(), retryDelay());
+                maxRunning(),
+                Math.max(1, maxWaiting() / shares),
+                maxWaitingSize().asLongValue() / shares,
+                retention(),
+                unknownIdWait(),
+                retryDelay(),
+                byTenant);
     }
 }

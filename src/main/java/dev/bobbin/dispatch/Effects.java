@@ -94,7 +94,7 @@ final class Effects implements Watcher.Listener, AutoCloseable {
         chores.execute(() -> {
             Map<String, Long> counters = Map.of();
             try {
-                counters = steps.liveCounters(job);
+                counters = steps.asOwnerOf(job, () -> steps.liveCounters(job));
             } catch (IOException | RuntimeException e) {
                 LOG.debugf(e, "No live counters for job %s", job.id());
             }
@@ -129,7 +129,7 @@ final class Effects implements Watcher.Listener, AutoCloseable {
     }
 
     private void run(JobState job, Effect.Step step, ScheduledExecutorService pool) {
-        Effect effect = new Effect(job, step, pool, observer);
+        Effect effect = new Effect(job, () -> steps.asOwnerOf(job, step::run), pool, observer);
         current.put(job.id(), new Current(job.attemptKey(), job.phase(), effect::abandon));
         effect.startIn(0);
     }
@@ -149,7 +149,7 @@ final class Effects implements Watcher.Listener, AutoCloseable {
     private void tidyUp(JobState job) {
         Launch launch = job.attempt().launch();
         if (job.status() == JobStatus.SUCCEEDED && launch != null) {
-            chores.execute(() -> workspace.delete(new Path(URI.create(launch.folder()))));
+            chores.execute(() -> workspace.deleteAs(job.id().tenant(), new Path(URI.create(launch.folder()))));
         }
     }
 

@@ -6,7 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.engine.Engine;
 import dev.bobbin.engine.Observation;
 import dev.bobbin.engine.RunStatus;
+import dev.bobbin.hadoop.FileFaults;
 import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.Users;
 import dev.bobbin.job.Attempt.Phase;
 import dev.bobbin.job.Conclusion;
 import dev.bobbin.job.EngineKind;
@@ -21,6 +23,8 @@ import dev.bobbin.jobtype.JobTypes;
 import dev.bobbin.jobtype.Plan;
 import dev.bobbin.ledger.JobIndex;
 import dev.bobbin.tasks.attempt.AttemptFolder;
+import dev.bobbin.tenant.Tenant;
+import dev.bobbin.tenant.Tenants;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -39,8 +43,19 @@ final class Steps {
     private final Map<EngineKind, Engine> engines;
     private final Workspace workspace;
     private final JobIndex jobs;
+    private final Tenants tenants;
+    private final Users users;
 
-    Steps(Hadoop hadoop, JobTypes types, Map<EngineKind, Engine> engines, Workspace workspace, JobIndex jobs) {
+    Steps(
+            Hadoop hadoop,
+            JobTypes types,
+            Map<EngineKind, Engine> engines,
+            Workspace workspace,
+            JobIndex jobs,
+            Tenants tenants,
+            Users users) {
+        this.tenants = tenants;
+        this.users = users;
         this.hadoop = hadoop;
         this.types = types;
         this.engines = engines;
@@ -48,11 +63,17 @@ final class Steps {
         this.jobs = jobs;
     }
 
+    /** Every step must be called through this. */
+    <T> T asOwnerOf(JobState job, FileFaults.Calls<T> step) throws IOException {
+        return users.as(tenantOf(job).runAs(), step);
+    }
+
     Observation stage(JobState job) throws IOException {
         Engine engine = engineOf(job);
         AttemptFolder folder = workspace.create(job.attemptKey());
         try {
-            AttemptContext attempt = new AttemptContext(job, hadoop.conf(), folder, Map.of(), jobs::find);
+            AttemptContext attempt =
+                    new AttemptContext(job, tenantOf(job), hadoop.conf(), folder, Map.of(), jobs::find);
             Job hadoopJob = Job.getInstance(
                     engine.newConfiguration(attempt), "bobbin " + job.request().type() + " " + job.id());
             folder.announceIn(hadoopJob.getConfiguration());
@@ -131,7 +152,11 @@ final class Steps {
 
     private AttemptContext context(JobState job) throws IOException {
         Launch launch = launchOf(job);
-        return new AttemptContext(job, hadoop.conf(), workspace.of(launch), launch.notes(), jobs::find);
+        return new AttemptContext(job, tenantOf(job), hadoop.conf(), workspace.of(launch), launch.notes(), jobs::find);
+    }
+
+    private Tenant tenantOf(JobState job) {
+        return tenants.named(job.id().tenant());
     }
 
     private TypedJob<?> typed(JobState job) throws IOException {

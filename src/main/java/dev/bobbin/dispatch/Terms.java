@@ -7,6 +7,7 @@ import dev.bobbin.engine.Engine;
 import dev.bobbin.engine.Engines;
 import dev.bobbin.engine.Observation;
 import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.Users;
 import dev.bobbin.job.EngineKind;
 import dev.bobbin.jobtype.JobTypes;
 import dev.bobbin.ledger.Checkpoint;
@@ -14,6 +15,8 @@ import dev.bobbin.ledger.KafkaClients;
 import dev.bobbin.ledger.LedgerView;
 import dev.bobbin.ledger.LedgerWriter;
 import dev.bobbin.ledger.Topics;
+import dev.bobbin.tenant.TenantSettings;
+import dev.bobbin.tenant.Tenants;
 import io.quarkus.arc.All;
 import jakarta.inject.Singleton;
 import java.time.Instant;
@@ -32,6 +35,8 @@ final class Terms {
     private final Hadoop hadoop;
     private final JobTypes types;
     private final Engines engines;
+    private final Tenants tenants;
+    private final Users users;
     private final Limits limits;
     private final List<CommitListener> listeners;
 
@@ -42,7 +47,10 @@ final class Terms {
             Hadoop hadoop,
             JobTypes types,
             Engines engines,
+            Tenants tenants,
+            Users users,
             DispatchSettings settings,
+            TenantSettings tenantSettings,
             @All List<CommitListener> listeners) {
         this.kafka = kafka;
         this.topics = topics;
@@ -50,7 +58,9 @@ final class Terms {
         this.hadoop = hadoop;
         this.types = types;
         this.engines = engines;
-        this.limits = settings.limits();
+        this.tenants = tenants;
+        this.users = users;
+        this.limits = settings.limits(tenantSettings);
         this.listeners = listeners;
     }
 
@@ -71,9 +81,9 @@ final class Terms {
         consumer.seek(topics.commands(), start.nextCommandOffset());
 
         Map<EngineKind, Engine> opened = engines.open(installation);
-        Workspace workspace = new Workspace(hadoop, installation);
-        Effects effects =
-                new Effects(opened, new Steps(hadoop, types, opened, workspace, view.jobs()), workspace, observer);
+        Workspace workspace = new Workspace(hadoop, installation, tenants, users);
+        Effects effects = new Effects(
+                opened, new Steps(hadoop, types, opened, workspace, view.jobs(), tenants, users), workspace, observer);
         Snapshot snapshot = view.snapshot();
         effects.start(view::hasEnded);
         snapshot.active().forEach(effects::follow);

@@ -3,12 +3,18 @@ package dev.bobbin.dispatch;
 import dev.bobbin.engine.HistoryHandOver;
 import dev.bobbin.hadoop.Hadoop;
 import dev.bobbin.hadoop.Scratch;
+import dev.bobbin.hadoop.Users;
 import dev.bobbin.job.AttemptKey;
 import dev.bobbin.job.Launch;
 import dev.bobbin.tasks.attempt.AttemptFolder;
+import dev.bobbin.tenant.Tenant;
+import dev.bobbin.tenant.Tenants;
 import java.io.IOException;
 import java.net.URI;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
@@ -24,9 +30,13 @@ final class Workspace {
 
     private final Hadoop hadoop;
     private final String installation;
-    private Set<Path> seenEnded = Set.of();
+    private final Tenants tenants;
+    private final Users users;
+    private final Map<Optional<String>, Set<Path>> seenEnded = new HashMap<>();
 
-    Workspace(Hadoop hadoop, String installation) {
+    Workspace(Hadoop hadoop, String installation, Tenants tenants, Users users) {
+        this.tenants = tenants;
+        this.users = users;
         this.hadoop = hadoop;
         this.installation = installation;
     }
@@ -62,20 +72,36 @@ final class Workspace {
      * a killed application's last tasks time to stop writing.
      */
     synchronized void sweep(Predicate<AttemptKey> hasEnded) {
-        Set<Path> ended = new HashSet<>();
-        try {
-            for (FileStatus folder : root().getFileSystem(hadoop.conf()).listStatus(root())) {
-                if (AttemptKey.startOf(folder.getPath().getName())
-                        .filter(hasEnded)
-                        .isPresent()) {
-                    ended.add(folder.getPath());
-                }
+        for (Optional<String> user :
+                tenants.all().stream().map(Tenant::runAs).distinct().toList()) {
+            try {
+                seenEnded.put(user, users.as(user, () -> sweep(hasEnded, seenEnded.getOrDefault(user, Set.of()))));
+            } catch (IOException | RuntimeException e) {
+                LOG.debugf(e, "Could not list the attempts' folders");
             }
-        } catch (IOException | RuntimeException e) {
-            LOG.debugf(e, "Could not list the attempts' folders");
         }
-        ended.stream().filter(seenEnded::contains).forEach(this::delete);
-        seenEnded = ended;
+    }
+
+    void deleteAs(String tenant, Path path) {
+        try {
+            users.as(tenants.named(tenant).runAs(), () -> {
+                delete(path);
+                return path;
+            });
+        } catch (IOException | RuntimeException e) {
+            LOG.debugf(e, "Could not delete %s yet", path);
+        }
+    }
+
+    private Set<Path> sweep(Predicate<AttemptKey> hasEnded, Set<Path> seenBefore) throws IOException {
+        Set<Path> ended = new HashSet<>();
+        for (FileStatus folder : root().getFileSystem(hadoop.conf()).listStatus(root())) {
+            if (AttemptKey.startOf(folder.getPath().getName()).filter(hasEnded).isPresent()) {
+                ended.add(folder.getPath());
+            }
+        }
+        ended.stream().filter(seenBefore::contains).forEach(this::delete);
+        return ended;
     }
 
     private Path root() throws IOException {

@@ -6,6 +6,7 @@ import dev.bobbin.hadoop.Hadoop;
 import dev.bobbin.job.AttemptKey;
 import dev.bobbin.job.Conclusion;
 import dev.bobbin.job.Failure;
+import dev.bobbin.job.JobException;
 import dev.bobbin.job.Launch;
 import dev.bobbin.job.Outcome;
 import dev.bobbin.jobtype.AttemptContext;
@@ -30,6 +31,7 @@ import org.apache.hadoop.mapred.LocalJobRunner;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.jboss.logging.Logger;
 
 /** Runs jobs on Hadoop's local runner, inside the service. They end with it, and a successor runs them again. */
@@ -65,6 +67,10 @@ public final class LocalEngine implements Engine {
 
     @Override
     public Optional<String> stage(Job job, Plan.Run plan, AttemptContext attempt) throws IOException {
+        if (job.getNumReduceTasks() > 0 && UserGroupInformation.isSecurityEnabled()) {
+            throw JobException.invalid(
+                    "With Kerberos, Hadoop's reducers need native code that the service lacks. Use the yarn engine, or leave out 'conf'.");
+        }
         Files.createDirectories(root);
         Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
         Path workFolder = root.resolve(attempt.folder().path().getName());

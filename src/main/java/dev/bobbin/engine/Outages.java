@@ -10,10 +10,12 @@ public final class Outages {
     private static final Pattern TYPES = Pattern.compile(
             "(Connect|ConnectTimeout|Socket|SocketTimeout|UnknownHost|NoRouteToHost|EOF|ClosedChannel|ClosedByInterrupt"
                     + "|InterruptedIO|UnresolvedAddress|Standby|Retriable|SafeMode|BlockMissing|NotReplicatedYet|NoHttpResponse"
-                    + "|AWSServiceThrottled|AWSStatus500|AWSNoResponse)Exception$");
+                    + "|KerberosAuth|AWSServiceThrottled|AWSStatus500|AWSNoResponse)Exception$");
     private static final Pattern MESSAGES = Pattern.compile(
             "Connection (refused|reset)|Broken pipe|Unable to execute HTTP request|Status Code: 50[0234]"
-                    + "|is in safe mode|could only be (written|replicated) to|All datanodes .* are bad|Unable to close file");
+                    + "|is in safe mode|could only be (written|replicated) to|All datanodes .* are bad|Unable to close file"
+                    // A ticket that cannot be renewed while the KDC is away.
+                    + "|Failed to find any Kerberos tgt|Client cannot authenticate via|Ticket expired");
 
     private Outages() {}
 

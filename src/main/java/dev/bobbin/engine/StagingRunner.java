@@ -31,7 +31,8 @@ final class StagingRunner extends YARNRunner {
     private final ApplicationId id;
     private final AttemptFolder folder;
 
-    StagingRunner(Configuration jobConf, ResourceManager yarn, ApplicationId id, AttemptFolder folder) {
+    StagingRunner(Configuration jobConf, ResourceManager yarn, ApplicationId id, AttemptFolder folder)
+            throws IOException {
         super(jobConf, yarn.client());
         this.conf = jobConf;
         this.id = id;

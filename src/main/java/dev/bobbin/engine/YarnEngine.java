@@ -30,11 +30,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.security.authorize.AccessControlList;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
@@ -70,7 +72,15 @@ public final class YarnEngine implements Engine {
         Configuration conf = hadoop.confForCluster();
         attempt.job().request().conf().forEach(conf::set);
         conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.YARN_FRAMEWORK_NAME);
-        conf.set(MRJobConfig.QUEUE_NAME, attempt.job().request().queue());
+        conf.set(
+                MRJobConfig.QUEUE_NAME,
+                attempt.tenant().admitQueue(attempt.job().request().queue()));
+        // The watcher acts as the service's user, whoever owns the application.
+        Stream.of(MRJobConfig.JOB_ACL_VIEW_JOB, MRJobConfig.JOB_ACL_MODIFY_JOB).forEach(key -> {
+            AccessControlList users = new AccessControlList(conf.get(key, " "));
+            users.addUser(Hadoop.serviceUser());
+            conf.set(key, users.getAclString());
+        });
         List<String> tags = new ArrayList<>(conf.getTrimmedStringCollection(MRJobConfig.JOB_TAGS));
         tags.addAll(List.of(installationTag, tagOf(attempt.job().attemptKey())));
         conf.set(MRJobConfig.JOB_TAGS, String.join(",", tags));

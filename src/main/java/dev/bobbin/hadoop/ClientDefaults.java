@@ -17,6 +17,7 @@ final class ClientDefaults {
             Map.entry("ipc.client.connect.max.retries", "2"),
             Map.entry("ipc.client.connect.max.retries.on.timeouts", "2"),
             Map.entry("ipc.client.rpc-timeout.ms", "10000"),
+            Map.entry("hadoop.kerberos.min.seconds.before.relogin", "3"),
             Map.entry("dfs.client.retry.policy.enabled", "false"),
             Map.entry("dfs.client.retry.max.attempts", "3"),
             Map.entry("dfs.client.failover.max.attempts", "3"),

@@ -53,9 +53,25 @@ public final class Hadoop {
         return settings.confDir().isPresent();
     }
 
-    /** Holds task jars and attempts' folders. Jobs cannot name paths in it. */
+    /** The current user's folder for task jars, cached files and attempts. Jobs cannot name paths in it. */
     public Path workFolder() throws IOException {
-        return workLocation().toPath();
+        return workLocationOf(UserGroupInformation.getCurrentUser().getShortUserName())
+                .toPath();
+    }
+
+    /** An impersonated user has its own, so that no other can read its credentials or plant its code. */
+    public Location workLocationOf(String user) {
+        return user.equals(serviceUser()) || !hasCluster()
+                ? settings.workDir().map(this::locate).orElseGet(() -> home().child(".bobbin"))
+                : homeOf(user).child(".bobbin");
+    }
+
+    public static String serviceUser() {
+        try {
+            return UserGroupInformation.getLoginUser().getShortUserName();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** The root of the default file system. */
@@ -68,14 +84,19 @@ public final class Hadoop {
      * service user's home there, or in the service's working folder if that file system is local.
      */
     public Location locate(String text) {
-        Location base = defaultFileSystem().isLocal() ? Location.onDisk(java.nio.file.Path.of("")) : home();
+        return locate(text, serviceUser());
+    }
+
+    /** As {@link #locate(String)}, starting in another user's home. */
+    public Location locate(String text, String user) {
+        Location base = defaultFileSystem().isLocal() ? Location.onDisk(java.nio.file.Path.of("")) : homeOf(user);
         Location location = Location.parse(text, base);
         return location.isS3() && !hasConfiguredDriver(location.scheme()) ? location.withScheme("s3a") : location;
     }
 
     /** Where Bobbin and Hadoop keep working files and settings, all of which can hold credentials. */
     public List<Location> privateLocations() {
-        List<Location> locations = new ArrayList<>(List.of(workLocation()));
+        List<Location> locations = new ArrayList<>(List.of(workLocationOf(serviceUser())));
         Stream.of(
                         MRJobConfig.MR_AM_STAGING_DIR,
                         "mapreduce.jobhistory.intermediate-done-dir",
@@ -94,21 +115,17 @@ public final class Hadoop {
         return locations;
     }
 
-    private Location workLocation() {
-        return settings.workDir().map(this::locate).orElseGet(() -> home().child(".bobbin"));
+    private Location home() {
+        return homeOf(serviceUser());
     }
 
-    private Location home() {
+    private Location homeOf(String user) {
         Location root = defaultFileSystem();
         if (root.isLocal()) {
             return Location.onDisk(java.nio.file.Path.of(System.getProperty("user.home")));
         }
-        try {
-            return Location.parse(conf.get("dfs.user.home.dir.prefix", "/user"), root)
-                    .child(UserGroupInformation.getLoginUser().getShortUserName());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Location.parse(conf.get("dfs.user.home.dir.prefix", "/user"), root)
+                .child(user);
     }
 
     private boolean hasConfiguredDriver(String scheme) {

@@ -16,6 +16,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
+import org.apache.hadoop.security.UserGroupInformation;
 
 /** Overlaps calls to a file system, whose time goes mostly to round trips. */
 public final class ParallelIo {
@@ -35,11 +36,16 @@ public final class ParallelIo {
     /** After a failure no further item is begun. However it ends, nothing is still running when it returns. */
     public static <T> void forEach(Collection<T> items, Action<T> action) throws IOException {
         Queue<T> waiting = new ConcurrentLinkedQueue<>(items);
+        // A pool's thread would otherwise act as whoever caused it to be made.
+        UserGroupInformation user = UserGroupInformation.getCurrentUser();
         Runnable worker = () -> {
             try {
-                for (T item = waiting.poll(); item != null; item = waiting.poll()) {
-                    action.apply(item);
-                }
+                Users.as(user, () -> {
+                    for (T item = waiting.poll(); item != null; item = waiting.poll()) {
+                        action.apply(item);
+                    }
+                    return items;
+                });
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             } finally {

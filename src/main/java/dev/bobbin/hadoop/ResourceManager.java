@@ -2,19 +2,25 @@ package dev.bobbin.hadoop;
 
 import jakarta.inject.Singleton;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapred.Master;
 import org.apache.hadoop.mapred.ResourceMgrDelegate;
+import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.client.ClientRMProxy;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.ApplicationNotFoundException;
 import org.apache.hadoop.yarn.exceptions.YarnException;
-import org.jspecify.annotations.Nullable;
+import org.apache.hadoop.yarn.util.ConverterUtils;
 
-/** The service's one connection to YARN. Calls fail within seconds in an outage, where Hadoop would wait 15 minutes. */
+/** One connection to YARN for each user. Calls fail within seconds in an outage, where Hadoop would wait 15 minutes. */
 @Singleton
 public final class ResourceManager {
     private static final Map<String, String> CLIENT_SETTINGS = Map.of(
@@ -34,7 +40,7 @@ public final class ResourceManager {
 
     private final Hadoop hadoop;
     private final YarnSettings settings;
-    private @Nullable ResourceMgrDelegate client;
+    private final Map<UserGroupInformation, ResourceMgrDelegate> clients = new HashMap<>();
 
     public ResourceManager(Hadoop hadoop, YarnSettings settings) {
         this.hadoop = hadoop;
@@ -45,8 +51,8 @@ public final class ResourceManager {
         return settings.queue().orElseGet(this::clustersQueue);
     }
 
-    public String launcherQueue() {
-        return settings.launcherQueue().orElseGet(this::defaultQueue);
+    public String launcherQueue(String unlessSet) {
+        return settings.launcherQueue().orElse(unlessSet);
     }
 
     private String clustersQueue() {
@@ -87,12 +93,24 @@ public final class ResourceManager {
         });
     }
 
-    public synchronized ResourceMgrDelegate client() {
-        if (client == null) {
+    /** Lets a job on a secure cluster submit others. YARN renews it, and cancels it when the last of them has ended. */
+    public void addTokenTo(Job job) throws IOException {
+        if (UserGroupInformation.isSecurityEnabled()) {
+            Text service = ClientRMProxy.getRMDelegationTokenService(hadoop.conf());
+            Text renewer = new Text(Master.getMasterPrincipal(hadoop.conf()));
+            job.getCredentials()
+                    .addToken(
+                            service,
+                            ConverterUtils.convertFromYarn(call(yarn -> yarn.getRMDelegationToken(renewer)), service));
+        }
+    }
+
+    /** The current user's. */
+    public synchronized ResourceMgrDelegate client() throws IOException {
+        return clients.computeIfAbsent(UserGroupInformation.getCurrentUser(), unused -> {
             YarnConfiguration conf = new YarnConfiguration(hadoop.conf());
             CLIENT_SETTINGS.forEach(conf::set);
-            client = new ResourceMgrDelegate(conf);
-        }
-        return client;
+            return new ResourceMgrDelegate(conf);
+        });
     }
 }

@@ -48,14 +48,7 @@ final class HadoopChecks {
 
     Finding fileSystem() {
         try {
-            Path work = hadoop.workFolder();
-            FileSystem fs = work.getFileSystem(hadoop.conf());
-            // Even when the folder exists, this fails in safe mode.
-            if (!fs.mkdirs(work)) {
-                throw new IOException("cannot create " + work);
-            }
-            fs.access(work, FsAction.ALL);
-            return Finding.ok(FILE_SYSTEM, work + " is writable");
+            return Finding.ok(FILE_SYSTEM, writableWorkFolder() + " is writable");
         } catch (IOException | RuntimeException e) {
             return Outages.explain(e)
                     ? fileSystemSilent(Finding.cause(e))
@@ -64,6 +57,18 @@ final class HadoopChecks {
                             "Bobbin's work folder on " + defaultUri() + " cannot be written: " + Finding.cause(e)
                                     + ". Check fs.defaultFS, and set bobbin.hadoop.work-dir to a folder that the service's user may write.");
         }
+    }
+
+    /** The current user's. */
+    Path writableWorkFolder() throws IOException {
+        Path work = hadoop.workFolder();
+        FileSystem fs = work.getFileSystem(hadoop.conf());
+        // Even when the folder exists, this fails in safe mode.
+        if (!fs.mkdirs(work)) {
+            throw new IOException("cannot create " + work);
+        }
+        fs.access(work, FsAction.ALL);
+        return work;
     }
 
     Finding fileSystemSilent(String cause) {
@@ -83,12 +88,13 @@ final class HadoopChecks {
 
     List<Finding> queues() {
         Finding jobs = queue(yarn.defaultQueue(), "bobbin.yarn.queue");
-        return !jobs.ok() || yarn.launcherQueue().equals(yarn.defaultQueue())
+        String launchers = yarn.launcherQueue(yarn.defaultQueue());
+        return !jobs.ok() || launchers.equals(yarn.defaultQueue())
                 ? List.of(jobs)
-                : List.of(jobs, queue(yarn.launcherQueue(), "bobbin.yarn.launcher-queue"));
+                : List.of(jobs, queue(launchers, "bobbin.yarn.launcher-queue"));
     }
 
-    private Finding queue(String name, String setting) {
+    Finding queue(String name, String setting) {
         if (address().startsWith("0.0.0.0")) {
             return Finding.problem(
                     YARN,

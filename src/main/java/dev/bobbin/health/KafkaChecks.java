@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
@@ -82,7 +83,11 @@ final class KafkaChecks {
             return problems.isEmpty()
                     ? Finding.ok(
                             TOPICS,
-                            "requests on " + String.join(", ", topics.requests()) + "; results on " + topics.results())
+                            topics.byTenant().values().stream()
+                                    .filter(own -> !own.requests().isEmpty())
+                                    .map(own -> "requests on " + String.join(", ", own.requests()) + "; results on "
+                                            + own.results())
+                                    .collect(Collectors.joining("; ")))
                     : Finding.problem(TOPICS, String.join(" ", problems));
         } catch (KafkaException e) {
             return Finding.problem(

@@ -40,13 +40,16 @@ public final class StartupChecks {
     private final Provider<ResourceManager> yarn;
     private final KafkaChecks kafka;
     private final DispatchSettings dispatch;
+    private final SecurityChecks security;
 
     StartupChecks(
             HadoopSettings settings,
             Provider<Hadoop> hadoop,
             Provider<ResourceManager> yarn,
             KafkaChecks kafka,
-            DispatchSettings dispatch) {
+            DispatchSettings dispatch,
+            SecurityChecks security) {
+        this.security = security;
         this.settings = settings;
         this.hadoop = hadoop;
         this.yarn = yarn;
@@ -58,18 +61,20 @@ public final class StartupChecks {
      * Returns every finding, good or bad.
      *
      * @param needsCluster whether running on the local engine alone is a fault
-     * @param createTopics false to leave Kafka as it is
+     * @param starting false to leave Kafka as it is, and to check each tenant too
      */
-    public List<Finding> run(boolean needsCluster, boolean createTopics) {
+    public List<Finding> run(boolean needsCluster, boolean starting) {
         Duration left =
                 DEADLINE.minusMillis(ManagementFactory.getRuntimeMXBean().getUptime());
         long deadline = System.nanoTime() + Math.max(left.toNanos(), MIN_TIME.toNanos());
         ExecutorService threads = Executors.newCachedThreadPool(
                 new ThreadFactoryBuilder().setDaemon(true).build());
         try {
-            Running brokers = new Running(threads.submit(() -> kafka.run(createTopics)), kafka.silent(NO_ANSWER));
+            Running brokers = new Running(threads.submit(() -> kafka.run(starting)), kafka.silent(NO_ANSWER));
             List<Finding> findings = new ArrayList<>(limits());
-            List<Running> running = new ArrayList<>(startHadoopChecks(needsCluster, findings, threads));
+            findings.addAll(security.http());
+            List<Running> running =
+                    new ArrayList<>(startHadoopChecks(needsCluster, starting, findings, threads, deadline));
             running.add(brokers);
             running.forEach(check -> findings.addAll(finish(check, deadline)));
             return findings;
@@ -78,7 +83,8 @@ public final class StartupChecks {
         }
     }
 
-    private List<Running> startHadoopChecks(boolean needsCluster, List<Finding> findings, ExecutorService threads) {
+    private List<Running> startHadoopChecks(
+            boolean needsCluster, boolean starting, List<Finding> findings, ExecutorService threads, long deadline) {
         if (needsCluster) {
             Finding folder = HadoopChecks.folder(settings);
             findings.add(folder);
@@ -97,21 +103,34 @@ public final class StartupChecks {
                             + settings.confDir().orElse("") + "."));
             return List.of();
         }
+        List<Finding> login = finish(
+                new Running(
+                        threads.submit(() -> security.logIn(hadoop.get())), SecurityChecks.kerberosFailed(NO_ANSWER)),
+                deadline);
+        findings.addAll(login);
+        if (!login.stream().allMatch(Finding::ok)) {
+            return List.of();
+        }
         List<Running> running = new ArrayList<>();
         running.add(new Running(
                 threads.submit(() -> fileSystem(checks, needsCluster)), checks.fileSystemSilent(NO_ANSWER)));
         if (needsCluster) {
             running.add(new Running(threads.submit(checks::queues), checks.yarnSilent(NO_ANSWER)));
         }
+        // One team's broken folder or queue must not keep the service from the others.
+        if (needsCluster && !starting) {
+            running.add(
+                    new Running(threads.submit(() -> security.tenants(checks)), Finding.problem("Tenants", NO_ANSWER)));
+        }
         return running;
     }
 
     private List<Finding> fileSystem(HadoopChecks checks, boolean needsCluster) {
         if (!needsCluster) {
-            return List.of(checks.fileSystem());
+            return security.afterTenantSettings(checks.fileSystem());
         }
         Finding uri = DefaultFileSystemUri.check(hadoop.get().conf());
-        return uri.ok() ? List.of(uri, checks.fileSystem()) : List.of(uri);
+        return uri.ok() ? security.afterTenantSettings(uri, checks.fileSystem()) : List.of(uri);
     }
 
     private List<Finding> limits() {

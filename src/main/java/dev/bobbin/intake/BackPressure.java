@@ -6,18 +6,20 @@ import dev.bobbin.ledger.LedgerReader;
 import dev.bobbin.ledger.LedgerView;
 import java.time.Duration;
 
-/** Holds Kafka's requests in their topic while the waiting jobs are at their cap. One thread uses it. */
+/** Holds a tenant's requests in their topic while its waiting jobs are at their cap. One thread uses it. */
 final class BackPressure {
     private static final long MAX_UNDECIDED_BYTES = 8 * 1024 * 1024;
     private static final Duration RECHECK = Duration.ofMillis(200);
 
+    private final String tenant;
     private final LedgerView view;
     private final LedgerReader reader;
     private final Limits limits;
     private long lastOffset = -1;
     private long undecidedBytes;
 
-    BackPressure(LedgerView view, LedgerReader reader, Limits limits) {
+    BackPressure(String tenant, LedgerView view, LedgerReader reader, Limits limits) {
+        this.tenant = tenant;
         this.view = view;
         this.reader = reader;
         this.limits = limits;
@@ -41,7 +43,7 @@ final class BackPressure {
     private int room() {
         // In this order, a command is counted twice rather than never.
         long undecided = undecided();
-        Backlog backlog = view.jobs().backlog();
+        Backlog backlog = view.jobs().backlog(tenant);
         if (!reader.isLoaded() || limits.isFull(backlog) || (undecided > 0 && undecidedBytes > MAX_UNDECIDED_BYTES)) {
             return 0;
         }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param type the request's type, where it is a known one
  */
 public record Command(
+        String tenant,
         Origin origin,
         RawRequest raw,
         @Nullable String requestId,
@@ -16,10 +17,10 @@ public record Command(
         Action action) {
     /** The id of the job that this command starts. */
     public JobId newJobId() {
-        return requestId == null ? JobId.generated("job", origin.seed()) : new JobId(requestId);
+        return (requestId == null ? JobId.generated("job", origin.seed()) : new JobId(requestId)).within(tenant);
     }
 
     public JobId rejectionId() {
-        return JobId.generated("rejected", origin.seed());
+        return JobId.generated("rejected", origin.seed()).within(tenant);
     }
 }

@@ -6,6 +6,7 @@ import dev.bobbin.job.JobId;
 import dev.bobbin.job.JobState;
 import dev.bobbin.job.JobStatus;
 import dev.bobbin.tasks.attempt.AttemptFolder;
+import dev.bobbin.tenant.Tenant;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +26,7 @@ import org.apache.hadoop.fs.Path;
  */
 public record AttemptContext(
         JobState job,
+        Tenant tenant,
         Configuration conf,
         AttemptFolder folder,
         Map<String, String> notes,
@@ -45,7 +47,7 @@ public record AttemptContext(
     /** A dependency of this job, followed by the unsuccessful jobs that it is a rerun of, newest first. */
     public List<JobState> runsOf(JobId dependency) {
         List<JobState> runs = new ArrayList<>();
-        Optional<JobState> next = jobs.apply(job.resolve(dependency));
+        Optional<JobState> next = jobs.apply(job.resolve(dependency.within(tenant.name())));
         while (next.isPresent()) {
             JobState run = next.get();
             runs.add(run);

@@ -4,6 +4,7 @@ import dev.bobbin.job.Claim;
 import dev.bobbin.job.Conclusion;
 import dev.bobbin.job.JobId;
 import dev.bobbin.job.Outcome;
+import dev.bobbin.tenant.Tenant;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,7 @@ import org.apache.hadoop.mapreduce.Job;
  *
  * <p>A {@link JobException} from any method rejects the request or fails the job at once. An {@link IOException} that
  * shows a file system to be unreachable is waited out, and the method is called again. Any method may also run twice,
- * or on two replicas at once, after a takeover.
+ * or on two replicas at once, after a takeover. Those that take an attempt run as its tenant's Hadoop user.
  *
  * @param <S> a record of the request fields that belong to this type; absent fields arrive as null
  */
@@ -31,14 +32,14 @@ public interface JobType<S> {
     }
 
     /** Checks a request without any I/O, and returns it with defaults filled in and paths qualified. */
-    S admit(S spec);
+    S admit(S spec, Tenant tenant);
 
     /** Jobs that the spec implies in {@code after}. */
     default List<JobId> dependencies(S spec) {
         return List.of();
     }
 
-    default Optional<Claim> claim(S spec) {
+    default Optional<Claim> claim(S spec, Tenant tenant) {
         return Optional.empty();
     }
 

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param since the earliest submit time
  */
 public record JobFilter(
+        Predicate<String> tenants,
         Set<JobStatus> statuses,
         @Nullable String type,
         @Nullable String name,
@@ -26,6 +28,7 @@ public record JobFilter(
                 && (type == null || type.equalsIgnoreCase(job.type))
                 && (name == null || name.equals(job.name))
                 && (since == null || !Instant.ofEpochMilli(job.submitMillis).isBefore(since))
+                && tenants.test(job.id.tenant())
                 && labels.stream().allMatch(label -> hasLabel(job, label.getKey(), label.getValue()));
     }
 

@@ -4,6 +4,7 @@ import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.bobbin.decide.Archive;
 import dev.bobbin.decide.Backlog;
+import dev.bobbin.decide.Backlogs;
 import dev.bobbin.job.JobId;
 import dev.bobbin.job.JobState;
 import dev.bobbin.job.JobStatus;
@@ -26,12 +27,12 @@ import org.jspecify.annotations.Nullable;
 public final class JobIndex implements Archive {
     private final Map<JobId, Remembered> byId = new ConcurrentHashMap<>();
     private final NavigableMap<Long, Remembered> bySequence = new ConcurrentSkipListMap<>();
-    private final Map<String, Remembered> rejections = new ConcurrentHashMap<>();
+    private final Map<List<String>, Remembered> rejections = new ConcurrentHashMap<>();
     private final NavigableSet<Remembered> byFinishTime = new TreeSet<>(
             Comparator.<Remembered>comparingLong(job -> job.finishMillis).thenComparingLong(job -> job.sequence));
     private final SetMultimap<JobId, JobId> failedAfter = LinkedHashMultimap.create();
     private final Map<JobId, JobState> active = new HashMap<>();
-    private volatile Backlog backlog = Backlog.EMPTY;
+    private final Backlogs backlogs = new Backlogs();
 
     synchronized void put(JobState state, byte @Nullable [] json) {
         Remembered job = new Remembered(state, json);
@@ -45,10 +46,10 @@ public final class JobIndex implements Archive {
             job.failedAfter.forEach(dependency -> failedAfter.put(dependency, job.id));
         } else {
             active.put(job.id, state);
-            backlog = backlog.plus(state);
+            backlogs.add(state);
         }
         if (job.rejectedRequestId != null) {
-            rejections.put(job.rejectedRequestId, job);
+            rejections.put(List.of(job.id.tenant(), job.rejectedRequestId), job);
         }
     }
 
@@ -66,10 +67,10 @@ public final class JobIndex implements Archive {
             job.failedAfter.forEach(dependency -> failedAfter.remove(dependency, job.id));
         } else {
             active.remove(job.id);
-            backlog = backlog.minus(job.active);
+            backlogs.remove(job.active);
         }
         if (job.rejectedRequestId != null) {
-            rejections.remove(job.rejectedRequestId, job);
+            rejections.remove(List.of(job.id.tenant(), job.rejectedRequestId), job);
         }
     }
 
@@ -78,8 +79,8 @@ public final class JobIndex implements Archive {
     }
 
     /** The latest rejection of a request that had this id. */
-    public Optional<JobState> rejectionOf(String requestId) {
-        return Optional.ofNullable(rejections.get(requestId)).map(Remembered::state);
+    public Optional<JobState> rejectionOf(String tenant, String requestId) {
+        return Optional.ofNullable(rejections.get(List.of(tenant, requestId))).map(Remembered::state);
     }
 
     /** Newest first, starting below a sequence number. */
@@ -114,8 +115,8 @@ public final class JobIndex implements Archive {
         return Optional.ofNullable(bySequence.get(sequence)).map(job -> job.active);
     }
 
-    public Backlog backlog() {
-        return backlog;
+    public Backlog backlog(String tenant) {
+        return backlogs.of(tenant);
     }
 
     @Override

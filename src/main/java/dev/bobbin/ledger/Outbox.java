@@ -4,15 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bobbin.decide.Decisions;
 import dev.bobbin.job.JobExecutionResult;
+import dev.bobbin.job.JobId;
 import dev.bobbin.job.JobState;
 import dev.bobbin.job.Json;
 import dev.bobbin.job.Origin;
 import dev.bobbin.job.RawRequest;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Headers;
+import org.jboss.logging.Logger;
 
 /** The records that users read: results, events and dead letters. */
 final class Outbox {
@@ -25,9 +28,26 @@ final class Outbox {
     void forEachRecord(Decisions decisions, Consumer<ProducerRecord<byte[], byte[]>> send) {
         decisions
                 .results()
-                .forEach(job -> send.accept(about(job, job.submission().headers(), topics.results())));
-        decisions.events().forEach(event -> send.accept(about(event.job(), event.headers(), topics.events())));
-        decisions.deadLetters().forEach(letter -> send.accept(deadLetter(letter)));
+                .forEach(job -> topicsOf(job.id())
+                        .ifPresent(to -> send.accept(about(job, job.submission().headers(), to.results()))));
+        decisions
+                .events()
+                .forEach(event -> topicsOf(event.job().id())
+                        .ifPresent(to -> send.accept(about(event.job(), event.headers(), to.events()))));
+        decisions
+                .deadLetters()
+                .forEach(letter -> topicsOf(letter.command().rejectionId())
+                        .ifPresent(to -> send.accept(deadLetter(letter, to.deadLetter()))));
+    }
+
+    /** A guessed topic could be another team's, or a missing one that blocks every transaction. */
+    private Optional<Topics.OfTenant> topicsOf(JobId job) {
+        Topics.OfTenant own = topics.byTenant().get(job.tenant());
+        if (own == null) {
+            Logger.getLogger(Outbox.class)
+                    .warnf("News of job %s is in the ledger only: its tenant is not in the settings.", job);
+        }
+        return Optional.ofNullable(own);
     }
 
     private static ProducerRecord<byte[], byte[]> about(JobState job, Map<String, String> headers, String topic) {
@@ -37,9 +57,9 @@ final class Outbox {
         return record;
     }
 
-    private ProducerRecord<byte[], byte[]> deadLetter(Decisions.DeadLetter letter) {
+    private static ProducerRecord<byte[], byte[]> deadLetter(Decisions.DeadLetter letter, String topic) {
         RawRequest raw = letter.command().raw();
-        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topics.deadLetter(), raw.key(), raw.value());
+        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, raw.key(), raw.value());
         Headers headers = record.headers();
         raw.headers().forEach(header -> headers.add(header.name(), header.value()));
         set(headers, "bobbin-job-id", letter.command().rejectionId());

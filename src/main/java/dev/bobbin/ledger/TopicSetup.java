@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
@@ -38,11 +40,14 @@ public final class TopicSetup {
     public TopicSetup(KafkaClients kafka, Topics topics, TopicSettings settings) {
         this.kafka = kafka;
         this.settings = settings;
-        topics.requests().forEach(name -> shapes.add(new Shape(name, false, Map.of(), Map.of())));
-        shapes.add(new Shape(topics.results(), false, Map.of(MAX_BYTES, RESULT_BYTES), Map.of()));
-        shapes.add(new Shape(topics.events(), false, Map.of(MAX_BYTES, RESULT_BYTES), Map.of()));
-        // Compaction would refuse a dead letter that has no key.
-        shapes.add(new Shape(topics.deadLetter(), false, Map.of(MAX_BYTES, RECORD_BYTES, CLEANUP, "delete"), Map.of()));
+        for (Topics.OfTenant own : topics.byTenant().values()) {
+            own.requests().forEach(name -> shapes.add(new Shape(name, false, Map.of(), Map.of())));
+            shapes.add(new Shape(own.results(), false, Map.of(MAX_BYTES, RESULT_BYTES), Map.of()));
+            shapes.add(new Shape(own.events(), false, Map.of(MAX_BYTES, RESULT_BYTES), Map.of()));
+            // Compaction would refuse a dead letter that has no key.
+            shapes.add(
+                    new Shape(own.deadLetter(), false, Map.of(MAX_BYTES, RECORD_BYTES, CLEANUP, "delete"), Map.of()));
+        }
         shapes.add(new Shape(
                 topics.commands().topic(),
                 true,
@@ -75,6 +80,13 @@ public final class TopicSetup {
      */
     public List<String> ensure(boolean create) {
         List<String> problems = new ArrayList<>();
+        Set<String> names = new HashSet<>();
+        for (Shape shape : shapes) {
+            if (!names.add(shape.name())) {
+                return List.of("The topic " + shape.name()
+                        + " is named twice in bobbin.topics and bobbin.tenants. Give each use a topic of its own.");
+            }
+        }
         List<Shape> missing = new ArrayList<>();
         Map<String, KafkaFuture<TopicDescription>> described = kafka.admin()
                 .describeTopics(shapes.stream().map(Shape::name).toList())

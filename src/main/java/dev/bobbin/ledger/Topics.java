@@ -1,7 +1,12 @@
 package dev.bobbin.ledger;
 
+import dev.bobbin.job.JobId;
+import dev.bobbin.tenant.TenantSettings;
 import jakarta.inject.Singleton;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 
@@ -11,30 +16,47 @@ public final class Topics {
     /** The limit on a record in the topics that carry whole requests. */
     static final int MAX_RECORD_BYTES = 8 * 1024 * 1024;
 
-    private final String prefix;
-    private final List<String> requests;
+    /**
+     * The topics that one tenant uses.
+     *
+     * @param requests none if its requests are not taken
+     * @param intakeGroup the consumer group that reads them
+     */
+    public record OfTenant(
+            List<String> requests, String results, String events, String deadLetter, String intakeGroup) {}
 
-    public Topics(TopicSettings settings) {
+    private final String prefix;
+    private final Map<String, OfTenant> byTenant = new TreeMap<>();
+
+    public Topics(TopicSettings settings, TenantSettings tenants) {
         prefix = settings.prefix();
-        requests = Stream.concat(Stream.of(prefix + ".requests"), settings.moreRequests().orElse(List.of()).stream())
+        List<String> shared = Stream.concat(
+                        Stream.of(prefix + ".requests"), settings.moreRequests().orElse(List.of()).stream())
                 .distinct()
                 .toList();
+        byTenant.put(
+                JobId.DEFAULT_TENANT,
+                new OfTenant(
+                        tenants.served().contains(JobId.DEFAULT_TENANT) ? shared : List.of(),
+                        prefix + ".results",
+                        prefix + ".events",
+                        prefix + ".dead-letter",
+                        prefix + ".intake"));
+        tenants.tenants().forEach((name, team) -> {
+            String stem = prefix + "." + name;
+            byTenant.put(
+                    name,
+                    new OfTenant(
+                            List.of(team.requestTopic().orElse(stem + ".requests")),
+                            team.resultTopic().orElse(stem + ".results"),
+                            team.eventTopic().orElse(stem + ".events"),
+                            team.deadLetterTopic().orElse(stem + ".dead-letter"),
+                            prefix + ".intake." + name));
+        });
     }
 
-    public List<String> requests() {
-        return requests;
-    }
-
-    public String results() {
-        return prefix + ".results";
-    }
-
-    public String events() {
-        return prefix + ".events";
-    }
-
-    public String deadLetter() {
-        return prefix + ".dead-letter";
+    public Map<String, OfTenant> byTenant() {
+        return Collections.unmodifiableMap(byTenant);
     }
 
     public TopicPartition commands() {

@@ -1,5 +1,7 @@
 package dev.bobbin.rest;
 
+import dev.bobbin.access.Callers;
+import dev.bobbin.access.Role;
 import dev.bobbin.job.Json;
 import io.smallrye.common.annotation.Blocking;
 import jakarta.ws.rs.GET;
@@ -27,8 +29,10 @@ public final class JobsResource {
 
     private final Submissions submissions;
     private final Lookups lookups;
+    private final Callers callers;
 
-    JobsResource(Submissions submissions, Lookups lookups) {
+    JobsResource(Submissions submissions, Lookups lookups, Callers callers) {
+        this.callers = callers;
         this.submissions = submissions;
         this.lookups = lookups;
     }
@@ -36,41 +40,45 @@ public final class JobsResource {
     @POST
     @Path("jobs")
     public CompletionStage<Response> submit(InputStream body, HttpHeaders headers) throws IOException {
-        return submissions.send(Submissions.read(body), headers, Map.of());
+        return submissions.send(
+                callers.require(Role.SUBMITTER, headers).tenant(), Submissions.read(body), headers, Map.of());
     }
 
     @GET
     @Path("jobs")
-    public byte[] list(UriInfo uri) {
-        return Json.write(lookups.list(new ListQuery(uri.getQueryParameters())));
+    public byte[] list(UriInfo uri, HttpHeaders headers) {
+        return Json.write(lookups.list(callers.require(Role.READER, headers), new ListQuery(uri.getQueryParameters())));
     }
 
     @GET
     @Path("jobs/{jobId}")
-    public CompletionStage<byte[]> status(@RestPath String jobId, @RestQuery @Nullable String wait) {
-        return lookups.result(jobId, wait);
+    public CompletionStage<byte[]> status(
+            @RestPath String jobId, @RestQuery @Nullable String wait, HttpHeaders headers) {
+        return lookups.result(callers.require(Role.READER, headers), jobId, wait);
     }
 
     @POST
     @Path("jobs/{jobId}/cancel")
     public CompletionStage<Response> cancel(@RestPath String jobId, HttpHeaders headers) {
-        return submissions.send(NO_FIELDS, headers, Map.of("type", "cancel", "jobId", jobId));
+        String tenant = callers.require(Role.SUBMITTER, headers).tenantOf(jobId);
+        return submissions.send(tenant, NO_FIELDS, headers, Map.of("type", "cancel", "jobId", jobId));
     }
 
     @POST
     @Path("jobs/{jobId}/rerun")
     public CompletionStage<Response> rerun(@RestPath String jobId, InputStream body, HttpHeaders headers)
             throws IOException {
+        String tenant = callers.require(Role.SUBMITTER, headers).tenantOf(jobId);
         byte[] fields = Submissions.read(body);
         return submissions.send(
-                fields.length == 0 ? NO_FIELDS : fields, headers, Map.of("type", "rerun", "jobId", jobId));
+                tenant, fields.length == 0 ? NO_FIELDS : fields, headers, Map.of("type", "rerun", "jobId", jobId));
     }
 
     @GET
     @Path("jobs/{jobId}/logs")
     @Produces("text/plain;charset=UTF-8")
-    public Response logs(@RestPath String jobId) {
-        return Response.ok(JobLog.of(lookups.find(jobId)))
+    public Response logs(@RestPath String jobId, HttpHeaders headers) {
+        return Response.ok(JobLog.of(lookups.find(callers.require(Role.READER, headers), jobId)))
                 .header("X-Content-Type-Options", "nosniff")
                 .build();
     }
@@ -78,12 +86,17 @@ public final class JobsResource {
     @POST
     @Path("wordcount/submit")
     public CompletionStage<Response> submitWordCount(InputStream body, HttpHeaders headers) throws IOException {
-        return submissions.send(Submissions.read(body), headers, Map.of("type", "wordcount"));
+        return submissions.send(
+                callers.require(Role.SUBMITTER, headers).tenant(),
+                Submissions.read(body),
+                headers,
+                Map.of("type", "wordcount"));
     }
 
     @GET
     @Path("wordcount/status/{jobId}")
-    public CompletionStage<byte[]> wordCountStatus(@RestPath String jobId, @RestQuery @Nullable String wait) {
-        return lookups.result(jobId, wait);
+    public CompletionStage<byte[]> wordCountStatus(
+            @RestPath String jobId, @RestQuery @Nullable String wait, HttpHeaders headers) {
+        return lookups.result(callers.require(Role.READER, headers), jobId, wait);
     }
 }

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -37,8 +38,9 @@ final class ListQuery {
         this.parameters = parameters;
     }
 
-    JobFilter filter() {
+    JobFilter filter(Predicate<String> tenants) {
         return new JobFilter(
+                tenants,
                 all("status")
                         .flatMap(Splitter.on(',').trimResults()::splitToStream)
                         .map(ListQuery::status)

@@ -1,6 +1,7 @@
 package dev.bobbin.rest;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.bobbin.access.Caller;
 import dev.bobbin.admission.Durations;
 import dev.bobbin.job.JobError;
 import dev.bobbin.job.JobException;
@@ -43,30 +44,33 @@ final class Lookups {
     }
 
     /** It catches up before it says that there is no such job, or only a rejection. */
-    JobState find(String id) {
-        return job(id).filter(unused -> reader.isLoaded())
+    JobState find(Caller caller, String id) {
+        String tenant = caller.tenantOf(id);
+        return job(tenant, id)
+                .filter(unused -> reader.isLoaded())
                 .or(() -> {
                     catchUp();
-                    return job(id).or(() -> view.jobs().rejectionOf(id));
+                    String requestId = JobId.isValid(id) ? new JobId(id).name() : id;
+                    return job(tenant, id).or(() -> view.jobs().rejectionOf(tenant, requestId));
                 })
                 .orElseThrow(() -> new JobException(JobError.jobNotFound(id)));
     }
 
-    CompletionStage<byte[]> result(String id, @Nullable String wait) {
+    CompletionStage<byte[]> result(Caller caller, String id, @Nullable String wait) {
         Duration timeout = wait == null
                 ? Duration.ZERO
                 : Durations.parse(wait)
                         .filter(asked -> !asked.isNegative())
                         .orElseThrow(() -> JobException.invalid("'wait' must be " + Durations.FORM + "."));
-        JobState job = find(id);
+        JobState job = find(caller, id);
         CompletionStage<JobState> state = timeout.isZero() || job.status().isFinal()
                 ? CompletableFuture.completedFuture(job)
                 : view.endOf(job, timeout.compareTo(MAX_WAIT) > 0 ? MAX_WAIT : timeout);
         return state.thenApply(found -> Json.write(JobExecutionResult.detailed(found)));
     }
 
-    Page list(ListQuery query) {
-        JobFilter filter = query.filter();
+    Page list(Caller caller, ListQuery query) {
+        JobFilter filter = query.filter(caller::sees);
         int limit = query.pageSize();
         if (!reader.isLoaded()) {
             catchUp();
@@ -78,8 +82,8 @@ final class Lookups {
                 found.size() > limit ? String.valueOf(page.get(limit - 1).sequence()) : null);
     }
 
-    private Optional<JobState> job(String id) {
-        return JobId.isValid(id) ? view.jobs().find(new JobId(id)) : Optional.empty();
+    private Optional<JobState> job(String tenant, String id) {
+        return JobId.isValid(id) ? view.jobs().find(new JobId(id).within(tenant)) : Optional.empty();
     }
 
     private void catchUp() {

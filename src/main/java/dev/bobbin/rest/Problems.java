@@ -2,11 +2,15 @@ package dev.bobbin.rest;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.bobbin.access.Authentication;
 import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.JobError;
 import dev.bobbin.job.JobException;
 import dev.bobbin.job.JobId;
 import dev.bobbin.job.Json;
+import io.quarkus.security.AuthenticationFailedException;
+import io.quarkus.security.UnauthorizedException;
+import jakarta.inject.Singleton;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
@@ -14,6 +18,7 @@ import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 import org.jspecify.annotations.Nullable;
 
 /** Every error as an RFC 9457 problem. */
+@Singleton
 public final class Problems {
     private static final int RETRY_AFTER_SECONDS = 5;
 
@@ -25,6 +30,12 @@ public final class Problems {
             String detail,
             @Nullable ErrorCode code,
             @Nullable JobId jobId) {}
+
+    private final Authentication authentication;
+
+    Problems(Authentication authentication) {
+        this.authentication = authentication;
+    }
 
     @ServerExceptionMapper
     public Response refused(JobException refusal) {
@@ -40,6 +51,22 @@ public final class Problems {
                 requireNonNullElse(detail, status.getReasonPhrase() + ". The jobs are under /api/jobs."),
                 null,
                 null);
+    }
+
+    /** A console whose OIDC session has ended gets 499, on which it reloads to log in again. */
+    @ServerExceptionMapper({AuthenticationFailedException.class, UnauthorizedException.class})
+    public Response unauthenticated(HttpHeaders headers) {
+        Response problem = problem(
+                Response.Status.UNAUTHORIZED,
+                "The token is missing, unknown or expired. Send Authorization: Bearer TOKEN, or set BOBBIN_TOKEN.",
+                null,
+                null);
+        boolean session =
+                authentication.hasBrowserLogin() && "JavaScript".equals(headers.getHeaderString("X-Requested-With"));
+        return Response.fromResponse(problem)
+                .status(session ? 499 : 401)
+                .header(HttpHeaders.WWW_AUTHENTICATE, "Bearer")
+                .build();
     }
 
     static Response of(JobError error, @Nullable JobId rejection) {

@@ -53,7 +53,7 @@ final class Submissions {
         return body.readNBytes(Admission.MAX_REQUEST_BYTES + 1);
     }
 
-    CompletionStage<Response> send(byte[] body, HttpHeaders http, Map<String, String> implied) {
+    CompletionStage<Response> send(String tenant, byte[] body, HttpHeaders http, Map<String, String> implied) {
         List<RawRequest.Header> headers = new ArrayList<>();
         for (String name : RawRequest.traceHeaderNames()) {
             String value = http.getHeaderString(name);
@@ -63,7 +63,7 @@ final class Submissions {
         }
         String callId = UUID.randomUUID().toString();
         RawRequest raw = new RawRequest(null, body, headers, body.length > Admission.MAX_REQUEST_BYTES);
-        Command command = admission.admit(new Origin.Rest(callId), raw, implied);
+        Command command = admission.admit(tenant, new Origin.Rest(callId), raw, implied);
         CompletableFuture<Verdict> verdict = view.verdictOn(callId, VERDICT_TIMEOUT);
         try {
             commands.append(List.of(command));

@@ -8,6 +8,7 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
@@ -27,11 +28,18 @@ public final class EmbeddedKafka implements AutoCloseable {
      * @param flush whether each write goes to disk before it is acknowledged, as no second broker has a copy
      */
     public EmbeddedKafka(Path folder, int port, boolean flush) throws IOException {
+        this(folder, port, flush, Map.of());
+    }
+
+    /** With broker settings that replace its own. */
+    public EmbeddedKafka(Path folder, int port, boolean flush, Map<String, String> overrides) throws IOException {
         this.port = port;
         if (!Files.exists(folder.resolve("meta.properties"))) {
             format(folder);
         }
-        server = new KafkaRaftServer(KafkaConfig.fromProps(settings(folder, port, flush), false), Time.SYSTEM);
+        Properties settings = settings(folder, port, flush);
+        settings.putAll(overrides);
+        server = new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
         server.startup();
     }
 

@@ -3,11 +3,11 @@ package dev.bobbin.tenant;
 import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.KerberosSettings;
 import dev.bobbin.hadoop.Location;
 import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.JobException;
 import dev.bobbin.job.Texts;
-import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -18,8 +18,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
-/** Decides which paths jobs may read and write. Refusals are {@link JobException}s. */
-@Singleton
+/** Decides which paths one tenant's jobs may read and write. Refusals are {@link JobException}s. */
 public final class PathGrants {
     private static final String ALLOWED = "bobbin.paths.allowed";
     private static final String JARS_ALLOWED = "bobbin.jars.allowed";
@@ -29,28 +28,56 @@ public final class PathGrants {
             "/proc", ".env", "config/application.properties", "config/application.yaml", "config/application.yml");
 
     private final Hadoop hadoop;
+    private final String user;
     private final PathRules rules;
     private final PathRules code;
     private final PathRules attachments;
 
-    public PathGrants(PathSettings settings, JarPathSettings jarSettings, Hadoop hadoop) {
+    PathGrants(
+            String tenant,
+            TenantSettings tenants,
+            PathSettings settings,
+            JarPathSettings jarSettings,
+            KerberosSettings kerberos,
+            Hadoop hadoop) {
         this.hadoop = hadoop;
-        List<Location> allowed = new ArrayList<>(locate(ALLOWED, settings.allowed()));
-        if (settings.allowed().isEmpty() && !hadoop.defaultFileSystem().isLocal()) {
-            allowed.add(hadoop.defaultFileSystem());
+        TenantSettings.Team team = tenants.tenants().get(tenant);
+        this.user = team == null ? Hadoop.serviceUser() : userOf(team);
+        String pathsSetting = team == null ? ALLOWED : TenantSettings.setting(tenant, "paths");
+        String jarsSetting = team == null ? JARS_ALLOWED : TenantSettings.setting(tenant, "jars");
+        List<Location> allowed =
+                new ArrayList<>(locate(pathsSetting, team == null ? settings.allowed() : team.paths(), user));
+        if (team == null) {
+            if (settings.allowed().isEmpty() && !hadoop.defaultFileSystem().isLocal()) {
+                allowed.add(hadoop.defaultFileSystem());
+            }
+            allowed.addAll(locate("bobbin.paths.also-allowed", settings.alsoAllowed(), user));
         }
-        allowed.addAll(locate("bobbin.paths.also-allowed", settings.alsoAllowed()));
+        List<Location> jars = locate(jarsSetting, team == null ? jarSettings.allowed() : team.jars(), user);
+
         List<Location> denied = new ArrayList<>(hadoop.privateLocations());
-        denied.addAll(locate("bobbin.paths.denied", settings.denied()));
-        SETTINGS_FILES.forEach(file -> denied.add(Location.onDisk(Path.of(file))));
-        List<Location> jars = locate(JARS_ALLOWED, jarSettings.allowed());
-        this.rules = new PathRules(ALLOWED, allowed, denied, jars);
-        this.code = new PathRules(JARS_ALLOWED, jars, denied, jars);
+        denied.addAll(locate("bobbin.paths.denied", settings.denied(), Hadoop.serviceUser()));
+        Stream.concat(SETTINGS_FILES.stream(), kerberos.keytab().stream())
+                .forEach(file -> denied.add(Location.onDisk(Path.of(file.strip()))));
+        List<Location> anybodysJars =
+                new ArrayList<>(locate(JARS_ALLOWED, jarSettings.allowed(), Hadoop.serviceUser()));
+        tenants.tenants().forEach((name, other) -> {
+            denied.add(hadoop.workLocationOf(userOf(other)));
+            anybodysJars.addAll(locate(TenantSettings.setting(name, "jars"), other.jars(), userOf(other)));
+        });
+
+        this.rules = new PathRules(pathsSetting, allowed, denied, anybodysJars);
+        this.code = new PathRules(jarsSetting, jars, denied, anybodysJars);
         this.attachments = new PathRules(
-                ALLOWED + " or " + JARS_ALLOWED,
+                pathsSetting + " or " + jarsSetting,
                 Stream.concat(allowed.stream(), jars.stream()).toList(),
                 denied,
-                jars);
+                anybodysJars);
+    }
+
+    /** The root of each file system that has an allowed path. */
+    public List<Location> fileSystems() {
+        return rules.allowed().stream().map(Location::root).distinct().toList();
     }
 
     /** Reads and checks a path to read, without I/O. A glob must lie below an allowed prefix as it is written. */
@@ -131,7 +158,7 @@ public final class PathGrants {
     }
 
     private Location admit(String text, BiConsumer<Location, Location> check) {
-        Location location = hadoop.locate(text);
+        Location location = hadoop.locate(text, user);
         check.accept(location, location);
         return location;
     }
@@ -147,10 +174,14 @@ public final class PathGrants {
         });
     }
 
-    private List<Location> locate(String setting, Optional<List<String>> prefixes) {
+    private static String userOf(TenantSettings.Team team) {
+        return team.runAs().map(String::strip).orElseGet(Hadoop::serviceUser);
+    }
+
+    private List<Location> locate(String setting, Optional<List<String>> prefixes, String owner) {
         try {
             return prefixes.orElse(List.of()).stream()
-                    .map(prefix -> hadoop.locate(prefix.strip()))
+                    .map(prefix -> hadoop.locate(prefix.strip(), owner))
                     .toList();
         } catch (JobException e) {
             throw new IllegalArgumentException("Fix " + setting + ": " + e.getMessage(), e);

@@ -25,6 +25,10 @@ public final class PathRules {
         this.readOnly = List.copyOf(readOnly);
     }
 
+    List<Location> allowed() {
+        return allowed;
+    }
+
     /** Whether a path is private to Bobbin or Hadoop, or denied by the operator. */
     public boolean denies(Location location) {
         List<String> names = liveNames(location);
@@ -56,7 +60,8 @@ public final class PathRules {
         if (readOnly.stream().anyMatch(prefix -> mayHold(prefix, real))) {
             throw new JobException(
                     ErrorCode.FORBIDDEN,
-                    subject(real, asked) + "in bobbin.jars.allowed, where jobs cannot write. Use another path.");
+                    subject(real, asked)
+                            + "in bobbin.jars.allowed or a tenant's jars, where jobs cannot write. Use another path.");
         }
     }
 
@@ -72,7 +77,8 @@ public final class PathRules {
         if (readOnly.stream().anyMatch(prefix -> mayHold(real, prefix))) {
             throw new JobException(
                     ErrorCode.FORBIDDEN,
-                    Texts.quote(asked) + " holds a path in bobbin.jars.allowed, where jobs cannot write."
+                    Texts.quote(asked)
+                            + " holds a path in bobbin.jars.allowed or a tenant's jars, where jobs cannot write."
                             + " Use a folder of the job's own below it.");
         }
     }

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.ResourceManager;
-import dev.bobbin.hadoop.YarnSettings;
 import dev.bobbin.job.Action;
 import dev.bobbin.job.Command;
 import dev.bobbin.job.Conclusion;
@@ -22,6 +20,7 @@ import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.JobType;
 import dev.bobbin.jobtype.JobTypes;
 import dev.bobbin.jobtype.Plan;
+import dev.bobbin.tenant.Tenant;
 import dev.bobbin.testing.TestHadoop;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -37,6 +36,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AdmissionTest {
     private static final String CLEAN =
@@ -47,7 +47,7 @@ class AdmissionTest {
             new JobTypes(List.of(new ProbeType())),
             () -> Optional.of(Set.of("mapreduce.job.reduces")),
             hadoop,
-            new ResourceManager(hadoop, new Yarn(Optional.empty(), Optional.empty(), Duration.ZERO)));
+            TestHadoop.tenants(hadoop, Map.of("bobbin.tenants.red.queues", "etl,adhoc")));
 
     @Test
     void defaultsAreFilledIn() {
@@ -206,8 +206,66 @@ class AdmissionTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "s3a://KEY:hush/hush@bucket/a",
+                "hdfs://me:hush@nn:8020/a",
+                "-Durl=jdbc:postgresql://me:1hush@db/a",
+                "ftp://:hush@host"
+            })
+    void aPasswordInAUriIsRefusedAndGoesNoFurther(String uri) {
+        Command command = admit(utf8("{\"type\": \"probe\", \"labels\": {\"source\": \"" + uri + "\"}}"));
+        assertThat(((Action.Reject) command.action()).error().message())
+                .contains("password")
+                .doesNotContain("hush");
+        assertThat(new String(command.raw().value(), UTF_8)).contains("://***@").doesNotContain("hush");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"hdfs://nn:8020/mail/a@b.txt", "hdfs://[::1]:8020/a@b", "abfs://logs@account/a", "file:///a:b@c"
+            })
+    void anAtSignElsewhereIsNoPassword(String uri) {
+        assertThat(accepted(utf8("{\"type\": \"probe\", \"inputPaths\": \"" + uri + "\"}"))
+                        .spec()
+                        .toString())
+                .contains(uri);
+    }
+
+    @Test
+    void aTenantsIdsAndQueuesAreItsOwn() {
+        Command command =
+                admit("red", utf8("{\"type\": \"probe\", \"requestId\": \"a\", \"after\": [\"b\", \"red~b\"]}"));
+        JobRequest request = ((Action.Submit) command.action()).request();
+        assertThat(command.newJobId()).hasToString("red~a");
+        assertThat(request.after()).containsExactly(new JobId("red~b"));
+        assertThat(request.queue()).isEqualTo("etl");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        red     | {"type": "probe", "after": "blue~a"}      | FORBIDDEN
+        default | {"type": "probe", "after": "red~a"}       | FORBIDDEN
+        red     | {"type": "cancel", "jobId": "blue~a"}     | FORBIDDEN
+        default | {"type": "rerun", "jobId": "red~a"}       | FORBIDDEN
+        red     | {"type": "probe", "queue": "default"}     | FORBIDDEN
+        red     | {"type": "cancel", "jobId": "default~a"}  | INVALID_REQUEST
+        default | {"type": "probe", "requestId": "red~a"}   | INVALID_REQUEST
+        default | {"type": "probe", "tenant": "red"}        | INVALID_REQUEST
+        """)
+    void noFieldReachesAnotherTenant(String tenant, String request, ErrorCode code) {
+        Command command = admit(tenant, utf8(request));
+        assertThat(((Action.Reject) command.action()).error().code()).isEqualTo(code);
+        assertThat(command.rejectionId().tenant()).isEqualTo(tenant);
+    }
+
     private Command admit(byte[] bytes) {
-        return admission.admit(new Origin.Rest("call"), RawRequest.capped(null, bytes, List.of()), Map.of());
+        return admit(JobId.DEFAULT_TENANT, bytes);
+    }
+
+    private Command admit(String tenant, byte[] bytes) {
+        return admission.admit(tenant, new Origin.Rest("call"), RawRequest.capped(null, bytes, List.of()), Map.of());
     }
 
     private JobRequest accepted(byte[] bytes) {
@@ -225,9 +283,6 @@ class AdmissionTest {
     private static byte[] utf8(String text) {
         return text.getBytes(UTF_8);
     }
-
-    private record Yarn(Optional<String> queue, Optional<String> launcherQueue, Duration pollInterval)
-            implements YarnSettings {}
 
     enum Layout {
         EXACT,
@@ -249,7 +304,7 @@ class AdmissionTest {
         }
 
         @Override
-        public Probe admit(Probe spec) {
+        public Probe admit(Probe spec, Tenant tenant) {
             return spec;
         }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.engine.Observation;
 import dev.bobbin.job.Attempt;
+import dev.bobbin.job.JobId;
 import dev.bobbin.job.JobState;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -67,7 +69,8 @@ class DeciderSimulationTest {
                     Long.MAX_VALUE,
                     retention,
                     Duration.ofMinutes(1),
-                    Duration.ofSeconds(2));
+                    Duration.ofSeconds(2),
+                    Map.of(JobId.DEFAULT_TENANT, Integer.MAX_VALUE));
             traffic = new SimulatedTraffic(random);
             cluster = new SimulatedCluster(random);
             promises = new Promises(limits, cluster, outcomes);

@@ -86,6 +86,26 @@ class DeciderTest {
     }
 
     @Test
+    void tenantsTakeTurnsWhateverTheirBacklogOrPriority() {
+        restartWith(limits(1, 1_000));
+        List.of("red~1", "red~2", "red~3").forEach(id -> submit(id, request -> request.priority = 9));
+        List.of("blue~1", "blue~2").forEach(this::submit);
+        for (String next : List.of("red~1", "blue~1", "red~2", "blue~2", "red~3")) {
+            assertThat(runningIds()).containsExactly(next);
+            succeed(next);
+        }
+    }
+
+    @Test
+    void aTenantStaysWithinItsOwnLimitAndHasNamesOfItsOwn() {
+        List.of("red~1", "red~2", "red~3").forEach(this::submit);
+        submit("blue~1", request -> request.name = "nightly");
+        submit("1", request -> request.name = "nightly");
+        submit("unknown~1");
+        assertThat(runningIds()).containsExactlyInAnyOrder("red~1", "red~2", "blue~1", "1");
+    }
+
+    @Test
     void jobsOfOneNameRunInOrderWhateverTheirPriority() {
         submit("first", request -> request.name = "nightly");
         submit("second", request -> request.name = "nightly");
@@ -361,7 +381,8 @@ class DeciderTest {
                 Long.MAX_VALUE,
                 Duration.ofDays(7),
                 Duration.ofMinutes(10),
-                Duration.ofSeconds(5));
+                Duration.ofSeconds(5),
+                Map.of(JobId.DEFAULT_TENANT, maxRunning, "red", 2, "blue", 2));
     }
 
     private void restartWith(Limits changed) {

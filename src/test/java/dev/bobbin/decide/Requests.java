@@ -56,6 +56,13 @@ public final class Requests {
     static Command command(Origin origin, String requestId, Action action, String correlationId) {
         RawRequest raw = RawRequest.capped(
                 null, new byte[0], List.of(new RawRequest.Header("correlation-id", correlationId.getBytes(UTF_8))));
-        return new Command(origin, raw, requestId, "wordcount", action);
+        String tenant = JobId.tenantNamedBy(String.valueOf(requestId)).orElse(JobId.DEFAULT_TENANT);
+        return new Command(
+                tenant,
+                origin,
+                raw,
+                requestId == null ? null : requestId.replace(tenant + "~", ""),
+                "wordcount",
+                action);
     }
 }

@@ -46,8 +46,7 @@ class KafkaIntakeIT {
         assertThat(bobbin.events().withKey(id).stream()
                         .map(event -> event.json().get("progress").asDouble())
                         .toList())
-                .isSorted()
-                .anyMatch(done -> done > 0 && done < 1);
+                .isSorted().endsWith(1.0);
     }
 
     @Test

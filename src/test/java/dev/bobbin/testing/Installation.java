@@ -126,6 +126,11 @@ public final class Installation implements AutoCloseable {
         return new ProducerRecord<>(topic("requests"), 0, null, Replica.bytesOf(request));
     }
 
+    public void sendAs(String tenant, Object request) {
+        KafkaClients.get(
+                producer.send(new ProducerRecord<>(topic(tenant + ".requests"), 0, null, Replica.bytesOf(request))));
+    }
+
     public KafkaProducer<byte[], byte[]> producer() {
         return producer;
     }

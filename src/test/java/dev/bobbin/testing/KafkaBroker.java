@@ -1,10 +1,17 @@
 package dev.bobbin.testing;
 
 import dev.bobbin.standalone.EmbeddedKafka;
+import dev.bobbin.testing.ftp.TestCertificate;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.testcontainers.kafka.KafkaContainer;
 
 /** A real broker: in a JVM of its own, or from Testcontainers under the {@code docker} profile. */
@@ -29,6 +36,27 @@ public abstract class KafkaBroker implements AutoCloseable {
         return broker;
     }
 
+    /** Also listens on {@code port} for TLS and SASL, where only ACLs let the user {@code bobbin} do anything. */
+    public static KafkaBroker secured(int port, String password) throws IOException, GeneralSecurityException {
+        InProcess broker = new InProcess(JavaProcess.QUICK_START);
+        String controller = Ports.freeAddress();
+        broker.settings.addAll(List.of(
+                "listeners=PLAINTEXT://" + broker.address() + ",CONTROLLER://" + controller + ",SASL_SSL://127.0.0.1:"
+                        + port,
+                "controller.quorum.voters=1@" + controller,
+                "listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL",
+                "listener.name.sasl_ssl.sasl.enabled.mechanisms=PLAIN",
+                "listener.name.sasl_ssl.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_bobbin=\""
+                        + password + "\";",
+                "ssl.keystore.type=PKCS12",
+                "ssl.keystore.location=" + TestCertificate.shared().keyStore(),
+                "ssl.keystore.password=" + TestCertificate.STORE_PASSWORD,
+                "authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+                "super.users=User:ANONYMOUS"));
+        broker.start();
+        return broker;
+    }
+
     public abstract String address();
 
     /** Without warning. The data stays. */
@@ -45,8 +73,12 @@ public abstract class KafkaBroker implements AutoCloseable {
         private Server() {}
 
         public static void main(String[] arguments) throws Exception {
+            Map<String, String> overrides = Stream.of(arguments)
+                    .skip(2)
+                    .map(setting -> setting.split("=", 2))
+                    .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
             try (EmbeddedKafka kafka =
-                    new EmbeddedKafka(Path.of(arguments[0]), Integer.parseInt(arguments[1]), false)) {
+                    new EmbeddedKafka(Path.of(arguments[0]), Integer.parseInt(arguments[1]), false, overrides)) {
                 System.out.println("Serving on " + kafka.address());
                 new CountDownLatch(1).await();
             }
@@ -57,6 +89,7 @@ public abstract class KafkaBroker implements AutoCloseable {
         private final Path folder = Installation.newFolder("kafka");
         private final int port = Ports.free();
         private final List<String> jvmOptions;
+        private final List<String> settings = new ArrayList<>();
         private JavaProcess process;
         private int starts;
 
@@ -81,6 +114,7 @@ public abstract class KafkaBroker implements AutoCloseable {
                         .jvmOptions(jvmOptions)
                         .jvmOptions("-Xmx1g", "-Djava.util.logging.config.file=src/test/resources/logging.properties")
                         .args(folder.resolve("data").toString(), String.valueOf(port))
+                        .args(settings)
                         .start(folder.resolve("broker-" + ++starts + ".log"));
                 process.awaitUntil(
                         "the broker serves",

@@ -129,17 +129,13 @@ public final class Replica implements AutoCloseable {
         return get("/api/jobs/" + jobId).json();
     }
 
-    public Answer get(String path) {
-        return send(request(path).GET());
+    public Answer get(String path, String... headers) {
+        return send(request(path, headers).GET());
     }
 
     /** The body is bytes, a string, or anything to be written as JSON. Headers come as name, value, name, value. */
     public Answer post(String path, Object body, String... headers) {
-        HttpRequest.Builder request = request(path).POST(HttpRequest.BodyPublishers.ofByteArray(bytesOf(body)));
-        for (int i = 0; i < headers.length; i += 2) {
-            request.header(headers[i], headers[i + 1]);
-        }
-        return send(request);
+        return send(request(path, headers).POST(HttpRequest.BodyPublishers.ofByteArray(bytesOf(body))));
     }
 
     static byte[] bytesOf(Object body) {
@@ -148,9 +144,10 @@ public final class Replica implements AutoCloseable {
                 : body instanceof String text ? text.getBytes(UTF_8) : Json.write(body);
     }
 
-    private HttpRequest.Builder request(String path) {
-        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+    private HttpRequest.Builder request(String path, String... headers) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
                 .timeout(Duration.ofMinutes(11));
+        return headers.length == 0 ? request : request.headers(headers);
     }
 
     private static Answer send(HttpRequest.Builder request) {

@@ -2,21 +2,29 @@ package dev.bobbin.testing;
 
 import dev.bobbin.hadoop.Hadoop;
 import dev.bobbin.hadoop.HadoopSettings;
+import dev.bobbin.hadoop.KerberosSettings;
+import dev.bobbin.hadoop.ResourceManager;
+import dev.bobbin.hadoop.YarnSettings;
+import dev.bobbin.job.JobId;
+import dev.bobbin.tenant.JarPathSettings;
 import dev.bobbin.tenant.PathGrants;
 import dev.bobbin.tenant.PathSettings;
+import dev.bobbin.tenant.Tenant;
+import dev.bobbin.tenant.TenantSettings;
+import dev.bobbin.tenant.Tenants;
+import io.smallrye.config.PropertiesConfigSource;
+import io.smallrye.config.SmallRyeConfig;
+import io.smallrye.config.SmallRyeConfigBuilder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Builds the beans that the service makes from its settings. */
 public final class TestHadoop {
     private record Site(Optional<String> confDir, Map<String, String> properties, Optional<String> workDir)
             implements HadoopSettings {}
-
-    private record Prefixes(
-            Optional<List<String>> allowed, Optional<List<String>> alsoAllowed, Optional<List<String>> denied)
-            implements PathSettings {}
 
     private TestHadoop() {}
 
@@ -35,7 +43,7 @@ public final class TestHadoop {
 
     /** With no prefix, the default. */
     public static PathGrants grants(Hadoop hadoop, String... allowed) {
-        return grants(hadoop, List.of(allowed), List.of());
+        return tenant(hadoop, allowed).paths();
     }
 
     public static PathGrants grants(Hadoop hadoop, List<String> allowed, List<String> denied) {
@@ -43,12 +51,48 @@ public final class TestHadoop {
     }
 
     public static PathGrants grants(Hadoop hadoop, List<String> allowed, List<String> denied, List<String> jars) {
-        return new PathGrants(
-                new Prefixes(
-                        Optional.of(allowed).filter(prefixes -> !prefixes.isEmpty()),
-                        Optional.empty(),
-                        Optional.of(denied)),
-                () -> Optional.of(jars),
-                hadoop);
+        return tenant(hadoop, allowed, denied, jars).paths();
+    }
+
+    public static Tenant tenant(Hadoop hadoop, String... allowed) {
+        return tenant(hadoop, List.of(allowed), List.of(), List.of());
+    }
+
+    public static Tenant tenant(Hadoop hadoop, List<String> allowed, List<String> denied, List<String> jars) {
+        return tenants(
+                        hadoop,
+                        Map.of(
+                                "bobbin.paths.allowed",
+                                list(allowed),
+                                "bobbin.paths.denied",
+                                list(denied),
+                                "bobbin.jars.allowed",
+                                list(jars)))
+                .named(JobId.DEFAULT_TENANT);
+    }
+
+    public static Tenants tenants(Hadoop hadoop, Map<String, String> settings) {
+        SmallRyeConfig config = new SmallRyeConfigBuilder()
+                .withSources(new PropertiesConfigSource(settings, "test", 100))
+                .withMapping(TenantSettings.class)
+                .withMapping(PathSettings.class)
+                .withMapping(JarPathSettings.class)
+                .withMapping(KerberosSettings.class)
+                .withMapping(YarnSettings.class)
+                .addDiscoveredConverters()
+                .build();
+        return new Tenants(
+                config.getConfigMapping(TenantSettings.class),
+                config.getConfigMapping(PathSettings.class),
+                config.getConfigMapping(JarPathSettings.class),
+                config.getConfigMapping(KerberosSettings.class),
+                hadoop,
+                new ResourceManager(hadoop, config.getConfigMapping(YarnSettings.class)));
+    }
+
+    private static String list(List<String> items) {
+        return items.stream()
+                .map(item -> item.replace("\\", "\\\\").replace(",", "\\,"))
+                .collect(Collectors.joining(","));
     }
 }

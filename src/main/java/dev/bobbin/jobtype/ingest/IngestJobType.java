@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.JobAccess;
 import dev.bobbin.hadoop.Location;
-import dev.bobbin.hadoop.S3Access;
 import dev.bobbin.hadoop.TaskLibrary;
 import dev.bobbin.job.Claim;
 import dev.bobbin.job.Conclusion;
@@ -24,7 +24,7 @@ import dev.bobbin.tasks.ingest.remote.RemoteException;
 import dev.bobbin.tasks.ingest.remote.ServerAccess;
 import dev.bobbin.tasks.protocol.AfterCopy;
 import dev.bobbin.tasks.protocol.TaskException;
-import dev.bobbin.tenant.PathGrants;
+import dev.bobbin.tenant.Tenant;
 import io.quarkus.runtime.configuration.MemorySize;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -50,16 +50,15 @@ public final class IngestJobType implements JobType<IngestSpec> {
 
     private final Servers servers;
     private final IngestSettings settings;
-    private final PathGrants grants;
+
     private final long localLimit;
 
-    public IngestJobType(ServerSettings servers, IngestSettings settings, PathGrants grants, Hadoop hadoop) {
+    public IngestJobType(ServerSettings servers, IngestSettings settings, Hadoop hadoop) {
         this.localLimit = settings.localMaxInput()
                 .map(MemorySize::asLongValue)
                 .orElse(hadoop.hasCluster() ? 64L << 20 : Long.MAX_VALUE);
         this.servers = new Servers(servers);
         this.settings = settings;
-        this.grants = grants;
     }
 
     @Override
@@ -73,8 +72,10 @@ public final class IngestJobType implements JobType<IngestSpec> {
     }
 
     @Override
-    public IngestSpec admit(IngestSpec spec) {
-        ServerSettings.Server server = servers.named(required("server", spec.server(), "a configured server's name"));
+    public IngestSpec admit(IngestSpec spec, Tenant tenant) {
+        String name = required("server", spec.server(), "a configured server's name");
+        tenant.checkServer(name);
+        ServerSettings.Server server = servers.named(name);
         String source = required("sourcePath", spec.sourcePath(), "a folder or a file on the server");
         String output = required("outputPath", spec.outputPath(), "the folder to copy into");
         AfterCopy afterCopy = requireNonNullElse(spec.afterCopy(), AfterCopy.KEEP);
@@ -91,7 +92,7 @@ public final class IngestJobType implements JobType<IngestSpec> {
         IngestSpec admitted = new IngestSpec(
                 spec.server(),
                 SourcePath.admit("sourcePath", source, server.charset()),
-                grants.admitTree(output).toString(),
+                tenant.paths().admitTree(output).toString(),
                 spec.include(),
                 spec.exclude(),
                 minAge,
@@ -123,7 +124,7 @@ public final class IngestJobType implements JobType<IngestSpec> {
     }
 
     @Override
-    public Optional<Claim> claim(IngestSpec spec) {
+    public Optional<Claim> claim(IngestSpec spec, Tenant tenant) {
         int capacity = servers.named(requireNonNull(spec.server())).maxConnections();
         return Optional.of(
                 new Claim("connections to " + spec.server(), Math.min(spec.connections(), capacity), capacity));
@@ -131,7 +132,8 @@ public final class IngestJobType implements JobType<IngestSpec> {
 
     @Override
     public Plan plan(IngestSpec spec, AttemptContext attempt, Job job) throws IOException {
-        Location output = grants.resolveTree(spec.output());
+        attempt.tenant().checkServer(requireNonNull(spec.server()));
+        Location output = attempt.tenant().paths().resolveTree(spec.output());
         boolean dryRun = Boolean.TRUE.equals(spec.dryRun());
         check(
                 dryRun || !output.isLocal() || attempt.engine() == EngineKind.LOCAL,
@@ -150,7 +152,7 @@ public final class IngestJobType implements JobType<IngestSpec> {
                                 + ". Use the yarn engine, or ask the operator to raise bobbin.local.max-input.");
             }
             Set<TaskLibrary> libraries = EnumSet.of(TaskLibrary.FTP);
-            libraries.addAll(S3Access.grant(job, attempt.conf(), List.of(output)));
+            libraries.addAll(JobAccess.grant(job, attempt.conf(), List.of(output)));
             return planner.setUp(work, job, settings.bytesPerTask().asLongValue(), libraries);
         } catch (RemoteException e) {
             JobError error = new JobError(ErrorCode.TRANSFER_FAILED, String.valueOf(e.getMessage()));

@@ -16,6 +16,8 @@ import java.io.OutputStream;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.locks.Lock;
 import org.apache.hadoop.fs.EtagSource;
 import org.apache.hadoop.fs.FileStatus;
@@ -36,7 +38,7 @@ final class ArtifactCache {
     private final Hadoop hadoop;
     private final Duration retention;
     private final Striped<Lock> locks = Striped.lazyWeakLock(1_024);
-    private Instant nextEviction = Instant.MIN;
+    private final Map<Path, Instant> nextEvictions = new HashMap<>();
 
     ArtifactCache(Hadoop hadoop, JarSettings settings) {
         this.hadoop = hadoop;
@@ -67,7 +69,7 @@ final class ArtifactCache {
     }
 
     void evictUnused() throws IOException {
-        if (isEvictionDue()) {
+        if (isEvictionDue(root())) {
             evictUnusedSince(Instant.now().minus(retention));
         }
     }
@@ -89,10 +91,12 @@ final class ArtifactCache {
         }
     }
 
-    private synchronized boolean isEvictionDue() {
+    private synchronized boolean isEvictionDue(Path root) {
         Instant now = Instant.now();
-        boolean due = now.isAfter(nextEviction);
-        nextEviction = due ? now.plus(EVICTION_INTERVAL) : nextEviction;
+        boolean due = now.isAfter(nextEvictions.getOrDefault(root, Instant.MIN));
+        if (due) {
+            nextEvictions.put(root, now.plus(EVICTION_INTERVAL));
+        }
         return due;
     }
 

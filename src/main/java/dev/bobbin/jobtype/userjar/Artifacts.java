@@ -36,20 +36,20 @@ final class Artifacts {
 
     private record Wanted(Kind kind, Entry source, String ending) {}
 
-    private final PathGrants grants;
     private final ArtifactCache cache;
 
-    Artifacts(PathGrants grants, ArtifactCache cache) {
-        this.grants = grants;
+    Artifacts(ArtifactCache cache) {
+
         this.cache = cache;
     }
 
     /** The application's jar comes first, and libraries keep the request's order. */
     List<Artifact> prepare(JarSpec spec, AttemptContext attempt) throws IOException {
         Configuration conf = attempt.conf();
+        PathGrants grants = attempt.tenant().paths();
         Map<String, Wanted> attachments = new LinkedHashMap<>();
-        addAttachments(attachments, Kind.FILE, JarSpec.orNone(spec.files()), conf);
-        addAttachments(attachments, Kind.ARCHIVE, JarSpec.orNone(spec.archives()), conf);
+        addAttachments(attachments, Kind.FILE, JarSpec.orNone(spec.files()), grants, conf);
+        addAttachments(attachments, Kind.ARCHIVE, JarSpec.orNone(spec.archives()), grants, conf);
 
         PathRules code = grants.codeRules();
         Map<Location, Entry> jars = new LinkedHashMap<>();
@@ -91,7 +91,8 @@ final class Artifacts {
                 .toList();
     }
 
-    private void addAttachments(Map<String, Wanted> named, Kind kind, List<String> entries, Configuration conf)
+    private static void addAttachments(
+            Map<String, Wanted> named, Kind kind, List<String> entries, PathGrants grants, Configuration conf)
             throws IOException {
         for (String text : entries) {
             NamedPath entry = NamedPath.parse(text);

@@ -11,6 +11,7 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** The configuration that a driver finds as its site files: the cluster's, with the request's, and no secret. */
@@ -38,6 +39,10 @@ final class DriverSite {
             }
         }
         site.unset(MRJobConfig.JOB_NAME);
+        if (UserGroupInformation.isSecurityEnabled()) {
+            // A driver has no ticket with which to get the timeline server's token.
+            site.setBoolean(YarnConfiguration.TIMELINE_SERVICE_ENABLED, false);
+        }
         ByteArrayOutputStream xml = new ByteArrayOutputStream();
         site.writeXml(xml);
         return xml.toByteArray();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.io.Resources;
 import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.hadoop.JobAccess;
 import dev.bobbin.hadoop.ResourceManager;
 import dev.bobbin.hadoop.TaskJars;
 import dev.bobbin.hadoop.TaskLibrary;
@@ -20,7 +21,7 @@ import dev.bobbin.tasks.launcher.LauncherMapper;
 import dev.bobbin.tasks.launcher.OneTaskFormat;
 import dev.bobbin.tasks.protocol.Artifact;
 import dev.bobbin.tasks.protocol.DriverSpec;
-import dev.bobbin.tenant.PathGrants;
+import dev.bobbin.tenant.Tenant;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.net.URI;
@@ -40,21 +41,16 @@ import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 public final class JarJobType implements JobType<JarSpec> {
     private final Hadoop hadoop;
     private final ResourceManager yarn;
-    private final PathGrants grants;
+
     private final Artifacts artifacts;
     private final LauncherRoom room;
     private final TaskJars taskJars;
 
-    JarJobType(
-            Hadoop hadoop,
-            ResourceManager yarn,
-            PathGrants grants,
-            Artifacts artifacts,
-            LauncherRoom room,
-            TaskJars taskJars) {
+    JarJobType(Hadoop hadoop, ResourceManager yarn, Artifacts artifacts, LauncherRoom room, TaskJars taskJars) {
+
         this.hadoop = hadoop;
         this.yarn = yarn;
-        this.grants = grants;
+
         this.artifacts = artifacts;
         this.room = room;
         this.taskJars = taskJars;
@@ -76,13 +72,17 @@ public final class JarJobType implements JobType<JarSpec> {
     }
 
     @Override
-    public JarSpec admit(JarSpec spec) {
-        return spec.admitted(grants);
+    public JarSpec admit(JarSpec spec, Tenant tenant) {
+        JarSpec admitted = spec.admitted(tenant.paths());
+        if (hadoop.hasCluster()) {
+            tenant.checkMayRunCodeOnCluster();
+        }
+        return admitted;
     }
 
     @Override
-    public Optional<Claim> claim(JarSpec spec) {
-        return hadoop.hasCluster() ? Optional.of(room.claim(spec)) : Optional.empty();
+    public Optional<Claim> claim(JarSpec spec, Tenant tenant) {
+        return hadoop.hasCluster() ? Optional.of(room.claim(spec, tenant.launcherQueue())) : Optional.empty();
     }
 
     @Override
@@ -94,7 +94,8 @@ public final class JarJobType implements JobType<JarSpec> {
         }
         Configuration childConf = local ? DriverSite.local(hadoop, attempt.job().request()) : job.getConfiguration();
         if (!local) {
-            room.checkChildFits(spec, childConf);
+            attempt.tenant().checkMayRunCodeOnCluster();
+            room.checkChildFits(spec, attempt.tenant().launcherQueue(), childConf);
         }
         List<Artifact> files = new ArrayList<>(artifacts.prepare(spec, attempt));
         if (!local && DriverSite.needsS3(spec)) {
@@ -117,7 +118,12 @@ public final class JarJobType implements JobType<JarSpec> {
         job.setOutputFormatClass(NullOutputFormat.class);
         job.setNumReduceTasks(0);
         if (!local) {
-            runInItsMaster(job.getConfiguration(), room.containerMb(spec));
+            runInItsMaster(job.getConfiguration(), attempt.tenant().launcherQueue(), room.containerMb(spec));
+            yarn.addTokenTo(job);
+            JobAccess.addTokens(
+                    job,
+                    attempt.conf(),
+                    spec.namedInArgs(attempt.tenant().paths().fileSystems()));
             for (int i = 0; i < files.size(); i++) {
                 job.addCacheFile(files.get(i).linkedAs(Artifact.launcherName(i)));
             }
@@ -140,8 +146,8 @@ public final class JarJobType implements JobType<JarSpec> {
     public void publish(JarSpec spec, AttemptContext attempt, Outcome outcome) {}
 
     /** One container and one try, whatever the cluster's defaults and the request's conf say for the driver's jobs. */
-    private void runInItsMaster(Configuration conf, int megabytes) {
-        conf.set(MRJobConfig.QUEUE_NAME, yarn.launcherQueue());
+    private void runInItsMaster(Configuration conf, String queue, int megabytes) {
+        conf.set(MRJobConfig.QUEUE_NAME, queue);
         conf.setBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, true);
         conf.setBoolean(MRJobConfig.MAP_SPECULATIVE, false);
         Stream.of(MRJobConfig.MR_AM_VMEM_MB, MRJobConfig.MAP_MEMORY_MB).forEach(key -> conf.setInt(key, megabytes));

@@ -3,6 +3,7 @@ package dev.bobbin.jobtype.userjar;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.bobbin.hadoop.Location;
 import dev.bobbin.job.JobException;
 import dev.bobbin.tenant.PathGrants;
 import java.util.List;
@@ -45,6 +46,13 @@ public record JarSpec(
             throw JobException.invalid("'driverMemory' must be a size of at least 64M, such as \"768M\" or \"2G\".");
         }
         return admitted;
+    }
+
+    List<Location> namedInArgs(List<Location> fileSystems) {
+        return fileSystems.stream()
+                .filter(root ->
+                        orNone(args).stream().anyMatch(arg -> arg.contains(root.scheme() + "://" + root.authority())))
+                .toList();
     }
 
     int heapMb() {

@@ -9,12 +9,16 @@ import dev.bobbin.job.Claim;
 import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.JobException;
 import dev.bobbin.job.Texts;
+import dev.bobbin.tenant.Tenant;
+import dev.bobbin.tenant.Tenants;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -44,15 +48,18 @@ final class LauncherRoom {
                     .setNameFormat("bobbin-launcher-room")
                     .setDaemon(true)
                     .build());
-    private volatile Optional<Share> share = Optional.empty();
+    private final Map<String, Share> shares = new ConcurrentHashMap<>();
 
-    LauncherRoom(Hadoop hadoop, ResourceManager yarn, JarSettings settings) {
+    LauncherRoom(Hadoop hadoop, ResourceManager yarn, JarSettings settings, Tenants tenants) {
         this.conf = hadoop.conf();
         this.yarn = yarn;
         this.configuredMb = settings.launcherMemory().map(size -> size.asLongValue() >> 20);
         // In the background, because admission asks and may not wait for YARN.
         if (hadoop.hasCluster()) {
-            var unused = refresher.scheduleWithFixedDelay(this::refresh, 0, REFRESH.toSeconds(), TimeUnit.SECONDS);
+            List<String> queues =
+                    tenants.all().stream().map(Tenant::launcherQueue).distinct().toList();
+            var unused = refresher.scheduleWithFixedDelay(
+                    () -> queues.forEach(this::refresh), 0, REFRESH.toSeconds(), TimeUnit.SECONDS);
         }
     }
 
@@ -62,17 +69,19 @@ final class LauncherRoom {
     }
 
     /** Launchers get half of the share at most, and always leave room for a child's master. Unknown means one at a time. */
-    Claim claim(JarSpec spec) {
+    Claim claim(JarSpec spec, String queue) {
+        Optional<Share> share = Optional.ofNullable(shares.get(queue));
         long room = configuredMb.orElseGet(() -> share.map(
                         known -> Math.min(known.guaranteedMb() / 2, known.guaranteedMb() - childMasterMb(conf)))
                 .orElse(0L));
         int amount = containerMb(spec);
-        return new Claim("the launchers' queue", amount, (int) Math.min(Integer.MAX_VALUE / 2, Math.max(room, amount)));
+        return new Claim(
+                "the launchers' queue " + queue, amount, (int) Math.min(Integer.MAX_VALUE / 2, Math.max(room, amount)));
     }
 
     /** Refuses a launcher that would keep its own first job from ever starting. */
-    void checkChildFits(JarSpec spec, Configuration childConf) {
-        String queue = yarn.launcherQueue();
+    void checkChildFits(JarSpec spec, String queue, Configuration childConf) {
+        Optional<Share> share = Optional.ofNullable(shares.get(queue));
         int needed = containerMb(spec) + childMasterMb(childConf);
         if (queue.equals(childConf.get(MRJobConfig.QUEUE_NAME))
                 && share.filter(known -> known.mostMb() < needed).isPresent()) {
@@ -104,11 +113,11 @@ final class LauncherRoom {
         return (megabytes + unit - 1) / unit * unit;
     }
 
-    private void refresh() {
+    private void refresh(String queue) {
         try {
-            share = yarn.call(client -> Optional.ofNullable(client.getQueueInfo(yarn.launcherQueue())))
+            yarn.call(client -> Optional.ofNullable(client.getQueueInfo(queue)))
                     .flatMap(LauncherRoom::shareOf)
-                    .or(() -> share);
+                    .ifPresent(share -> shares.put(queue, share));
         } catch (IOException | RuntimeException e) {
             LOG.debugf(e, "The launchers' queue could not be read");
         }

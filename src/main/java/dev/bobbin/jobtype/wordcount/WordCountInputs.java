@@ -31,12 +31,11 @@ public final class WordCountInputs {
 
     record Found(List<CountingInput> inputs, Set<Location> fileSystems, List<String> warnings) {}
 
-    private final PathGrants grants;
     private final long localLimit;
     private final int maxFiles;
 
-    public WordCountInputs(Hadoop hadoop, PathGrants grants, WordCountSettings settings) {
-        this.grants = grants;
+    public WordCountInputs(Hadoop hadoop, WordCountSettings settings) {
+
         this.localLimit = settings.localMaxInput()
                 .map(MemorySize::asLongValue)
                 .orElse(hadoop.hasCluster() ? LOCAL_LIMIT_WITH_CLUSTER : Long.MAX_VALUE);
@@ -44,6 +43,7 @@ public final class WordCountInputs {
     }
 
     Found prepare(WordCountSpec spec, AttemptContext attempt, Location outputPath) throws IOException {
+        PathGrants grants = attempt.tenant().paths();
         InputFiles listing = new InputFiles(attempt.conf(), grants.resolvedRules(), outputPath, maxFiles);
         for (String input : new LinkedHashSet<>(spec.inputPaths())) {
             listing.add(grants.admit(input));

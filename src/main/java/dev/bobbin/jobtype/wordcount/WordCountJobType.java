@@ -3,8 +3,8 @@ package dev.bobbin.jobtype.wordcount;
 import com.google.common.collect.Sets;
 import dev.bobbin.hadoop.FileFaults;
 import dev.bobbin.hadoop.FileSteps;
+import dev.bobbin.hadoop.JobAccess;
 import dev.bobbin.hadoop.Location;
-import dev.bobbin.hadoop.S3Access;
 import dev.bobbin.hadoop.TaskLibrary;
 import dev.bobbin.job.Claim;
 import dev.bobbin.job.Conclusion;
@@ -19,7 +19,7 @@ import dev.bobbin.jobtype.wordcount.counting.CountingSummary;
 import dev.bobbin.jobtype.wordcount.counting.FileReport;
 import dev.bobbin.jobtype.wordcount.output.Destination;
 import dev.bobbin.jobtype.wordcount.output.Publisher;
-import dev.bobbin.tenant.PathGrants;
+import dev.bobbin.tenant.Tenant;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.util.HashMap;
@@ -37,13 +37,12 @@ import org.apache.hadoop.mapreduce.lib.input.FileInputFormatCounter;
 public final class WordCountJobType implements JobType<WordCountSpec> {
     private static final String WARNINGS = "warnings";
 
-    private final PathGrants grants;
     private final WordCountInputs inputs;
     private final WordCountOutputs outputs;
     private final Counting counting;
 
-    public WordCountJobType(PathGrants grants, WordCountInputs inputs, WordCountOutputs outputs, Counting counting) {
-        this.grants = grants;
+    public WordCountJobType(WordCountInputs inputs, WordCountOutputs outputs, Counting counting) {
+
         this.inputs = inputs;
         this.outputs = outputs;
         this.counting = counting;
@@ -60,8 +59,8 @@ public final class WordCountJobType implements JobType<WordCountSpec> {
     }
 
     @Override
-    public WordCountSpec admit(WordCountSpec spec) {
-        return spec.admitted(grants);
+    public WordCountSpec admit(WordCountSpec spec, Tenant tenant) {
+        return spec.admitted(tenant.paths());
     }
 
     @Override
@@ -71,7 +70,7 @@ public final class WordCountJobType implements JobType<WordCountSpec> {
 
     /** Jobs for one exact folder take turns: S3 could not keep two of them apart. */
     @Override
-    public Optional<Claim> claim(WordCountSpec spec) {
+    public Optional<Claim> claim(WordCountSpec spec, Tenant tenant) {
         return spec.outputLayout() == OutputLayout.EXACT
                 ? Optional.of(new Claim("output " + spec.outputPath(), 1, 1))
                 : Optional.empty();
@@ -79,10 +78,11 @@ public final class WordCountJobType implements JobType<WordCountSpec> {
 
     @Override
     public Plan plan(WordCountSpec spec, AttemptContext attempt, Job job) throws IOException {
-        Location outputPath = outputs.outputPath(spec);
+        Location outputPath = outputs.outputPath(spec, attempt.tenant().paths());
         Destination destination = outputs.choose(spec, attempt, outputPath);
         WordCountInputs.Found found = inputs.prepare(spec, attempt, outputPath);
-        Set<TaskLibrary> forS3 = S3Access.grant(job, attempt.conf(), found.fileSystems());
+        Set<TaskLibrary> forS3 = JobAccess.grant(job, attempt.conf(), found.fileSystems());
+        JobAccess.addTokens(job, attempt.conf(), List.of(destination.result()));
         Plan.Run run = counting.configure(
                 job,
                 attempt,

@@ -28,23 +28,24 @@ public final class WordCountOutputs {
     private static final String TARGET = "target";
     private static final String SCRATCH = "scratch";
 
-    private final PathGrants grants;
     private final ZoneId timeZone;
 
-    public WordCountOutputs(PathGrants grants, WordCountSettings settings) {
-        this.grants = grants;
+    public WordCountOutputs(WordCountSettings settings) {
+
         this.timeZone = settings.timeZone();
     }
 
-    Location outputPath(WordCountSpec spec) throws IOException {
+    Location outputPath(WordCountSpec spec, PathGrants grants) throws IOException {
         Location admitted = Location.parse(spec.outputPath());
         return spec.outputLayout() == OutputLayout.EXACT ? grants.resolveTree(admitted) : grants.resolve(admitted);
     }
 
     Destination choose(WordCountSpec spec, AttemptContext attempt, Location outputPath) throws IOException {
         JobState job = attempt.job();
-        Location target = grants.resolve(
-                spec.outputLayout().target(outputPath, job.submission().time().atZone(timeZone), job.id()));
+        Location target = attempt.tenant()
+                .paths()
+                .resolve(spec.outputLayout()
+                        .target(outputPath, job.submission().time().atZone(timeZone), job.id()));
         Location scratchParent = spec.outputLayout().scratchParent(outputPath);
         FileSteps steps = FileSteps.on(attempt.conf());
         FileFaults.explain(outputPath, ErrorCode.INVALID_REQUEST, () -> {

@@ -21,6 +21,7 @@ import org.apache.hadoop.mapreduce.TaskCompletionEvent;
 import org.apache.hadoop.mapreduce.TaskReport;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.TypeConverter;
+import org.apache.hadoop.mapreduce.v2.api.MRClientProtocol;
 import org.apache.hadoop.mapreduce.v2.jobhistory.JHAdminConfig;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
@@ -142,6 +143,12 @@ final class ChildYarnRunner extends YARNRunner {
             super(conf, yarn);
             this.conf = conf;
             this.yarn = yarn;
+        }
+
+        /** Only asked for to fetch the server's token, which a driver that has no ticket is refused. */
+        @Override
+        protected synchronized @Nullable MRClientProtocol getInitializedHSProxy() {
+            return null;
         }
 
         @Override

@@ -52,6 +52,10 @@ final class DriverFolder {
         return root.resolve("conf");
     }
 
+    Path tokens() {
+        return root.resolve("tokens");
+    }
+
     Path temp() {
         return root.resolve("tmp");
     }

@@ -31,6 +31,7 @@ import org.apache.hadoop.util.StringUtils;
 
 /** Calls a user's {@code main} as {@code yarn jar} would. The arguments come from a file, so no shell or locale sees them. */
 public final class DriverMain {
+    static final String USER = "HADOOP_USER_NAME";
     private static final Pattern NESTED_CLASS_PATH = Pattern.compile("(classes|lib)/.*");
 
     private final DriverFolder folder = DriverFolder.current();
@@ -44,6 +45,9 @@ public final class DriverMain {
 
     private void run() throws Throwable {
         try {
+            if (Files.exists(folder.tokens())) {
+                DriverTokens.adopt(System.getenv(USER));
+            }
             DriverSpec spec = folder.spec();
             List<String> args = new ArrayList<>(spec.args());
             findMain(spec, args).invoke(null, (Object) args.toArray(new String[0]));

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.Progressable;
 
 /** The driver's JVM. It gets the cluster's jars and configuration, and nothing of the launcher's or the service's own. */
@@ -52,7 +53,7 @@ final class DriverProcess {
         }
     }
 
-    private ProcessBuilder command() {
+    private ProcessBuilder command() throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Paths.get(System.getProperty("java.home"), "bin", "java").toString());
         command.add("-Xmx" + spec.heapMb() + "m");
@@ -69,6 +70,14 @@ final class DriverProcess {
             environment.keySet().retainAll(SERVICE_VARIABLES_KEPT);
         } else {
             environment.keySet().removeAll(CONTAINER_VARIABLES_DROPPED);
+            environment.put(
+                    DriverMain.USER, UserGroupInformation.getCurrentUser().getShortUserName());
+            if (UserGroupInformation.isSecurityEnabled()) {
+                DriverTokens.writeTo(folder.tokens());
+                environment.put(
+                        UserGroupInformation.HADOOP_TOKEN_FILE_LOCATION,
+                        folder.tokens().toString());
+            }
         }
         environment.put("HADOOP_CONF_DIR", folder.conf().toString());
         environment.put("CLASSPATH", classPath());

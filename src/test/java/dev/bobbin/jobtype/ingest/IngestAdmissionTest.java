@@ -75,8 +75,10 @@ class IngestAdmissionTest {
     void aJobClaimsItsConnectionsAndNeverMoreThanTheServerHas() throws IOException {
         IngestRig rig = IngestRig.onDisk(folder, SERVER);
 
-        assertThat(rig.type.claim(rig.admit("maxConnections", 2))).hasValue(new Claim("connections to partner", 2, 5));
-        assertThat(rig.type.claim(rig.admit("maxConnections", 50))).hasValue(new Claim("connections to partner", 5, 5));
+        assertThat(rig.type.claim(rig.admit("maxConnections", 2), rig.tenant))
+                .hasValue(new Claim("connections to partner", 2, 5));
+        assertThat(rig.type.claim(rig.admit("maxConnections", 50), rig.tenant))
+                .hasValue(new Claim("connections to partner", 5, 5));
     }
 
     @ParameterizedTest

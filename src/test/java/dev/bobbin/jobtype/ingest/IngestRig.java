@@ -26,6 +26,7 @@ import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Plan;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tasks.ingest.remote.RemotePaths;
+import dev.bobbin.tenant.Tenant;
 import dev.bobbin.testing.TestHadoop;
 import io.smallrye.config.SmallRyeConfig;
 import java.io.IOException;
@@ -57,6 +58,7 @@ final class IngestRig {
     final FileSystem fs;
     final Hadoop hadoop;
     final IngestJobType type;
+    final Tenant tenant;
     private final Path work;
 
     /** The output and the attempts' folders go below {@code base}. */
@@ -66,11 +68,9 @@ final class IngestRig {
         this.output = new Path(base, "out");
         this.work = new Path(base, "attempts");
         SmallRyeConfig config = TestSettings.of(server, settings);
+        this.tenant = TestHadoop.tenant(hadoop, Location.of(base).toString());
         this.type = new IngestJobType(
-                config.getConfigMapping(ServerSettings.class),
-                config.getConfigMapping(IngestSettings.class),
-                TestHadoop.grants(hadoop, Location.of(base).toString()),
-                hadoop);
+                config.getConfigMapping(ServerSettings.class), config.getConfigMapping(IngestSettings.class), hadoop);
     }
 
     static IngestRig onDisk(java.nio.file.Path folder, Map<String, String> server) throws IOException {
@@ -94,7 +94,7 @@ final class IngestRig {
         for (int i = 0; i < fields.length; i += 2) {
             request.put(fields[i], fields[i + 1]);
         }
-        return type.admit(Json.MAPPER.convertValue(request, IngestSpec.class));
+        return type.admit(Json.MAPPER.convertValue(request, IngestSpec.class), tenant);
     }
 
     Run run(Object... fields) throws IOException {
@@ -201,7 +201,12 @@ final class IngestRig {
 
         private AttemptContext context() {
             return new AttemptContext(
-                    job, hadoop.conf(), folder, launch == null ? Map.of() : launch.notes(), id -> Optional.empty());
+                    job,
+                    tenant,
+                    hadoop.conf(),
+                    folder,
+                    launch == null ? Map.of() : launch.notes(),
+                    id -> Optional.empty());
         }
 
         Run start() throws IOException {

@@ -24,7 +24,7 @@ public final class Jars {
 
     private Jars() {}
 
-    static byte[] probe() throws IOException {
+    public static byte[] probe() throws IOException {
         return probe(UnaryOperator.identity(), "Main-Class: " + PROBE + "\n");
     }
 
@@ -55,7 +55,7 @@ public final class Jars {
         return bytes.toByteArray();
     }
 
-    static ObjectNode request(String jar, String... args) {
+    public static ObjectNode request(String jar, String... args) {
         ObjectNode request = Json.MAPPER.createObjectNode().put("type", "jar").put("jar", jar);
         Stream.of(args).forEach(request.putArray("args")::add);
         return request;
@@ -66,7 +66,7 @@ public final class Jars {
                 .body();
     }
 
-    static void assertEnded(JsonNode result, String statusOrCode, String... inMessage) {
+    public static void assertEnded(JsonNode result, String statusOrCode, String... inMessage) {
         assertThat(
                         result.has("error")
                                 ? result.at("/error/code").asText()

@@ -25,7 +25,7 @@ import dev.bobbin.jobtype.Plan;
 import dev.bobbin.jobtype.wordcount.counting.Counting;
 import dev.bobbin.jobtype.wordcount.counting.CountingSettings;
 import dev.bobbin.tasks.attempt.AttemptFolder;
-import dev.bobbin.tenant.PathGrants;
+import dev.bobbin.tenant.Tenant;
 import dev.bobbin.testing.TestHadoop;
 import io.smallrye.config.SmallRyeConfig;
 import io.smallrye.config.SmallRyeConfigBuilder;
@@ -56,6 +56,7 @@ class WordCountJobTypeTest {
 
     private Path folder;
     private Hadoop hadoop;
+    private Tenant tenant;
     private WordCountJobType type;
     private int jobs;
 
@@ -71,8 +72,7 @@ class WordCountJobTypeTest {
                 "5",
                 "mapreduce.client.completion.pollinterval",
                 "5"));
-        PathGrants grants =
-                TestHadoop.grants(hadoop, List.of(folder.toString()), List.of(), List.of(folder + "/team/apps"));
+        tenant = TestHadoop.tenant(hadoop, List.of(folder.toString()), List.of(), List.of(folder + "/team/apps"));
         SmallRyeConfig config = new SmallRyeConfigBuilder()
                 .addDiscoveredConverters()
                 .withDefaultValues(Map.of("bobbin.time-zone", "Asia/Shanghai", "bobbin.local.max-input", "1M"))
@@ -81,9 +81,8 @@ class WordCountJobTypeTest {
                 .build();
         WordCountSettings settings = config.getConfigMapping(WordCountSettings.class);
         type = new WordCountJobType(
-                grants,
-                new WordCountInputs(hadoop, grants, settings),
-                new WordCountOutputs(grants, settings),
+                new WordCountInputs(hadoop, settings),
+                new WordCountOutputs(settings),
                 new Counting(config.getConfigMapping(CountingSettings.class)));
         write("in/a.txt", "b a b\n");
     }
@@ -274,10 +273,11 @@ class WordCountJobTypeTest {
         AttemptFolder own =
                 new AttemptFolder(Location.onDisk(temp.resolve(jobs + "-1")).toPath(), hadoop.conf());
         Job job = Job.getInstance(hadoop.conf());
-        Plan.Run plan = (Plan.Run)
-                type.plan(spec, new AttemptContext(state, hadoop.conf(), own, Map.of(), id -> Optional.empty()), job);
+        Plan.Run plan = (Plan.Run) type.plan(
+                spec, new AttemptContext(state, tenant, hadoop.conf(), own, Map.of(), id -> Optional.empty()), job);
         assertThat(job.waitForCompletion(false)).isTrue();
-        AttemptContext attempt = new AttemptContext(state, hadoop.conf(), own, plan.notes(), id -> Optional.empty());
+        AttemptContext attempt =
+                new AttemptContext(state, tenant, hadoop.conf(), own, plan.notes(), id -> Optional.empty());
         Outcome outcome =
                 type.conclude(spec, attempt, Conclusion.succeeded(Outcome.NONE)).outcome();
         type.publish(spec, attempt, outcome);
@@ -286,7 +286,7 @@ class WordCountJobTypeTest {
     }
 
     private WordCountSpec admit(JsonNode request) throws IOException {
-        return type.admit(REQUESTS.treeToValue(request, WordCountSpec.class));
+        return type.admit(REQUESTS.treeToValue(request, WordCountSpec.class), tenant);
     }
 
     /** Single quotes stand for double ones, and @ for the allowed folder. */

@@ -16,7 +16,7 @@ import java.util.List;
 
 /** A self-signed certificate for 127.0.0.1, made once for this JVM. */
 public record TestCertificate(Path keyStore, Path certificate, Path key) {
-    static final String STORE_PASSWORD = "changeit";
+    public static final String STORE_PASSWORD = "changeit";
 
     private static TestCertificate shared;
 

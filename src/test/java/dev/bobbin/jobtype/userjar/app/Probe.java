@@ -19,6 +19,7 @@ import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
+import org.apache.hadoop.security.UserGroupInformation;
 
 /** A user's driver, without ToolRunner. Its first argument says what it does. */
 public final class Probe {
@@ -39,6 +40,19 @@ public final class Probe {
                 System.out.println("succeeded: " + succeeded + ", lines: "
                         + job.getCounters().findCounter("Probe", "LINES").getValue() + ", maps: "
                         + job.getTaskReports(TaskType.MAP).length);
+            }
+            case "pause" -> {
+                Files.createFile(java.nio.file.Path.of(args[2], "paused"));
+                while (!Files.exists(java.nio.file.Path.of(args[2], "go-on"))) {
+                    Thread.sleep(100);
+                }
+                Job job = job(conf, args[1], "count");
+                System.out.println(job.waitForCompletion(false) + " as " + job.getUser() + " with "
+                        + UserGroupInformation.getCurrentUser().getTokens().stream()
+                                .map(token -> token.getKind().toString())
+                                .distinct()
+                                .sorted()
+                                .toList());
             }
             case "detach" -> job(conf, args[1], "count").submit();
             case "hang" -> {

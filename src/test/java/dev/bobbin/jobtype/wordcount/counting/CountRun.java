@@ -132,7 +132,7 @@ final class CountRun {
         JobState state = JobState.pending(new Submission(
                 new JobId("test"), 1, Instant.now(), null, "wordcount", request, null, Map.of(), Map.of()));
         AttemptFolder own = new AttemptFolder(new org.apache.hadoop.fs.Path(root, "attempt"), conf);
-        AttemptContext attempt = new AttemptContext(state, cluster, own, Map.of(), id -> Optional.empty());
+        AttemptContext attempt = new AttemptContext(state, null, cluster, own, Map.of(), id -> Optional.empty());
         Counting counting = new Counting(new SmallRyeConfigBuilder()
                 .withSources(new PropertiesConfigSource(settings, "test", 100))
                 .withMapping(CountingSettings.class)

@@ -1,0 +1,42 @@
+package dev.bobbin.access;
+
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.JobError;
+import dev.bobbin.job.JobException;
+import dev.bobbin.job.JobId;
+import java.util.List;
+
+/**
+ * Whose jobs a REST caller may reach.
+ *
+ * @param tenants those that it acts for
+ * @param seesAll whether it may also reach any job by its whole id
+ */
+public record Caller(List<String> tenants, boolean seesAll) {
+    public static final String TENANT_HEADER = "Bobbin-Tenant";
+
+    public boolean sees(String tenant) {
+        return seesAll || tenants.contains(tenant);
+    }
+
+    /** The tenant of the jobs that it submits. */
+    public String tenant() {
+        if (tenants.size() != 1) {
+            throw new JobException(
+                    ErrorCode.FORBIDDEN,
+                    "The caller's roles do not single out a tenant. Name one in the " + TENANT_HEADER
+                            + " header, or give a job's whole id.");
+        }
+        return tenants.get(0);
+    }
+
+    /** The tenant of the job that an id means. Another tenant's job is refused just as a missing one is. */
+    public String tenantOf(String id) {
+        String tenant = JobId.tenantNamedBy(id)
+                .orElseGet(() -> seesAll && tenants.size() != 1 ? JobId.DEFAULT_TENANT : tenant());
+        if (!sees(tenant)) {
+            throw new JobException(JobError.jobNotFound(id));
+        }
+        return tenant;
+    }
+}

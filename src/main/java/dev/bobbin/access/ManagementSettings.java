@@ -1,0 +1,14 @@
+package dev.bobbin.access;
+
+import io.smallrye.config.ConfigMapping;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** A second listener, for health and metrics. Quarkus's own cannot be switched on at run time. */
+@ConfigMapping(prefix = "bobbin.management")
+public interface ManagementSettings {
+    OptionalInt port();
+
+    /** By default {@code quarkus.http.host}. */
+    Optional<String> host();
+}

@@ -1,0 +1,57 @@
+package dev.bobbin.intake;
+
+import dev.bobbin.ledger.Topics;
+import io.smallrye.config.PropertiesConfigSource;
+import io.smallrye.config.SmallRyeConfigBuilder;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.reactive.messaging.kafka.KafkaConnector;
+import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.eclipse.microprofile.reactive.messaging.Message;
+import org.eclipse.microprofile.reactive.messaging.spi.Connector;
+
+/** Opens SmallRye channels on request topics. They are made at run time, because the tenants are not known before. */
+@Singleton
+final class RequestChannels {
+    /** Bytes in, nothing skipped, and an offset committed only once its batch is acknowledged. */
+    private static final Map<String, String> SETTINGS = Map.ofEntries(
+            Map.entry("key.deserializer", ByteArrayDeserializer.class.getName()),
+            Map.entry("value.deserializer", ByteArrayDeserializer.class.getName()),
+            Map.entry("batch", "true"),
+            Map.entry("max.poll.records", "1000"),
+            Map.entry("auto.offset.reset", "earliest"),
+            Map.entry("isolation.level", "read_committed"),
+            Map.entry("enable.auto.commit", "false"),
+            Map.entry("commit-strategy", "latest"),
+            Map.entry("allow.auto.create.topics", "false"),
+            Map.entry("session.timeout.ms", "8000"),
+            Map.entry("heartbeat.interval.ms", "250"),
+            Map.entry("poll-timeout", "100"),
+            Map.entry("graceful-shutdown", "false"),
+            Map.entry("cloud-events", "false"),
+            Map.entry("tracing-enabled", "false"),
+            Map.entry("enable.metrics.push", "false"));
+
+    private final KafkaConnector connector;
+
+    RequestChannels(@Connector(KafkaConnector.CONNECTOR_NAME) KafkaConnector connector) {
+        this.connector = connector;
+    }
+
+    /** Batches of records. The consumer pauses, and keeps its partitions, while nobody asks for the next. */
+    Iterable<? extends Message<?>> open(Topics.OfTenant topics) {
+        Map<String, String> settings = new HashMap<>(SETTINGS);
+        settings.put("channel-name", topics.intakeGroup());
+        settings.put("group.id", topics.intakeGroup());
+        settings.put("topics", String.join(",", topics.requests()));
+        return Multi.createFrom()
+                .publisher(connector.getPublisher(new SmallRyeConfigBuilder()
+                        .withSources(new PropertiesConfigSource(settings, topics.intakeGroup(), 100))
+                        .build()))
+                .subscribe()
+                .asIterable(1, ConcurrentLinkedQueue::new);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.bobbin.security;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.bobbin.job.Json;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import org.jose4j.jwk.JsonWebKeySet;
+import org.jose4j.jwk.RsaJsonWebKey;
+import org.jose4j.jwk.RsaJwkGenerator;
+import org.jose4j.jws.AlgorithmIdentifiers;
+import org.jose4j.jws.JsonWebSignature;
+import org.jose4j.lang.JoseException;
+
+/** As much of an OIDC provider as a client sees: discovery, keys, and a token for any code. */
+final class IdentityProvider implements AutoCloseable {
+    static final String CLIENT = "bobbin";
+
+    private final RsaJsonWebKey key = RsaJwkGenerator.generateJwk(2048);
+    private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+
+    /** Whoever logs in through a browser has these roles. */
+    IdentityProvider(String... browsersRoles) throws IOException, JoseException {
+        key.setKeyId("only");
+        serve(
+                "/.well-known/openid-configuration",
+                Json.write(Map.of(
+                        "issuer",
+                        url(),
+                        "jwks_uri",
+                        url() + "/keys",
+                        "authorization_endpoint",
+                        url() + "/login",
+                        "token_endpoint",
+                        url() + "/token")));
+        serve("/keys", new JsonWebKeySet(key).toJson().getBytes(UTF_8));
+        String token = token(CLIENT, Duration.ofHours(1), browsersRoles);
+        serve("/token", Json.write(Map.of("id_token", token, "access_token", token, "token_type", "Bearer")));
+        server.start();
+    }
+
+    String url() {
+        return "http://127.0.0.1:" + server.getAddress().getPort();
+    }
+
+    String token(String audience, Duration life, String... roles) throws JoseException {
+        long end = Instant.now().plus(life).getEpochSecond();
+        JsonWebSignature token = new JsonWebSignature();
+        token.setPayloadBytes(Json.write(Map.of(
+                "iss", url(), "sub", "somebody", "aud", audience, "iat", end - 3_600, "exp", end, "groups", roles)));
+        token.setAlgorithmHeaderValue(AlgorithmIdentifiers.RSA_USING_SHA256);
+        token.setKeyIdHeaderValue(key.getKeyId());
+        token.setKey(key.getPrivateKey());
+        return token.getCompactSerialization();
+    }
+
+    private void serve(String path, byte[] json) {
+        server.createContext(path, exchange -> {
+            try (exchange) {
+                exchange.getResponseHeaders().add("Content-Type", "application/json");
+                exchange.sendResponseHeaders(200, json.length);
+                exchange.getResponseBody().write(json);
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+    }
+}
