@@ -19,7 +19,6 @@ import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
-import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jboss.logging.Logger;
 
 /** Asks Kafka how many records are unread in each request topic and in the commands topic, so that no scrape waits for it. */
@@ -31,7 +30,6 @@ final class RequestLag {
     private final KafkaClients kafka;
     private final Topics topics;
     private final LedgerView view;
-    private final String intakeGroup;
     private final ScheduledExecutorService thread =
             Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
                     .setNameFormat("bobbin-lag")
@@ -39,16 +37,10 @@ final class RequestLag {
                     .build());
     private volatile Map<String, Long> latest = Map.of();
 
-    RequestLag(
-            KafkaClients kafka,
-            Topics topics,
-            LedgerView view,
-            Leadership leadership,
-            @ConfigProperty(name = "mp.messaging.incoming.requests.group.id") String intakeGroup) {
+    RequestLag(KafkaClients kafka, Topics topics, LedgerView view, Leadership leadership) {
         this.kafka = kafka;
         this.topics = topics;
         this.view = view;
-        this.intakeGroup = intakeGroup;
         var unused = thread.scheduleWithFixedDelay(
                 () -> refresh(leadership.isHeld()), 0, INTERVAL_SECONDS, TimeUnit.SECONDS);
     }
@@ -74,7 +66,10 @@ final class RequestLag {
 
     private Map<String, Long> measure() {
         List<TopicPartition> partitions = new ArrayList<>(List.of(topics.commands()));
-        KafkaClients.get(kafka.admin().describeTopics(topics.requests()).allTopicNames())
+        List<String> requests = topics.byTenant().values().stream()
+                .flatMap(tenant -> tenant.requests().stream())
+                .toList();
+        KafkaClients.get(kafka.admin().describeTopics(requests).allTopicNames())
                 .forEach((name, topic) ->
                         topic.partitions().forEach(part -> partitions.add(new TopicPartition(name, part.partition()))));
         Map<TopicPartition, Long> starts = offsets(partitions, OffsetSpec.earliest());
@@ -92,9 +87,17 @@ final class RequestLag {
 
     private Map<TopicPartition, Long> positions() {
         Map<TopicPartition, Long> positions = new HashMap<>();
-        KafkaClients.get(kafka.admin().listConsumerGroupOffsets(intakeGroup).partitionsToOffsetAndMetadata())
-                .forEach(
-                        (partition, committed) -> positions.put(partition, committed == null ? 0 : committed.offset()));
+        for (Topics.OfTenant tenant : topics.byTenant().values()) {
+            KafkaClients.get(kafka.admin()
+                            .listConsumerGroupOffsets(tenant.intakeGroup())
+                            .partitionsToOffsetAndMetadata())
+                    .forEach((partition, committed) -> {
+                        // A group keeps its offsets in a topic that has since gone to another tenant.
+                        if (committed != null && tenant.requests().contains(partition.topic())) {
+                            positions.put(partition, committed.offset());
+                        }
+                    });
+        }
         positions.put(topics.commands(), view.checkpoint().nextCommandOffset());
         return positions;
     }

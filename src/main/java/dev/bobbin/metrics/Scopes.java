@@ -4,17 +4,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
-import dev.bobbin.hadoop.ResourceManager;
-import dev.bobbin.job.JobId;
 import dev.bobbin.job.JobRequest;
 import dev.bobbin.job.JobState;
 import dev.bobbin.jobtype.JobTypes;
+import dev.bobbin.tenant.Tenant;
+import dev.bobbin.tenant.Tenants;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Gives each job its scope. Tenants and types are fixed sets, but requests name their queue freely, so that is capped. */
 @Singleton
@@ -24,21 +25,17 @@ final class Scopes {
     private static final String UNKNOWN_TYPE = "unknown";
 
     private final List<String> types;
-    private final String defaultQueue;
     private final SetMultimap<String, String> queuesByTenant = LinkedHashMultimap.create();
 
     @Inject
-    Scopes(JobTypes types, ResourceManager yarn) {
-        this(types.names(), yarn.defaultQueue(), Map.of(JobId.DEFAULT_TENANT, List.of()));
+    Scopes(JobTypes types, Tenants tenants) {
+        this(types.names(), tenants.all().stream().collect(Collectors.toMap(Tenant::name, Scopes::queuesOf)));
     }
 
-    Scopes(List<String> types, String defaultQueue, Map<String, List<String>> configuredQueues) {
+    /** Each tenant's first queue is that of requests that name none. */
+    Scopes(List<String> types, Map<String, List<String>> configuredQueues) {
         this.types = types;
-        this.defaultQueue = defaultQueue;
-        configuredQueues.forEach((tenant, queues) -> {
-            queuesByTenant.put(tenant, defaultQueue);
-            queuesByTenant.putAll(tenant, queues);
-        });
+        configuredQueues.forEach(queuesByTenant::putAll);
     }
 
     /** Those that jobs are expected in, whether or not any has come. */
@@ -51,14 +48,14 @@ final class Scopes {
     /** For each tenant, where its requests that could not be read are counted. */
     synchronized List<Scope> ofUnreadableRequests() {
         return queuesByTenant.keySet().stream()
-                .map(tenant -> new Scope(tenant, UNKNOWN_TYPE, defaultQueue))
+                .map(tenant -> new Scope(tenant, UNKNOWN_TYPE, usualQueue(tenant)))
                 .toList();
     }
 
     synchronized Scope of(JobState job) {
         String tenant = job.id().tenant();
         JobRequest request = job.submission().request();
-        String queue = request == null ? defaultQueue : request.queue();
+        String queue = request == null ? usualQueue(tenant) : request.queue();
         Set<String> queues = queuesByTenant.get(tenant);
         if (queues.size() < MAX_QUEUES_PER_TENANT) {
             queues.add(queue);
@@ -67,5 +64,14 @@ final class Scopes {
                 tenant,
                 requireNonNullElse(job.submission().type(), UNKNOWN_TYPE),
                 queues.contains(queue) ? queue : OTHER_QUEUE);
+    }
+
+    /** The ledger can hold jobs of a tenant that is no longer in the settings. */
+    private String usualQueue(String tenant) {
+        return queuesByTenant.get(tenant).stream().findFirst().orElse(OTHER_QUEUE);
+    }
+
+    private static List<String> queuesOf(Tenant tenant) {
+        return tenant.queues().orElse(List.of(tenant.usualQueue()));
     }
 }

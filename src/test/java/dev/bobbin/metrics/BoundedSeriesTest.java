@@ -94,7 +94,7 @@ class BoundedSeriesTest {
 
     @Test
     void queuesBeyondTheCapAreOtherButAConfiguredOneNeverIs() {
-        Scopes scopes = new Scopes(List.of("jar"), "default", Map.of("default", List.of("reports")));
+        Scopes scopes = new Scopes(List.of("jar"), Map.of("default", List.of("default", "reports")));
 
         List<String> labels = IntStream.range(0, 500)
                 .mapToObj(i -> scopes.of(jobIn("queue-" + i)).queue())
