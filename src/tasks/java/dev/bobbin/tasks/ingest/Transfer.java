@@ -141,13 +141,14 @@ final class Transfer {
                 publishers.add(() -> finish(batch));
                 batchedAt = now;
             }
-            if (publishers.isIdle() && allFetched) {
-                return;
-            }
-            if (now - reportedAt > REPORT_NANOS) {
+            boolean allDone = publishers.isIdle() && allFetched;
+            if (allDone || now - reportedAt > REPORT_NANOS) {
                 long done = meter.bytes() + results.size() * Share.FILE_WEIGHT;
                 listener.progressed(copied.get(), meter.bytes(), Math.min(1, done / (float) weight));
                 reportedAt = now;
+            }
+            if (allDone) {
+                return;
             }
             Thread.sleep(10);
         }

@@ -12,6 +12,7 @@ import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.Replica;
 import dev.bobbin.testing.S3Server;
 import dev.bobbin.testing.TestHadoop;
+import dev.bobbin.testing.TopicLog;
 import dev.bobbin.testing.ftp.ApacheFtp;
 import dev.bobbin.testing.ftp.MinaSftp;
 import dev.bobbin.testing.ftp.ScriptedFtp;
@@ -199,11 +200,13 @@ class IngestOnYarnIT {
         assertThat(scripted.mostSessions).hasValueBetween(2, 4);
         assertThat(bobbin.replica().process().output()).doesNotContain(TestServer.PASSWORD);
         for (String topic : List.of("results", "events", "ledger")) {
-            assertThat(bobbin.log(topic).all())
-                    .isNotEmpty()
-                    .noneMatch(message -> message.record().value() != null
-                            && new String(message.record().value(), UTF_8).contains(TestServer.PASSWORD));
+            bobbin.log(topic).awaitFirst(message -> holds(message, "/other") && holds(message, "SUCCEEDED"));
+            assertThat(bobbin.log(topic).all()).noneMatch(message -> holds(message, TestServer.PASSWORD));
         }
+    }
+
+    private static boolean holds(TopicLog.Message message, String text) {
+        return message.record().value() != null && new String(message.record().value(), UTF_8).contains(text);
     }
 
     /** Job configurations, and the files of ingest's attempts. */
