@@ -52,9 +52,15 @@ final class Fetcher {
             awaitSettled(download.file);
             try (OutputStream out = staging.create(download.file, range.part)) {
                 Sink sink = new Sink(out, meter, digest);
-                connections
-                        .use(server -> read(server, range, sink), sink::count)
-                        .ifPresent(download::giveUp);
+                try {
+                    connections
+                            .use(server -> read(server, range, sink), sink::count)
+                            .ifPresent(download::giveUp);
+                } finally {
+                    if (sink.count() < range.length()) {
+                        Staging.abort(out);
+                    }
+                }
                 range.setCrc(sink.crc());
             } catch (RemoteException e) {
                 download.giveUp(download.file.failed(Source.faultOf(e), String.valueOf(e.getMessage())));
