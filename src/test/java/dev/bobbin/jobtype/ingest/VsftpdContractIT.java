@@ -10,7 +10,7 @@ import org.junit.jupiter.api.condition.EnabledIf;
 @EnabledIf(value = "isExpected", disabledReason = "There is no vsftpd: run .ci/ftp-servers")
 class VsftpdContractIT extends TlsContract {
     static boolean isExpected() {
-        return Vsftpd.program("sbin/vsftpd").isPresent() || Boolean.parseBoolean(System.getenv("CI"));
+        return Vsftpd.program("sbin/vsftpd").isPresent() || System.getenv("BOBBIN_CI") != null;
     }
 
     @Override
