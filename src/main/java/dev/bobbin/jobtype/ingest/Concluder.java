@@ -44,10 +44,12 @@ final class Concluder {
             }
         });
         Report report = new Report();
+        Highlights highlights = new Highlights();
         Path manifest = Manifest.write(mirror, attempt.job(), order, entries -> {
             Handover.Visitor visitor = file -> {
                 entries.visit(file);
                 report.add(file);
+                highlights.add(file);
             };
             handover.readSettled(visitor);
             for (int task = 0; task < tasks; task++) {
@@ -59,8 +61,11 @@ final class Concluder {
         ReceiptCompaction.runIfDue(mirror, new Path(order.scratch), Instant.now());
         Map<String, Long> counters = new LinkedHashMap<>(run.outcome().counters());
         counters.putAll(totals(attempt));
-        Map<String, JsonNode> details =
-                Map.of("manifestPath", TextNode.valueOf(Location.of(manifest).toString()));
+        Map<String, JsonNode> details = Map.of(
+                "manifestPath",
+                TextNode.valueOf(Location.of(manifest).toString()),
+                "files",
+                highlights.entries(order.root));
         return new Conclusion(
                 report.outcome(spec.output(), counters, details),
                 run.failure() == null ? report.failure().orElse(null) : run.failure());

@@ -44,6 +44,21 @@ class IngestOptionsIT extends ScriptedCase {
     }
 
     @Test
+    void theResultShowsTwentyFilesTheFailedFirstThenTheLargest() throws IOException {
+        server.put("/old", "x".repeat(100));
+        rig.run().succeeded();
+        IntStream.rangeClosed(1, 30).forEach(size -> server.put("/f" + size, "x".repeat(size)));
+        rig.write("f1", "theirs");
+
+        assertThat(rig.run().outcome().details().get("files"))
+                .map(file ->
+                        file.get("source").asText() + " " + file.get("outcome").asText())
+                .hasSize(20)
+                .startsWith("/f1 failed", "/f30 copied")
+                .endsWith("/f12 copied");
+    }
+
+    @Test
     void aSourcePathMayNameOneFile() throws IOException {
         server.put("/out/a", "x");
         server.put("/out/b", "y");
