@@ -1,5 +1,6 @@
 package dev.bobbin.intake;
 
+import dev.bobbin.ledger.KafkaClients;
 import dev.bobbin.ledger.Topics;
 import io.smallrye.config.PropertiesConfigSource;
 import io.smallrye.config.SmallRyeConfigBuilder;
@@ -32,18 +33,19 @@ final class RequestChannels {
             Map.entry("poll-timeout", "100"),
             Map.entry("graceful-shutdown", "false"),
             Map.entry("cloud-events", "false"),
-            Map.entry("tracing-enabled", "false"),
-            Map.entry("enable.metrics.push", "false"));
+            Map.entry("tracing-enabled", "false"));
 
     private final KafkaConnector connector;
+private final KafkaClients kafka;
 
-    RequestChannels(@Connector(KafkaConnector.CONNECTOR_NAME) KafkaConnector connector) {
+    RequestChannels(@Connector(KafkaConnector.CONNECTOR_NAME) KafkaConnector connector, KafkaClients kafka) { this.kafka = kafka;
         this.connector = connector;
     }
 
     /** Batches of records. The consumer pauses, and keeps its partitions, while nobody asks for the next. */
     Iterable<? extends Message<?>> open(Topics.OfTenant topics) {
-        Map<String, String> settings = new HashMap<>(SETTINGS);
+        Map<String, String> settings = new HashMap<>(kafka.settings());
+settings.putAll(SETTINGS);
         settings.put("channel-name", topics.intakeGroup());
         settings.put("group.id", topics.intakeGroup());
         settings.put("topics", String.join(",", topics.requests()));

@@ -1,5 +1,8 @@
 package dev.bobbin.ledger;
 
+import jakarta.inject.Inject;
+import org.eclipse.microprofile.config.Config;
+import com.google.common.collect.Maps;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -36,7 +39,12 @@ public final class KafkaClients {
     private final Supplier<Admin> admin;
     private volatile boolean adminOpen;
 
-    public KafkaClients(@Identifier("default-kafka-broker") Map<String, Object> settings) {
+    /** Each is looked up again, because Quarkus's map lets a variable win over {@code -D}, and over the embedded broker. */
+@Inject
+KafkaClients(@Identifier("default-kafka-broker") Map<String, Object> settings, Config config) {
+this(Maps.transformEntries(settings, (key, value) -> config.getOptionalValue("kafka." + key, String.class).map(Object.class::cast).orElse(value))); }
+
+public KafkaClients(Map<String, Object> settings) {
         common = new HashMap<>(Map.of("retry.backoff.ms", 5, "enable.metrics.push", false));
         common.putAll(settings);
         common.remove(ConsumerConfig.GROUP_ID_CONFIG);
@@ -44,7 +52,10 @@ public final class KafkaClients {
         admin = Suppliers.memoize(this::openAdmin);
     }
 
-    public Optional<String> bootstrapServers() {
+    /** For a client that is made elsewhere. */
+public Map<String, String> settings() { return Maps.transformValues(Map.copyOf(common), String::valueOf); }
+
+public Optional<String> bootstrapServers() {
         return Optional.ofNullable(common.get(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG))
                 .map(Object::toString)
                 .filter(servers -> !servers.isBlank());
