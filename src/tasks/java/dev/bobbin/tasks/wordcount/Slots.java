@@ -33,6 +33,10 @@ final class Slots {
         return pages[slot >>> PAGE_BITS];
     }
 
+    int home(long hash) {
+        return (int) (hash >>> (64 - bits));
+    }
+
     int capacity() {
         return 1 << bits;
     }

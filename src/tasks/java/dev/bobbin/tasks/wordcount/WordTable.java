@@ -20,7 +20,11 @@ final class WordTable implements AutoCloseable {
     /** A slot, and its part of the array that sorts the table. */
     private static final int SLOT_BYTES = 30;
 
+    /** A word moves to the front each time it has missed there so often. */
+    private static final int PROMOTION = 32;
+
     private static final long MIX = 0x9E3779B97F4A7C15L;
+    private static final long OTHER_MIX = 0xC2B2AE3D27D4EB4FL;
     private static final long[] HEAD_MASKS = masks(0);
     private static final long[] TAIL_MASKS = masks(8);
 
@@ -30,8 +34,11 @@ final class WordTable implements AutoCloseable {
 
     // Each table hashes differently: words arriving in another table's order would otherwise pile up.
     private final long seed = ThreadLocalRandom.current().nextLong();
-    private final long[] keys = new long[2 * BATCH];
-    private final int[] homes = new int[BATCH];
+    private final long[] heads = new long[BATCH];
+    private final long[] tails = new long[BATCH];
+    private final long[] hashes = new long[BATCH];
+    private final int[] missedWords = new int[BATCH];
+    private final HotWords hot = new HotWords();
     private final TableMemory memory;
     private final Overflow overflow;
     private Slots slots = new Slots(Slots.PAGE_BITS, new LongWords());
@@ -49,16 +56,18 @@ final class WordTable implements AutoCloseable {
     /** Counts up to {@link #BATCH} words, each given as its start and end in {@code edges}. */
     void addAll(ByteView text, int[] edges, int words) throws IOException {
         makeRoom(words);
+        // Short loops with little dependence between steps let the processor work on many words at once.
         for (int word = 0; word < words; word++) {
             prepare(word, text, edges[2 * word], edges[2 * word + 1] - edges[2 * word]);
         }
-        // Java cannot prefetch, but a loop of independent loads lets the processor overlap their cache misses.
-        long sum = 0;
+        int missed = 0;
         for (int word = 0; word < words; word++) {
-            sum += slots.page(homes[word])[Slots.offset(homes[word]) + TAIL];
+            missedWords[missed] = word;
+            missed += hot.miss(hashes[word], heads[word], tails[word]);
         }
-        fetched = sum;
-        for (int word = 0; word < words; word++) {
+        fetch(missed);
+        for (int miss = 0; miss < missed; miss++) {
+            int word = missedWords[miss];
             count(word, text, edges[2 * word], edges[2 * word + 1] - edges[2 * word], 1);
         }
     }
@@ -70,6 +79,7 @@ final class WordTable implements AutoCloseable {
     }
 
     TableCursor words() {
+        hot.flush(slots);
         return new TableCursor(slots, size);
     }
 
@@ -85,17 +95,29 @@ final class WordTable implements AutoCloseable {
             head &= HEAD_MASKS[length];
             tail = (text.getLong(start + 8) & TAIL_MASKS[length]) | (long) length << 56;
         } else {
-            tail = (Long.MIN_VALUE | hash(text, start, length) >>> 1) & ~REFERENCE;
+            tail = (Long.MIN_VALUE | hashLongWord(text, start, length) >>> 1) & ~REFERENCE;
         }
-        keys[2 * word] = head;
-        keys[2 * word + 1] = tail;
-        homes[word] = home(head, tail, slots.bits);
+        heads[word] = head;
+        tails[word] = tail;
+        hashes[word] = hash(head, tail);
+    }
+
+    /** Java cannot prefetch, but a loop of independent loads lets the processor overlap their cache misses. */
+    private void fetch(int missed) {
+        long sum = 0;
+        for (int miss = 0; miss < missed; miss++) {
+            int slot = slots.home(hashes[missedWords[miss]]);
+            long[] page = slots.page(slot);
+            sum += page[Slots.offset(slot)] + page[Math.min(Slots.offset(slot) + 3 + COUNT, page.length - 1)];
+        }
+        fetched = sum;
     }
 
     private void count(int word, ByteView text, int start, int length, long count) {
-        long head = keys[2 * word];
-        long tail = keys[2 * word + 1];
-        for (int slot = homes[word]; ; slot = (slot + 1) & (slots.capacity() - 1)) {
+        long head = heads[word];
+        long tail = tails[word];
+        long hash = hashes[word];
+        for (int slot = slots.home(hash); ; slot = (slot + 1) & (slots.capacity() - 1)) {
             long[] page = slots.page(slot);
             int at = Slots.offset(slot);
             long found = page[at + TAIL];
@@ -105,6 +127,9 @@ final class WordTable implements AutoCloseable {
                             : (found & ~REFERENCE) == tail
                                     && slots.longWords.matches((int) (found & REFERENCE), text, start, length))) {
                 page[at + COUNT] += count;
+                if (page[at + COUNT] % PROMOTION == 0 && tail > 0) {
+                    hot.admit(hash, head, tail, slot, slots);
+                }
                 return;
             }
             if (found == 0) {
@@ -117,13 +142,12 @@ final class WordTable implements AutoCloseable {
         }
     }
 
-    private int home(long head, long tail, int bits) {
-        long mixed = (head ^ seed) * MIX;
-        mixed = (mixed ^ mixed >>> 32 ^ tail) * MIX;
-        return (int) (((mixed ^ mixed >>> 32) * MIX) >>> (64 - bits));
+    private long hash(long head, long tail) {
+        long mixed = (head ^ seed) * MIX + tail * OTHER_MIX;
+        return (mixed ^ mixed >>> 32) * MIX;
     }
 
-    private long hash(ByteView text, int start, int length) {
+    private long hashLongWord(ByteView text, int start, int length) {
         long hash = seed + length;
         for (int at = start + 8; at < start + length - 8; at += 8) {
             hash = (hash ^ text.getLong(at)) * MIX;
@@ -161,12 +185,13 @@ final class WordTable implements AutoCloseable {
     }
 
     private void grow() {
+        hot.flush(slots);
         Slots larger = new Slots(slots.bits + 1, slots.longWords);
         for (long[] page : slots.pages) {
             for (int at = 0; at < page.length; at += 3) {
                 long tail = page[at + TAIL];
                 if (tail != 0) {
-                    int slot = home(page[at + HEAD], tail < 0 ? tail & ~REFERENCE : tail, larger.bits);
+                    int slot = larger.home(hash(page[at + HEAD], tail < 0 ? tail & ~REFERENCE : tail));
                     while (larger.isUsed(slot)) {
                         slot = (slot + 1) & (larger.capacity() - 1);
                     }
