@@ -29,11 +29,12 @@ final class Candidate {
             "IBM852 9 " + CENTRAL,
             "x-MacCentralEurope 11 " + CENTRAL,
             "ISO-8859-16 9 ro pl hr sl",
-            "windows-1257 6 et lt lv",
-            "ISO-8859-13 8 et lt lv",
+            "windows-1257 6 et lt lv pl",
+            "ISO-8859-13 8 et lt lv pl hr sl",
             "ISO-8859-4 9 et lt lv",
             "windows-1254 4 tr",
             "ISO-8859-3 9 eo mt tr",
+            "IBM857 11 tr",
             "windows-1258 8 vi",
             "windows-1251 2 " + CYRILLIC,
             "KOI8-R 5 ru bg",
@@ -59,7 +60,8 @@ final class Candidate {
             "x-EUC-TW 12 zh_TW",
             "windows-31j 3 ja",
             "x-eucJP-Open 4 ja",
-            "x-windows-949 3 ko");
+            "x-windows-949 3 ko",
+            "x-Johab 11 ko");
 
     final Charset charset;
     final Collection<Language> languages;

@@ -13,7 +13,7 @@ public enum Samples {
     CHINESE("今天的天气很好，我们一起去公园散步。服务器在凌晨三点重新启动，没有丢失任何数据。", "GB18030"),
     TRADITIONAL("今天的天氣很好，我們一起去公園散步。許多功能已經更新，請重新啟動伺服器。", "x-windows-950"),
     JAPANESE("今日は天気が良いので、公園を散歩しました。ソフトの表示機能を更新してください。", "windows-31j", "x-eucJP-Open", "ISO-2022-JP-2"),
-    KOREAN("오늘은 날씨가 좋아서 공원에서 산책을 했습니다. 서버를 다시 시작해 주세요.", "x-windows-949"),
+    KOREAN("오늘은 날씨가 좋아서 공원에서 산책을 했습니다. 서버를 다시 시작해 주세요.", "x-windows-949", "x-Johab"),
     RUSSIAN(
             "Сегодня хорошая погода, и мы пошли гулять в парк. Январь был холодным.",
             "windows-1251",
@@ -36,12 +36,13 @@ public enum Samples {
             "Dziś jest piękna pogoda, więc poszliśmy na spacer. Proszę usunąć błędne pliki.",
             "windows-1250",
             "ISO-8859-2",
+            "ISO-8859-13",
             "IBM852"),
     CZECH(
             "Dnes je krásné počasí, a tak jsme šli na procházku. Přečtěte si, že už můžete.",
             "windows-1250",
             "ISO-8859-2"),
-    TURKISH("Bugün hava çok güzel olduğu için parkta yürüyüşe çıktık.", "windows-1254"),
+    TURKISH("Bugün hava çok güzel olduğu için parkta yürüyüşe çıktık.", "windows-1254", "IBM857"),
     LITHUANIAN("Šiandien gražus oras, todėl išėjome pasivaikščioti į parką.", "windows-1257"),
     HINDI("आज मौसम अच्छा है, इसलिए हम पार्क में टहलने गए।");
 

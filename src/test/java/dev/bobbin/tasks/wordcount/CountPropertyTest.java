@@ -1,11 +1,15 @@
 package dev.bobbin.tasks.wordcount;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.SPARSE;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.tasks.protocol.Tokenizer;
 import dev.bobbin.tasks.text.Samples;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
@@ -88,6 +92,23 @@ class CountPropertyTest {
                         .counts()
                         .equals(Map.of("a", 1L, "b", 1L, word, 2L, word + "c", 1L)))
                 .isTrue();
+    }
+
+    /** No array could hold this line. The file is mostly holes, which read as zeros and separate words. */
+    @Test
+    void aLineOfMoreThanTwoGigabytesIsCounted() throws IOException {
+        Path file = folder.resolve("line");
+        int pieces = 2100;
+        try (FileChannel out = FileChannel.open(file, CREATE_NEW, WRITE, SPARSE)) {
+            for (long piece = 0; piece < pieces; piece++) {
+                out.write(UTF_8.encode("word 中文 ".repeat(2000)), piece << 20);
+            }
+        }
+
+        DirectCount.Result result = new DirectCount(file).sections(2050L << 20).run();
+
+        assertThat(result.counts()).isEqualTo(Map.of("word", 2000L * pieces, "中文", 2000L * pieces));
+        assertThat(result.report().lines()).isOne();
     }
 
     private static void check(DirectCount count, String text, int size, Random random, int seed) throws IOException {
