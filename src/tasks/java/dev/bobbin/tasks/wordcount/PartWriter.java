@@ -1,5 +1,7 @@
 package dev.bobbin.tasks.wordcount;
 
+import java.util.stream.Stream;
+import java.text.Normalizer;
 import dev.bobbin.tasks.text.PlainFiles;
 import dev.bobbin.tasks.text.TextReport;
 import java.io.IOException;
@@ -30,7 +32,12 @@ final class PartWriter {
         this.spec = spec;
         this.task = task;
         this.top = new TopWords(spec.top);
-        spec.stopWords.forEach(word -> stopWords.add(new Text(spec.lowercase ? word.toLowerCase(Locale.ROOT) : word)));
+        for (String given : spec.stopWords) {
+String word = spec.lowercase ? given.toLowerCase(Locale.ROOT) : given;
+// An accent can be typed with its letter or after it, and the two look alike.
+Stream.of(word, Normalizer.normalize(word, Normalizer.Form.NFC), Normalizer.normalize(word, Normalizer.Form.NFD))
+.forEach(spelling -> stopWords.add(new Text(spelling)));
+}
     }
 
     void write(WordCursor sorted, Collection<TextReport> files) throws IOException {
