@@ -20,7 +20,7 @@ import org.apache.hadoop.mapreduce.Job;
  */
 public interface Engine extends AutoCloseable {
     /** The configuration that a job starts from, with the request's {@code conf} and queue. */
-    Configuration newConfiguration(AttemptContext attempt);
+    Configuration newConfiguration(AttemptContext attempt) throws IOException;
 
     /**
      * Prepares all that {@link #submit} needs, and starts nothing.

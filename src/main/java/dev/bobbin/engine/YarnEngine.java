@@ -42,6 +42,7 @@ import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 
 /**
@@ -68,7 +69,7 @@ public final class YarnEngine implements Engine {
     }
 
     @Override
-    public Configuration newConfiguration(AttemptContext attempt) {
+    public Configuration newConfiguration(AttemptContext attempt) throws IOException {
         Configuration conf = hadoop.confForCluster();
         attempt.job().request().conf().forEach(conf::set);
         conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.YARN_FRAMEWORK_NAME);
@@ -84,6 +85,7 @@ public final class YarnEngine implements Engine {
         List<String> tags = new ArrayList<>(conf.getTrimmedStringCollection(MRJobConfig.JOB_TAGS));
         tags.addAll(List.of(installationTag, tagOf(attempt.job().attemptKey())));
         conf.set(MRJobConfig.JOB_TAGS, String.join(",", tags));
+        conf.setInt(YarnConfiguration.RM_SCHEDULER_MAXIMUM_ALLOCATION_VCORES, yarn.mostCoresInAContainer());
         History.directTo(attempt.folder(), conf);
         MasterTuning.forEveryJob(conf);
         return conf;

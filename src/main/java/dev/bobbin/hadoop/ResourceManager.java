@@ -82,6 +82,14 @@ public final class ResourceManager {
         return call(yarn -> yarn.createApplication().getNewApplicationResponse().getApplicationId());
     }
 
+    /** YARN refuses a container with more cores than its largest node has, whatever the cluster's files say. */
+    public int mostCoresInAContainer() throws IOException {
+        return call(yarn -> yarn.createApplication()
+                .getNewApplicationResponse()
+                .getMaximumResourceCapability()
+                .getVirtualCores());
+    }
+
     public void kill(ApplicationId id, String reason) throws IOException {
         call(yarn -> {
             try {
