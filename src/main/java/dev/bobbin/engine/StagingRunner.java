@@ -1,6 +1,7 @@
 package dev.bobbin.engine;
 
 import dev.bobbin.hadoop.ResourceManager;
+import dev.bobbin.jobtype.MasterClass;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -71,6 +72,7 @@ final class StagingRunner extends YARNRunner {
     public JobStatus submitJob(JobID jobId, String submitFolder, Credentials credentials) throws IOException {
         ApplicationSubmissionContext submission = createApplicationSubmissionContext(conf, submitFolder, credentials);
         submission.setApplicationId(id);
+        MasterClass.applyTo(submission.getAMContainerSpec(), conf);
         folder.write(
                 SUBMISSION,
                 ((ApplicationSubmissionContextPBImpl) submission).getProto().toByteArray());

@@ -19,6 +19,10 @@ public interface CountingSettings {
     @WithDefault("2048")
     long singleContainerMb();
 
+    /** Whether a count in one container starts its master without web pages, which is faster. */
+    @WithDefault("true")
+    boolean headlessMaster();
+
     /** The work of one map task in a larger count. */
     @WithDefault("1024")
     long splitMb();

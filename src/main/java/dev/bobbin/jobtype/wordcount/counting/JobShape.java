@@ -3,6 +3,7 @@ package dev.bobbin.jobtype.wordcount.counting;
 import static org.apache.hadoop.mapreduce.MRJobConfig.NUM_REDUCES;
 
 import dev.bobbin.job.EngineKind;
+import dev.bobbin.jobtype.MasterClass;
 import dev.bobbin.tasks.wordcount.SectionSplit;
 import java.util.List;
 import java.util.Set;
@@ -62,6 +63,9 @@ record JobShape(List<SectionSplit> splits, int reducers, int threads, boolean sh
             containers.inService();
         } else {
             threads = single ? containers.inMaster(threads) : containers.ofTheirOwn(threads);
+            if (single && work <= settings.singleContainerMb() * MB && settings.headlessMaster()) {
+                MasterClass.useHeadless(conf);
+            }
         }
         return new JobShape(splits, single ? 0 : parts, threads, single && work <= SHORT_LIVED_WORK);
     }

@@ -98,6 +98,18 @@ class JobShapeTest {
     }
 
     @Test
+    void onlyACountOfSecondsGoesWithoutTheMastersWebPages() throws Exception {
+        Configuration isolating = new Configuration();
+        isolating.setBoolean("mapreduce.job.classloader", true);
+
+        assertThat(masterOf(onYarn(), "a.gz", MB)).isEqualTo("HeadlessMaster");
+        assertThat(masterOf(onYarn(), "a.gz", 4096 * MB)).isEqualTo("MRAppMaster");
+        assertThat(masterOf(onYarn().setting("headless-master", false), "a", MB))
+                .isEqualTo("MRAppMaster");
+        assertThat(masterOf(new CountRun(folder).onYarn(isolating), "a", MB)).isEqualTo("MRAppMaster");
+    }
+
+    @Test
     void theRequestsOwnMemoryAndCoresAreWhatTheTaskGets() throws Exception {
         CountRun run = onYarn().conf("mapreduce.map.memory.mb", 6000).conf("mapreduce.map.cpu.vcores", 1);
 
@@ -134,6 +146,11 @@ class JobShapeTest {
                         .getPropsWithPrefix("bobbin.")
                         .toString())
                 .hasSizeLessThan(2000);
+    }
+
+    private String masterOf(CountRun run, String name, long size) throws IOException {
+        Configuration conf = run.input(name, located(name, size)).plan().job().getConfiguration();
+        return conf.get("bobbin.master.class", "MRAppMaster").replaceFirst(".*\\.", "");
     }
 
     private CountRun onYarn() throws IOException {

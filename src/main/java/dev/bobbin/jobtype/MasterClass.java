@@ -1,0 +1,30 @@
+package dev.bobbin.jobtype;
+
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
+
+/** Lets a job start another application master than Hadoop's, for which Hadoop has no setting. */
+public final class MasterClass {
+    /** Named and not linked: the service does not have its superclass. */
+    private static final String HEADLESS = "dev.bobbin.tasks.master.HeadlessMaster";
+
+    private static final String KEY = "bobbin.master.class";
+
+    private MasterClass() {}
+
+    /** For a job that lasts seconds. */
+    public static void useHeadless(Configuration conf) {
+        // That setting keeps the task jar off the master's own class path.
+        if (!conf.getBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, false)) {
+            conf.set(KEY, HEADLESS);
+        }
+    }
+
+    public static void applyTo(ContainerLaunchContext master, Configuration conf) {
+        String chosen = conf.get(KEY, MRJobConfig.APPLICATION_MASTER_CLASS);
+        master.setCommands(master.getCommands().stream()
+                .map(command -> command.replace(" " + MRJobConfig.APPLICATION_MASTER_CLASS + " ", " " + chosen + " "))
+                .toList());
+    }
+}
