@@ -1,15 +1,15 @@
 package dev.bobbin.tasks.wordcount;
 
-import java.util.stream.Stream;
-import java.text.Normalizer;
 import dev.bobbin.tasks.text.PlainFiles;
 import dev.bobbin.tasks.text.TextReport;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.text.Normalizer;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -33,11 +33,14 @@ final class PartWriter {
         this.task = task;
         this.top = new TopWords(spec.top);
         for (String given : spec.stopWords) {
-String word = spec.lowercase ? given.toLowerCase(Locale.ROOT) : given;
-// An accent can be typed with its letter or after it, and the two look alike.
-Stream.of(word, Normalizer.normalize(word, Normalizer.Form.NFC), Normalizer.normalize(word, Normalizer.Form.NFD))
-.forEach(spelling -> stopWords.add(new Text(spelling)));
-}
+            String word = spec.lowercase ? given.toLowerCase(Locale.ROOT) : given;
+            // An accent can be typed with its letter or after it, and the two look alike.
+            Stream.of(
+                            word,
+                            Normalizer.normalize(word, Normalizer.Form.NFC),
+                            Normalizer.normalize(word, Normalizer.Form.NFD))
+                    .forEach(spelling -> stopWords.add(new Text(spelling)));
+        }
     }
 
     void write(WordCursor sorted, Collection<TextReport> files) throws IOException {

@@ -86,16 +86,20 @@ class CountingTest {
     }
 
     @Test
-void aStopWordMatchesWhetherItsAccentsAreComposedOrNot() throws Exception {
-CountingOptions options = new CountingOptions(null, Tokenizer.WORDS, false, List.of("cafe\u0301", "thé"), 1, 1, 50);
+    void aStopWordMatchesWhetherItsAccentsAreComposedOrNot() throws Exception {
+        CountingOptions options =
+                new CountingOptions(null, Tokenizer.WORDS, false, List.of("cafe\u0301", "thé"), 1, 1, 50);
 
-Result result = new CountRun(folder).with(options).file("a", "café cafe\u0301 thé the\u0301 cafe").run();
+        Result result = new CountRun(folder)
+                .with(options)
+                .file("a", "café cafe\u0301 thé the\u0301 cafe")
+                .run();
 
-assertThat(result.counts()).isEqualTo(Map.of("cafe", 1L));
-}
+        assertThat(result.counts()).isEqualTo(Map.of("cafe", 1L));
+    }
 
-@Test
-void chineseIsCutByTheDictionaryAndOtherWordsStayAsWritten() throws Exception {
+    @Test
+    void chineseIsCutByTheDictionaryAndOtherWordsStayAsWritten() throws Exception {
         CountRun run = new CountRun(folder)
                 .with(options(Tokenizer.CHINESE, null))
                 .file("a", Samples.encode("我们喜欢学习中文。我们用Hadoop3学习，café 𠀀", "GB18030"));
