@@ -397,14 +397,14 @@ data:
           "id": 15,
           "type": "timeseries",
           "title": "Request lag",
-          "description": "Requests that are still in a topic, of any tenant, type and queue.",
+          "description": "Requests that are still in a topic, of any type and queue.",
           "gridPos": {"x": 16, "y": 23, "w": 8, "h": 8},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "fieldConfig": {"defaults": {"unit": "short", "min": 0}, "overrides": []},
           "targets": [
             {
               "refId": "A",
-              "expr": "sum by (topic) (bobbin_request_lag_records{namespace=~\"$namespace\", job=~\"$job\"})",
+              "expr": "sum by (topic) (bobbin_request_lag_records{namespace=~\"$namespace\", job=~\"$job\", tenant=~\"$tenant\"})",
               "legendFormat": "{{topic}}"
             }
           ]

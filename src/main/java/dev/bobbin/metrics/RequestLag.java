@@ -50,6 +50,15 @@ final class RequestLag {
         return latest;
     }
 
+    /** Empty for the commands topic, which all tenants share. */
+    String tenantOf(String topic) {
+        return topics.byTenant().entrySet().stream()
+                .filter(tenant -> tenant.getValue().requests().contains(topic))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse("");
+    }
+
     @PreDestroy
     void stop() {
         thread.shutdownNow();

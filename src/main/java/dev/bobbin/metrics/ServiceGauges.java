@@ -33,10 +33,13 @@ final class ServiceGauges extends Collector {
             up.addMetric(List.of(finding.subject().toLowerCase(Locale.ROOT).replace(" ", "")), finding.ok() ? 1 : 0);
         }
 
-        GaugeMetricFamily lag =
-                new GaugeMetricFamily("bobbin_request_lag_records", "Requests that wait in a topic", List.of("topic"));
+        GaugeMetricFamily lag = new GaugeMetricFamily(
+                "bobbin_request_lag_records", "Requests that wait in a topic", List.of("tenant", "topic"));
         if (leads) {
-            requestLag.latest().forEach((topic, records) -> lag.addMetric(List.of(topic), (double) records));
+            requestLag
+                    .latest()
+                    .forEach((topic, records) ->
+                            lag.addMetric(List.of(requestLag.tenantOf(topic), topic), (double) records));
         }
         return List.of(leading, up, lag);
     }

@@ -12,6 +12,7 @@ import dev.bobbin.job.Json;
 import dev.bobbin.service.FullQueue;
 import dev.bobbin.service.Jobs;
 import dev.bobbin.testing.Installation;
+import dev.bobbin.testing.Ports;
 import dev.bobbin.testing.Replica;
 import dev.bobbin.testing.ServerFiles;
 import dev.bobbin.testing.ftp.ApacheFtp;
@@ -48,6 +49,7 @@ class MonitoringIT {
     private Dashboard dashboard;
     private Replica first;
     private Replica second;
+    private Replica monitored;
     private List<JsonNode> all;
 
     @BeforeAll
@@ -87,13 +89,17 @@ class MonitoringIT {
         prometheus.awaitValue("min(count_over_time(hadoop_jobs_total[10m])) >= bool 16", 1);
 
         first.stop();
-        second.awaitLeading();
+        monitored.awaitLeading();
         jobs.assertRight(second.run(jobs.local("good-7")));
-        jobs.assertRight(second.run(jobs.local("good-8")));
+        bobbin.sendAs("sales", jobs.local("good-8"));
+        JsonNode ofSales = bobbin.log("sales.results").awaitKey("sales~good-8").json();
         second.run(jobs.local("missing-1").put("inputPaths", "/nowhere"));
         second.post("/api/jobs/cancelled/cancel", "");
         leaveRequestsUnread();
-        all = ImmutableList.copyOf(second.get("/api/jobs").json().get("jobs"));
+        all = ImmutableList.<JsonNode>builder()
+                .addAll(second.get("/api/jobs").json().get("jobs"))
+                .add(ofSales)
+                .build();
     }
 
     private void start() throws Exception {
@@ -104,7 +110,12 @@ class MonitoringIT {
                   namedJobs: [{name: nightly, within: 1h}, {name: never, within: 1h}]
                 """, "--set", Manifests.REQUIRED).writeRules(folder);
         jobs = new Jobs();
-        bobbin = Installation.create().set("bobbin.max-waiting", 2).set("quarkus.log.console.json.enabled", true);
+        bobbin = Installation.create()
+                .set("bobbin.max-waiting", 4)
+                .set("quarkus.log.console.json.enabled", true)
+                .set("bobbin.shared-requests", true)
+                .set("bobbin.paths.allowed", "/jobs,/nowhere")
+                .set("bobbin.tenants.sales.paths", "/jobs");
         closeLater(bobbin);
         Path served = Files.createDirectory(folder.resolve("ftp"));
         Files.writeString(served.resolve("file.txt"), FILE);
@@ -112,17 +123,25 @@ class MonitoringIT {
         closeLater(ftp);
         ftp.settings().forEach((name, value) -> bobbin.set("bobbin.servers.partner." + name, value));
 
-        List<Replica> replicas = new ArrayList<>(List.of(bobbin.launch(), bobbin.launch()));
-        prometheus = new Prometheus(folder, rules, replicas);
+        List<Replica> replicas = new ArrayList<>();
+        List<Replica> management = new ArrayList<>();
+        for (int i = 0; i < 2; i++) {
+            int port = Ports.free();
+            replicas.add(bobbin.set("bobbin.management.port", port).launch());
+            management.add(new Replica(bobbin.replica().process(), port));
+        }
+        prometheus = new Prometheus(folder, rules, management);
         closeLater(prometheus);
         dashboard = new Dashboard(prometheus);
-        replicas.forEach(Replica::awaitReady);
+        management.forEach(Replica::awaitReady);
         prometheus.awaitValue("count(bobbin_dispatcher_leading) == 2 and sum(bobbin_dispatcher_leading) == 1", 2);
-        first = replicas.remove(replicas.get(0).isLeading() ? 0 : 1);
-        second = replicas.get(0);
+        int leader = management.get(0).isLeading() ? 0 : 1;
+        first = replicas.get(leader);
+        second = replicas.get(1 - leader);
+        monitored = management.get(1 - leader);
     }
 
-    /** Intake stops reading when the waiting jobs are at their cap. */
+    /** Intake stops reading when a tenant has its share of the waiting jobs, which is two. */
     private void leaveRequestsUnread() {
         second.submit(jobs.waiting("waiting-0"));
         second.submit(jobs.waiting("waiting-1"));
@@ -167,15 +186,17 @@ class MonitoringIT {
                                     Map.of(
                                             bobbin.topic("requests"),
                                             (double) UNREAD_REQUESTS,
+                                            bobbin.topic("sales.requests"),
+                                            0.0,
                                             bobbin.topic("commands"),
                                             0.0),
-                            "Who leads", Map.of("127.0.0.1:" + second.port(), 1.0),
+                            "Who leads", Map.of("127.0.0.1:" + monitored.port(), 1.0),
                             "Kafka and Hadoop", Map.of("kafka", 1.0, "filesystem", 1.0, "yarn", 1.0)));
         });
     }
 
     @ParameterizedTest
-    @CsvSource({"type, ftp-ingest", "type, wordcount", "queue, small"})
+    @CsvSource({"type, ftp-ingest", "type, wordcount", "queue, small", "tenant, sales"})
     void aFilterNarrowsThePanels(String filter, String value) {
         List<JsonNode> chosen = all.stream()
                 .filter(job -> job.path(filter).asText().equals(value))
@@ -184,23 +205,31 @@ class MonitoringIT {
     }
 
     @Test
+    void theTenantFilterNarrowsThePanelsThatHaveNoTypeOrQueue() {
+        eventually(() -> assertThat(dashboard.panels(Map.of("tenant", "sales")))
+                .containsEntry("Named jobs", Map.of())
+                .containsEntry("Dead letters by cause", Map.of())
+                .containsEntry("Request lag", Map.of(bobbin.topic("sales.requests"), 0.0)));
+    }
+
+    @Test
     void theFiltersOfferWhatThereIs() {
         eventually(() -> assertThat(dashboard.menus())
                 .isEqualTo(Map.of(
                         "namespace", Set.of("bobbin"),
                         "job", Set.of("bobbin"),
-                        "tenant", Set.of("default"),
+                        "tenant", Set.of("default", "sales"),
                         "type", Set.of("ftp-ingest", "jar", "wordcount", "unknown"),
                         "queue", Set.of("default", "small"))));
     }
 
     @Test
     void theSuccessorReportsItsPredecessorsJobs() {
-        assertThat(second.metric("hadoop_job_status", "job_id=\"missing-0\"", "status=\"FAILED\""))
+        assertThat(monitored.metric("hadoop_job_status", "job_id=\"missing-0\"", "status=\"FAILED\""))
                 .isOne();
-        assertThat(second.metric("hadoop_job_status", "job_id=\"held\"")).isOne();
-        assertThat(second.metric("hadoop_job_read_bytes_total")).isEqualTo(2.0 * Jobs.TEXT.length());
-        assertThat(second.metric("hadoop_job_submit_seconds_count")).isEqualTo(2);
+        assertThat(monitored.metric("hadoop_job_status", "job_id=\"held\"")).isOne();
+        assertThat(monitored.metric("hadoop_job_read_bytes_total")).isEqualTo(2.0 * Jobs.TEXT.length());
+        assertThat(monitored.metric("hadoop_job_submit_seconds_count")).isEqualTo(2);
         prometheus.awaitValue("sum(max_over_time(hadoop_job_ingested_bytes_total[15m]))", FILE.length());
         prometheus.awaitValue("sum(max_over_time(hadoop_jobs_total[15m]))", 15);
     }
@@ -226,11 +255,11 @@ class MonitoringIT {
                         .method("MADE-UP", HttpRequest.BodyPublishers.noBody())
                         .build(),
                 HttpResponse.BodyHandlers.discarding());
-        eventually(() -> assertThat(second.metric("http_server_requests_seconds_count", "method=\"other\""))
+        eventually(() -> assertThat(monitored.metric("http_server_requests_seconds_count", "method=\"other\""))
                 .isOne());
 
         String metrics = http.send(
-                        HttpRequest.newBuilder(base.resolve("/q/metrics"))
+                        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + monitored.port() + "/q/metrics"))
                                 .header("Accept", "text/plain")
                                 .build(),
                         HttpResponse.BodyHandlers.ofString())

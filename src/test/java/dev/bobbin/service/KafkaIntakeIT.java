@@ -46,7 +46,8 @@ class KafkaIntakeIT {
         assertThat(bobbin.events().withKey(id).stream()
                         .map(event -> event.json().get("progress").asDouble())
                         .toList())
-                .isSorted().endsWith(1.0);
+                .isSorted()
+                .endsWith(1.0);
     }
 
     @Test
