@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
 import java.util.Locale;
 import org.apache.hadoop.util.StringUtils;
 
@@ -29,10 +30,11 @@ final class Digests {
         return StringUtils.byteToHexString(digest.digest());
     }
 
-    static String sha256(String text) {
-        MessageDigest digest = start("SHA-256");
-        digest.update(text.getBytes(UTF_8));
-        return finish(digest);
+    /** A short name, fit for any file system, that no other text has. */
+    static String fileName(String text) {
+        return Base64.getUrlEncoder()
+                .withoutPadding()
+                .encodeToString(start("SHA-256").digest(text.getBytes(UTF_8)));
     }
 
     static String labelled(String algorithm, String hex) {

@@ -31,7 +31,7 @@ final class Staging {
     }
 
     Path of(IngestFile file, int part) {
-        return new Path(folder, Digests.sha256(file.name()) + "." + part);
+        return new Path(folder, Digests.fileName(file.name()) + "." + part);
     }
 
     OutputStream create(IngestFile file, int part) throws IOException {

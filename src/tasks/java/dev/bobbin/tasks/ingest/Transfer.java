@@ -27,6 +27,7 @@ import java.util.stream.Collectors;
 /** Takes each file of a share through its steps: fetch, check the source again, publish, release the source. */
 final class Transfer {
     private static final int BATCH_FILES = 128;
+    private static final int LAST_BATCH_FILES = 16;
     private static final long BATCH_NANOS = TimeUnit.SECONDS.toNanos(2);
     private static final long REPORT_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
     private static final int SURVEYS = 3;
@@ -134,11 +135,13 @@ final class Transfer {
         while (true) {
             boolean allFetched = fetchers.isIdle();
             long now = System.nanoTime();
+            // Nothing is left to overlap with the last files, so they are spread over the threads.
+            int batchSize = allFetched && fetched.size() <= BATCH_FILES ? LAST_BATCH_FILES : BATCH_FILES;
             while (fetched.size() >= BATCH_FILES
                     || (!fetched.isEmpty() && (allFetched || now - batchedAt > BATCH_NANOS))) {
                 List<IngestFile> batch = new ArrayList<>();
-                fetched.drainTo(batch, BATCH_FILES);
-                publishers.add(() -> finish(batch));
+                fetched.drainTo(batch, batchSize);
+                publishers.add(() -> finish(batch, publishers));
                 batchedAt = now;
             }
             boolean allDone = publishers.isIdle() && allFetched;
@@ -154,7 +157,7 @@ final class Transfer {
         }
     }
 
-    private void finish(List<IngestFile> batch) throws IOException, InterruptedException {
+    private void finish(List<IngestFile> batch, Crew publishers) throws IOException, InterruptedException {
         Map<Boolean, List<IngestFile>> inDoubt = batch.stream()
                 .collect(Collectors.partitioningBy(
                         file -> file.outcome() == Outcome.PENDING || file.outcome() == Outcome.FAILED));
@@ -171,9 +174,12 @@ final class Transfer {
         for (IngestFile file : outcomes) {
             if (file.outcome() == Outcome.PENDING) {
                 contested.add(file);
-            } else {
+            } else if (file.isInOutput()) {
                 copied.addAndGet(file.outcome() == Outcome.COPIED ? 1 : 0);
-                results.add(file.isInOutput() ? source.release(file) : file);
+                // Each takes round trips to the server, so they share its connections.
+                publishers.add(() -> results.add(source.release(file)));
+            } else {
+                results.add(file);
             }
         }
     }
