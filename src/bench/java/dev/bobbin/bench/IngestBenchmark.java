@@ -72,6 +72,10 @@ final class IngestBenchmark implements Callable<Integer> {
             description = "The service's heap; running out ends it. Default: ${DEFAULT-VALUE}.")
     String heap;
 
+    @Option(names = "--to-disk", description = "Copy to this machine's disk, to time the local engine without HDFS.")
+    boolean toDisk;
+
+    private Path copies;
     private final Report report =
             new Report("files", "engine", "peer", "peer's time", "Bobbin", "ratio", "all runs", "again, nothing new");
     private Installation bobbin;
@@ -89,6 +93,10 @@ final class IngestBenchmark implements Callable<Integer> {
             }
             bobbin = stack.installation().jvmOptions("-Xmx" + heap).set("bobbin.local.max-input", "1T");
             server.forEach((key, value) -> bobbin.set("bobbin.servers.bench." + key, value));
+            copies = toDisk ? new Path("file://" + served.resolve("copies")) : stack.scratch();
+            if (toDisk) {
+                bobbin.set("bobbin.paths.also-allowed", copies.toString());
+            }
             bobbin.set("bobbin.servers.bench.max-connections", 64).start();
             // The service is long-lived, and uploads its task jars once.
             IngestData warmUp = IngestData.generate("", served.resolve("warm-up"), 200, 200, 1 << 10, 64 << 10);
@@ -124,14 +132,14 @@ final class IngestBenchmark implements Callable<Integer> {
             Path copy = newCopy();
             own.add(pull(data, engine, copy));
             again = run == runs ? pull(data, engine, copy) : again;
-            data.checkAndDelete(stack.fileSystem(), copy);
+            data.checkAndDelete(copy.getFileSystem(stack.conf()), copy);
         }
         boolean onYarn = engine.equals("yarn");
         List<Duration> theirs = new ArrayList<>();
         for (int run = 0; peers.contains(onYarn ? Peer.distcp : Peer.rclone) && run < (onYarn ? 1 : runs); run++) {
             Path copy = newCopy();
             theirs.add(onYarn ? tools.distCp(data, copy) : tools.rclone(data, copy));
-            data.checkAndDelete(stack.fileSystem(), copy);
+            data.checkAndDelete(copy.getFileSystem(stack.conf()), copy);
         }
         boolean alone = theirs.isEmpty();
         report.add(
@@ -147,8 +155,8 @@ final class IngestBenchmark implements Callable<Integer> {
                 again);
     }
 
-    private Path newCopy() throws IOException {
-        return new Path(stack.scratch(), UUID.randomUUID().toString());
+    private Path newCopy() {
+        return new Path(copies, UUID.randomUUID().toString());
     }
 
     /** From the request's send to the result's arrival, through Kafka. */
