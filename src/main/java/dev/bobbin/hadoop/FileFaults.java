@@ -34,7 +34,7 @@ public final class FileFaults {
             throw new JobException(
                     ErrorCode.FORBIDDEN,
                     "The file system refused Bobbin access to " + path + " (" + reason
-                            + "). Grant it to the service's user, or use another path.",
+                            + "). Grant it to the job's Hadoop user, or use another path.",
                     e);
         } catch (UnknownStoreException e) {
             throw new JobException(unusable, "The bucket of " + path + " does not exist. Check its name.", e);
