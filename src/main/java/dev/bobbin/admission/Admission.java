@@ -78,18 +78,21 @@ public final class Admission {
     public Command admit(String tenant, Origin origin, RawRequest raw, Map<String, String> implied) {
         String requestId = null;
         String type = null;
+        ObjectNode request = null;
         JobError error;
         try {
             byte[] bytes = raw.value();
             if (bytes != null && bytes.length > MAX_REQUEST_BYTES) {
                 throw tooLarge();
             }
-            ObjectNode request = RequestJson.parse(bytes);
+            request = RequestJson.parse(bytes);
             JsonNode id = request.path("requestId");
             UriPasswords.refuseAny(id);
             requestId = id.isValueNode() && !id.isNull() ? Texts.cap(id.asText(), 200) : null;
             UriPasswords.refuseAny(request);
-            implied.forEach((field, value) -> imply(request, field, value));
+            for (Map.Entry<String, String> field : implied.entrySet()) {
+                imply(request, field.getKey(), field.getValue());
+            }
             type = typeOf(request);
             return new Command(tenant, origin, raw, requestId, type, action(tenant, type, request));
         } catch (JobException e) {
@@ -101,7 +104,7 @@ public final class Admission {
                     "Bobbin failed while checking the request: " + e + ". Report this with the service's log.");
         }
         // A record is in its sender's topic already, and its dead letter must equal it.
-        RawRequest kept = origin instanceof Origin.Rest ? UriPasswords.masked(raw) : raw;
+        RawRequest kept = origin instanceof Origin.Rest ? UriPasswords.masked(raw, request) : raw;
         return new Command(tenant, origin, kept, requestId, type, new Action.Reject(error));
     }
 
@@ -166,6 +169,7 @@ public final class Admission {
         if (specJson.length > MAX_SPEC_BYTES) {
             throw tooLarge();
         }
+        Map<String, String> conf = allowed(requireNonNullElse(common.conf(), Map.of()));
         List<JobId> after = new ArrayList<>(requireNonNullElse(common.after(), List.of()));
         after.addAll(type.dependencies(spec));
         return new JobRequest(
@@ -175,11 +179,11 @@ public final class Admission {
                 tenant.admitQueue(common.queue()),
                 requireNonNullElse(common.priority(), 0),
                 requireNonNullElse(common.labels(), Map.of()),
-                allowed(requireNonNullElse(common.conf(), Map.of())),
+                conf,
                 requireNonNullElse(common.timeout(), DEFAULT_TIMEOUT),
                 requireNonNullElse(common.maxAttempts(), type.runsUsersCode() ? 1 : DEFAULT_ATTEMPTS),
                 after.stream().map(id -> id.within(tenant.name())).distinct().toList(),
-                type.claim(spec, tenant).orElse(null),
+                type.claim(spec, tenant, conf).orElse(null),
                 Json.read(specJson, JsonNode.class),
                 request,
                 RequestJson.fingerprint(type.name(), common, sent));

@@ -19,4 +19,7 @@ public interface Archive {
 
     /** Oldest first. */
     List<JobId> finishedBefore(Instant time, int limit);
+
+    /** Each tenant's oldest rejections, where it has more than {@code kept}. No back-pressure bounds those. */
+    List<JobId> rejectionsBeyond(int kept, int limit);
 }

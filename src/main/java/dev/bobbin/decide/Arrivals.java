@@ -82,9 +82,9 @@ final class Arrivals {
             return;
         }
         requireRecent(command, now);
-        // Kafka's intake pauses instead, so what it has already forwarded is never turned away.
-        if (command.origin() instanceof Origin.Rest && board.isFull(command.tenant())) {
-            answers.refused(command, tooManyJobs());
+        // Any other request may have been acknowledged already, so the edges hold those back themselves.
+        if (command.origin() instanceof Origin.Rest && command.requestId() != null && board.isFull(command.tenant())) {
+            answers.refused(command, limits.tooManyJobs());
             return;
         }
         List<JobState> jobs = newJobs.apply(id);
@@ -140,12 +140,5 @@ final class Arrivals {
                                 + ") ago, so it may have run already. To run it, produce it with a current timestamp.");
             }
         }
-    }
-
-    private JobError tooManyJobs() {
-        return new JobError(
-                ErrorCode.TOO_MANY_JOBS,
-                "The tenant's waiting jobs have reached its share of bobbin.max-waiting (" + limits.maxWaiting()
-                        + ") or" + " bobbin.max-waiting-size. Send the request again later, or cancel some jobs.");
     }
 }

@@ -6,6 +6,7 @@ import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.JobId;
 import dev.bobbin.job.JobState;
 import dev.bobbin.job.JobStatus;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -17,6 +18,9 @@ import java.util.stream.Stream;
 
 /** The jobs as the decisions so far have left them, with the indexes that keep each decision cheap. */
 final class Board {
+    private static final Duration TIME_TO_LOOK = Duration.ofSeconds(30);
+    private static final int MAX_REJECTIONS = 20_000;
+
     private final Archive archive;
     private final Limits limits;
     private final Instant takeoverTime;
@@ -89,7 +93,9 @@ final class Board {
                 || job.phase() == Attempt.Phase.STOPPING) {
             return Optional.empty();
         }
-        return Stream.of(job.deadline(), job.retryTime())
+        // It may have ended in time while there was no dispatcher to see it.
+        boolean unseen = job.phase() == Attempt.Phase.RUNNING && job.deadline().isBefore(takeoverTime);
+        return Stream.of(unseen ? takeoverTime.plus(TIME_TO_LOOK) : job.deadline(), job.retryTime())
                 .filter(Objects::nonNull)
                 .min(Comparator.naturalOrder());
     }
@@ -100,7 +106,9 @@ final class Board {
     }
 
     void forgetFinishedBefore(Instant time, int limit) {
-        archive.finishedBefore(time, limit).stream()
+        Stream.concat(
+                        archive.finishedBefore(time, limit).stream(),
+                        archive.rejectionsBeyond(MAX_REJECTIONS, limit).stream())
                 .filter(id -> !decisions.jobs().containsKey(id))
                 .forEach(decisions.forgotten()::add);
     }

@@ -1,5 +1,7 @@
 package dev.bobbin.decide;
 
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.JobError;
 import java.time.Duration;
 import java.util.Map;
 
@@ -27,5 +29,12 @@ public record Limits(
 
     public boolean isFull(Backlog backlog) {
         return backlog.jobs() >= maxWaiting || backlog.bytes() >= maxWaitingBytes;
+    }
+
+    public JobError tooManyJobs() {
+        return new JobError(
+                ErrorCode.TOO_MANY_JOBS,
+                "The tenant's waiting jobs have reached its share of bobbin.max-waiting (" + maxWaiting + ") or"
+                        + " bobbin.max-waiting-size. Send the request again later, or cancel some jobs.");
     }
 }

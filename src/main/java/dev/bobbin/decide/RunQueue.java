@@ -5,10 +5,12 @@ import dev.bobbin.job.JobState;
 import dev.bobbin.job.JobStatus;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -66,13 +68,18 @@ final class RunQueue {
                 .map(Map.Entry::getValue)
                 .sorted(TURNS)
                 .toList();
+        // What a tenant is waiting for is kept for it, or smaller claims of others could pass it for ever.
+        Set<String> awaited = new HashSet<>();
         for (Line line : withRoom) {
             // Only a running job can block a lane, so this passes over at most that many.
-            Optional<JobState> next = line.laneHeads.stream().filter(this::fits).findFirst();
+            Optional<JobState> next = line.laneHeads.stream()
+                    .filter(job -> fits(job) && !awaited.contains(lane(job)))
+                    .findFirst();
             if (next.isPresent()) {
                 line.lastTurn = ++turns;
                 return next;
             }
+            awaited.addAll(line.lanes.keySet());
         }
         return Optional.empty();
     }

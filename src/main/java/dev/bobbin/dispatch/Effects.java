@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
@@ -32,6 +31,7 @@ import org.jboss.logging.Logger;
 final class Effects implements Watcher.Listener, AutoCloseable {
     private static final Logger LOG = Logger.getLogger(Effects.class);
     private static final int THREADS_PER_POOL = 8;
+    private static final String FOLLOWING = "following";
     private static final int SWEEP_SECONDS = 5;
 
     private record Current(AttemptKey attempt, Phase phase, Runnable abandon) {}
@@ -42,9 +42,8 @@ final class Effects implements Watcher.Listener, AutoCloseable {
     private final Workspace workspace;
     private final Consumer<Observation> observer;
     private final Map<JobId, Current> current = new HashMap<>();
-    // Apart, so that slow listings and copies never delay a cancel or a result.
-    private final ScheduledExecutorService staging = pool("staging", THREADS_PER_POOL);
-    private final ScheduledExecutorService finishing = pool("finishing", THREADS_PER_POOL);
+    // Apart, so that slow listings and copies delay no cancel, no result and no other tenant.
+    private final Map<String, ScheduledExecutorService> pools = new HashMap<>();
     private final ScheduledExecutorService chores = pool("chores", 2);
 
     Effects(Map<EngineKind, Engine> engines, Steps steps, Workspace workspace, Consumer<Observation> observer) {
@@ -70,11 +69,11 @@ final class Effects implements Watcher.Listener, AutoCloseable {
             before.abandon().run();
         }
         switch (job.phase()) {
-            case STAGING -> run(job, () -> steps.stage(job), staging);
-            case SUBMITTING -> run(job, () -> steps.submit(job), finishing);
+            case STAGING -> run(job, () -> steps.stage(job), "staging");
+            case SUBMITTING -> run(job, () -> steps.submit(job), FOLLOWING);
             case RUNNING -> watch(job);
-            case PUBLISHING -> run(job, () -> steps.publish(job), finishing);
-            case STOPPING -> run(job, () -> steps.stop(job), finishing);
+            case PUBLISHING -> run(job, () -> steps.publish(job), "publishing");
+            case STOPPING -> run(job, () -> steps.stop(job), FOLLOWING);
             case ENDED -> tidyUp(job);
         }
     }
@@ -82,7 +81,7 @@ final class Effects implements Watcher.Listener, AutoCloseable {
     @Override
     public synchronized void ended(JobState job, RunStatus end) {
         if (isCurrent(job)) {
-            run(job, () -> steps.conclude(job, end), finishing);
+            run(job, () -> steps.conclude(job, end), FOLLOWING);
         }
     }
 
@@ -117,7 +116,8 @@ final class Effects implements Watcher.Listener, AutoCloseable {
     public void close() {
         synchronized (this) {
             current.clear();
-            List.of(staging, finishing, chores).forEach(ExecutorService::shutdownNow);
+            chores.shutdownNow();
+            pools.values().forEach(ExecutorService::shutdownNow);
         }
         watchers.values().forEach(Watcher::close);
         engines.values().forEach(Engine::close);
@@ -128,7 +128,9 @@ final class Effects implements Watcher.Listener, AutoCloseable {
         return known != null && known.attempt().equals(job.attemptKey()) && known.phase() == job.phase();
     }
 
-    private void run(JobState job, Effect.Step step, ScheduledExecutorService pool) {
+    private void run(JobState job, Effect.Step step, String work) {
+        ScheduledExecutorService pool =
+                pools.computeIfAbsent(work + "-" + job.id().tenant(), name -> pool(name, THREADS_PER_POOL));
         Effect effect = new Effect(job, () -> steps.asOwnerOf(job, step::run), pool, observer);
         current.put(job.id(), new Current(job.attemptKey(), job.phase(), effect::abandon));
         effect.startIn(0);
@@ -138,7 +140,7 @@ final class Effects implements Watcher.Listener, AutoCloseable {
         Watcher watcher = watchers.get(job.request().engine());
         if (watcher == null) {
             // The step fails, saying that the engine is gone.
-            run(job, () -> steps.submit(job), finishing);
+            run(job, () -> steps.submit(job), FOLLOWING);
             return;
         }
         current.put(job.id(), new Current(job.attemptKey(), job.phase(), () -> watcher.forget(job.attemptKey())));

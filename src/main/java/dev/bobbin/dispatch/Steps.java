@@ -123,8 +123,14 @@ final class Steps {
         Engine engine = engines.get(job.request().engine());
         Set<String> children =
                 engine == null || launchOf(job).idle() ? Set.of() : engine.stop(job.attemptKey(), launchOf(job));
-        return new Observation.Stopped(
-                job.attemptKey(), List.copyOf(children), typed(job).logSoFar(context(job)));
+        String log;
+        try {
+            log = typed(job).logSoFar(context(job));
+        } catch (IOException e) {
+            // The job has stopped, and must end whether or not this can ever be read.
+            log = "It could not be read: " + e.getMessage();
+        }
+        return new Observation.Stopped(job.attemptKey(), List.copyOf(children), log);
     }
 
     Engine engineOf(JobState job) {

@@ -14,6 +14,7 @@ import dev.bobbin.ledger.Checkpoint;
 import dev.bobbin.ledger.KafkaClients;
 import dev.bobbin.ledger.LedgerView;
 import dev.bobbin.ledger.LedgerWriter;
+import dev.bobbin.ledger.TopicSetup;
 import dev.bobbin.ledger.Topics;
 import dev.bobbin.tenant.TenantSettings;
 import dev.bobbin.tenant.Tenants;
@@ -25,12 +26,14 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.jboss.logging.Logger;
 
 /** Takes over from whoever dispatched before. */
 @Singleton
 final class Terms {
     private final KafkaClients kafka;
     private final Topics topics;
+    private final TopicSetup setup;
     private final LedgerView view;
     private final Hadoop hadoop;
     private final JobTypes types;
@@ -43,6 +46,7 @@ final class Terms {
     Terms(
             KafkaClients kafka,
             Topics topics,
+            TopicSetup setup,
             LedgerView view,
             Hadoop hadoop,
             JobTypes types,
@@ -54,6 +58,7 @@ final class Terms {
             @All List<CommitListener> listeners) {
         this.kafka = kafka;
         this.topics = topics;
+        this.setup = setup;
         this.view = view;
         this.hadoop = hadoop;
         this.types = types;
@@ -66,6 +71,7 @@ final class Terms {
 
     /** Fences the old leader, catches up, moves the consumer to the first undecided command, and resumes every job. */
     Term begin(KafkaConsumer<byte[], byte[]> consumer, Consumer<Observation> observer) throws InterruptedException {
+        setup.restoreOutputs().forEach(Logger.getLogger(Terms.class)::error);
         String installation = kafka.topicId(topics.ledger().topic());
         String commandsId = kafka.topicId(topics.commands().topic());
         LedgerWriter writer = new LedgerWriter(kafka, topics, view, consumer::groupMetadata);

@@ -45,7 +45,7 @@ final class StagingRunner extends YARNRunner {
     static Optional<ApplicationSubmissionContext> savedSubmission(AttemptFolder folder) throws IOException {
         try {
             return Optional.of(new ApplicationSubmissionContextPBImpl(
-                    YarnProtos.ApplicationSubmissionContextProto.parseFrom(folder.read(SUBMISSION))));
+                    YarnProtos.ApplicationSubmissionContextProto.parseFrom(folder.readSmall(SUBMISSION))));
         } catch (FileNotFoundException e) {
             return Optional.empty();
         }

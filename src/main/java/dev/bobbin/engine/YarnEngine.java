@@ -36,6 +36,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.security.authorize.AccessControlList;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
@@ -44,6 +45,7 @@ import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.jboss.logging.Logger;
 
 /**
  * Runs each attempt as one YARN application, and follows those that it starts by their tags. It keeps nothing in
@@ -152,7 +154,7 @@ public final class YarnEngine implements Engine {
             Optional<AttemptKey> attempt = attemptOf(report);
             attempt.ifPresent(key -> active.put(key, report));
             if (isRunning(report) && attempt.filter(hasEnded).isPresent()) {
-                yarn.kill(report.getApplicationId(), STOPPED);
+                killOrphan(report);
             }
         }
         Map<AttemptKey, RunStatus> statuses = new HashMap<>();
@@ -162,11 +164,13 @@ public final class YarnEngine implements Engine {
                     .collect(Collectors.partitioningBy(
                             report -> report.getApplicationId().equals(id)));
             List<ApplicationReport> own = requireNonNull(isOwn.get(true));
-            RunStatus status = own.isEmpty() ? statusOf(id) : RunStatus.of(own.get(0));
+            Optional<ApplicationReport> report = own.isEmpty() ? yarn.find(id) : Optional.of(own.get(0));
+            RunStatus status = report.map(RunStatus::of).orElse(RunStatus.UNKNOWN);
+            String owner = report.map(ApplicationReport::getUser).orElse("");
             statuses.put(
                     run.getKey(),
                     status.withRunningChildren(requireNonNull(isOwn.get(false)).stream()
-                            .filter(YarnEngine::isRunning)
+                            .filter(child -> isRunning(child) && child.getUser().equals(owner))
                             .toList()));
         }
         return statuses;
@@ -190,7 +194,7 @@ public final class YarnEngine implements Engine {
         yarn.kill(idOf(launch), STOPPED);
         AttemptFolder folder = folderOf(launch);
         folder.fileSystem().delete(folder.resolve(StagingRunner.STAGING), true);
-        for (ApplicationReport report : tagged(tagOf(attempt), ACTIVE)) {
+        for (ApplicationReport report : ownedBy(attempt, ACTIVE)) {
             yarn.kill(report.getApplicationId(), STOPPED);
         }
         return children(attempt, launch).keySet();
@@ -208,7 +212,7 @@ public final class YarnEngine implements Engine {
     private Map<String, RunStatus> children(AttemptKey attempt, Launch launch) throws IOException {
         Map<String, RunStatus> children = new TreeMap<>();
         Applications.children(folderOf(launch)).forEach(id -> children.put(id, RunStatus.UNKNOWN));
-        for (ApplicationReport report : tagged(tagOf(attempt), EnumSet.allOf(YarnApplicationState.class))) {
+        for (ApplicationReport report : ownedBy(attempt, EnumSet.allOf(YarnApplicationState.class))) {
             children.put(report.getApplicationId().toString(), RunStatus.of(report));
         }
         children.remove(idOf(launch).toString());
@@ -219,8 +223,21 @@ public final class YarnEngine implements Engine {
         return yarn.call(client -> client.getApplications(null, EnumSet.copyOf(states), Set.of(tag)));
     }
 
-    private RunStatus statusOf(ApplicationId id) throws IOException {
-        return yarn.find(id).map(RunStatus::of).orElse(RunStatus.UNKNOWN);
+    /** The current user's only, since anybody can put any tag on an application. */
+    private List<ApplicationReport> ownedBy(AttemptKey attempt, Set<YarnApplicationState> states) throws IOException {
+        String user = UserGroupInformation.getCurrentUser().getShortUserName();
+        return tagged(tagOf(attempt), states).stream()
+                .filter(report -> report.getUser().equals(user))
+                .toList();
+    }
+
+    /** One that YARN will not let the service kill must not keep it from seeing the others. */
+    private void killOrphan(ApplicationReport orphan) {
+        try {
+            yarn.kill(orphan.getApplicationId(), STOPPED);
+        } catch (IOException e) {
+            Logger.getLogger(YarnEngine.class).debugf(e, "Could not kill %s", orphan.getApplicationId());
+        }
     }
 
     private String tagOf(AttemptKey attempt) {

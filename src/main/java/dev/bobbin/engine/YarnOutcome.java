@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.ipc.RetriableException;
+import org.apache.hadoop.mapreduce.v2.jobhistory.JHAdminConfig;
 
 /** How an attempt's applications ended. YARN's final status is the verdict; only where it has forgotten does history stand in. */
 final class YarnOutcome {
@@ -47,6 +48,16 @@ final class YarnOutcome {
         if (end.state() == RunStatus.State.FAILED || history != null) {
             return Conclusion.failed(
                     Diagnosis.of(folder, history == null ? "" : history.taskError(), end.diagnostics()));
+        }
+        if (end.state() == RunStatus.State.SUCCEEDED) {
+            return Conclusion.failed(new Failure(
+                    new JobError(
+                            ErrorCode.OUTCOME_UNKNOWN,
+                            applicationId + " succeeded, but its master left no history file in " + folder.path()
+                                    + ". Check that the nodes' mapred-site.xml does not make "
+                                    + JHAdminConfig.MR_HISTORY_INTERMEDIATE_DONE_DIR + " final."),
+                    Failure.Kind.PASSING,
+                    ""));
         }
         JobError unknown = new JobError(
                 ErrorCode.OUTCOME_UNKNOWN,

@@ -27,6 +27,15 @@ public final class Hadoop {
     private final Configuration conf;
     private final Configuration forCluster;
 
+    static {
+        // Hadoop fixes these at first use, from the class path. They must admit the history of any job that a cluster
+        // ran.
+        Configuration generous = new Configuration(false);
+        generous.setInt(MRJobConfig.COUNTERS_MAX_KEY, 100_000);
+        generous.setInt(MRJobConfig.COUNTER_GROUPS_MAX_KEY, 10_000);
+        org.apache.hadoop.mapreduce.counters.Limits.init(generous);
+    }
+
     public Hadoop(HadoopSettings settings) {
         this.settings = settings;
         Configuration loaded = new JobConf(new YarnConfiguration());

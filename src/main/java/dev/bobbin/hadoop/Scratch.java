@@ -25,7 +25,7 @@ public final class Scratch {
 
     public static void deleteAll(AttemptFolder folder, Configuration conf) throws IOException {
         for (String note : folder.list(NOTES)) {
-            String parent = new String(folder.read(note), UTF_8);
+            String parent = new String(folder.readSmall(note), UTF_8);
             if (parent.endsWith("\n")) {
                 Path scratch = in(new Path(URI.create(parent.strip())), folder);
                 scratch.getFileSystem(conf).delete(scratch, true);

@@ -7,8 +7,9 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Tells which Hadoop settings must stay out of {@code job.xml}. */
 final class SecretKeys implements Predicate<String> {
-    /** Hadoop's own list leaves these out. */
-    private static final Pattern KEY_PAIRS = Pattern.compile("(?i)(access\\.?key(\\.?id)?|secret\\.?key)$");
+    /** Hadoop's own list leaves some of these out, and a cluster can shorten it. */
+    private static final Pattern MORE = Pattern.compile(
+            "(?i)(access\\.?key(\\.?id)?|secret(\\.?key)?|encryption\\.key|session\\.token|password)$|\\.sas\\.(?!token\\.provider)|\\.account\\.key\\.");
 
     private final ConfigRedactor redactor;
 
@@ -18,6 +19,6 @@ final class SecretKeys implements Predicate<String> {
 
     @Override
     public boolean test(String key) {
-        return !redactor.redact(key, "").isEmpty() || KEY_PAIRS.matcher(key).find();
+        return !redactor.redact(key, "").isEmpty() || MORE.matcher(key).find();
     }
 }

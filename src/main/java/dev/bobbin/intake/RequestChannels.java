@@ -36,16 +36,17 @@ final class RequestChannels {
             Map.entry("tracing-enabled", "false"));
 
     private final KafkaConnector connector;
-private final KafkaClients kafka;
+    private final KafkaClients kafka;
 
-    RequestChannels(@Connector(KafkaConnector.CONNECTOR_NAME) KafkaConnector connector, KafkaClients kafka) { this.kafka = kafka;
+    RequestChannels(@Connector(KafkaConnector.CONNECTOR_NAME) KafkaConnector connector, KafkaClients kafka) {
+        this.kafka = kafka;
         this.connector = connector;
     }
 
     /** Batches of records. The consumer pauses, and keeps its partitions, while nobody asks for the next. */
     Iterable<? extends Message<?>> open(Topics.OfTenant topics) {
         Map<String, String> settings = new HashMap<>(kafka.settings());
-settings.putAll(SETTINGS);
+        settings.putAll(SETTINGS);
         settings.put("channel-name", topics.intakeGroup());
         settings.put("group.id", topics.intakeGroup());
         settings.put("topics", String.join(",", topics.requests()));

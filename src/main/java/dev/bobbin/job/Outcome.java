@@ -29,6 +29,7 @@ public record Outcome(
     private static final int MAX_WARNINGS = 50;
     private static final int MAX_WARNING_LENGTH = 1_000;
     private static final int MAX_COUNTERS = 500;
+    private static final int MAX_LOG = 32_000;
     private static final int MAX_CHILDREN = 2_000;
 
     public Outcome {
@@ -49,6 +50,7 @@ public record Outcome(
             counters = first;
         }
         children = children.stream().distinct().sorted().limit(MAX_CHILDREN).toList();
+        log = Texts.cap(log, MAX_LOG);
     }
 
     public Outcome(

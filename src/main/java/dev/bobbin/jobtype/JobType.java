@@ -39,7 +39,8 @@ public interface JobType<S> {
         return List.of();
     }
 
-    default Optional<Claim> claim(S spec, Tenant tenant) {
+    /** What the job must hold while it runs. {@code conf} is the request's. */
+    default Optional<Claim> claim(S spec, Tenant tenant, Map<String, String> conf) {
         return Optional.empty();
     }
 

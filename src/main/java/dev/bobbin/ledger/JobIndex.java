@@ -31,6 +31,7 @@ public final class JobIndex implements Archive {
     private final NavigableSet<Remembered> byFinishTime = new TreeSet<>(
             Comparator.<Remembered>comparingLong(job -> job.finishMillis).thenComparingLong(job -> job.sequence));
     private final SetMultimap<JobId, JobId> failedAfter = LinkedHashMultimap.create();
+    private final SetMultimap<String, JobId> rejectedByTenant = LinkedHashMultimap.create();
     private final Map<JobId, JobState> active = new HashMap<>();
     private final Backlogs backlogs = new Backlogs();
 
@@ -43,6 +44,9 @@ public final class JobIndex implements Archive {
         }
         if (job.status.isFinal()) {
             byFinishTime.add(job);
+            if (job.status == JobStatus.REJECTED) {
+                rejectedByTenant.put(job.id.tenant(), job.id);
+            }
             job.failedAfter.forEach(dependency -> failedAfter.put(dependency, job.id));
         } else {
             active.put(job.id, state);
@@ -64,6 +68,7 @@ public final class JobIndex implements Archive {
         bySequence.remove(job.sequence, job);
         if (job.active == null) {
             byFinishTime.remove(job);
+            rejectedByTenant.remove(job.id.tenant(), job.id);
             job.failedAfter.forEach(dependency -> failedAfter.remove(dependency, job.id));
         } else {
             active.remove(job.id);
@@ -146,5 +151,13 @@ public final class JobIndex implements Archive {
             ids.add(job.id);
         }
         return ids;
+    }
+
+    @Override
+    public synchronized List<JobId> rejectionsBeyond(int kept, int limit) {
+        return rejectedByTenant.asMap().values().stream()
+                .flatMap(ids -> ids.stream().limit(Math.max(0, ids.size() - kept)))
+                .limit(limit)
+                .toList();
     }
 }

@@ -1,13 +1,12 @@
 package dev.bobbin.ledger;
 
-import jakarta.inject.Inject;
-import org.eclipse.microprofile.config.Config;
-import com.google.common.collect.Maps;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import io.smallrye.common.annotation.Identifier;
 import jakarta.annotation.PreDestroy;
+import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.HashMap;
@@ -29,6 +28,7 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.eclipse.microprofile.config.Config;
 
 /** Makes every Kafka client from the operator's {@code kafka.*} settings. What the promises rest on overrides them. */
 @Singleton
@@ -40,11 +40,16 @@ public final class KafkaClients {
     private volatile boolean adminOpen;
 
     /** Each is looked up again, because Quarkus's map lets a variable win over {@code -D}, and over the embedded broker. */
-@Inject
-KafkaClients(@Identifier("default-kafka-broker") Map<String, Object> settings, Config config) {
-this(Maps.transformEntries(settings, (key, value) -> config.getOptionalValue("kafka." + key, String.class).map(Object.class::cast).orElse(value))); }
+    @Inject
+    KafkaClients(@Identifier("default-kafka-broker") Map<String, Object> settings, Config config) {
+        this(Maps.transformEntries(
+                settings,
+                (key, value) -> config.getOptionalValue("kafka." + key, String.class)
+                        .map(Object.class::cast)
+                        .orElse(value)));
+    }
 
-public KafkaClients(Map<String, Object> settings) {
+    public KafkaClients(Map<String, Object> settings) {
         common = new HashMap<>(Map.of("retry.backoff.ms", 5, "enable.metrics.push", false));
         common.putAll(settings);
         common.remove(ConsumerConfig.GROUP_ID_CONFIG);
@@ -53,9 +58,11 @@ public KafkaClients(Map<String, Object> settings) {
     }
 
     /** For a client that is made elsewhere. */
-public Map<String, String> settings() { return Maps.transformValues(Map.copyOf(common), String::valueOf); }
+    public Map<String, String> settings() {
+        return Maps.transformValues(Map.copyOf(common), String::valueOf);
+    }
 
-public Optional<String> bootstrapServers() {
+    public Optional<String> bootstrapServers() {
         return Optional.ofNullable(common.get(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG))
                 .map(Object::toString)
                 .filter(servers -> !servers.isBlank());

@@ -36,11 +36,13 @@ public final class TopicSetup {
     private final KafkaClients kafka;
     private final TopicSettings settings;
     private final List<Shape> shapes = new ArrayList<>();
+    private final Set<String> outputs = new HashSet<>();
 
     public TopicSetup(KafkaClients kafka, Topics topics, TopicSettings settings) {
         this.kafka = kafka;
         this.settings = settings;
         for (Topics.OfTenant own : topics.byTenant().values()) {
+            outputs.addAll(List.of(own.results(), own.events(), own.deadLetter()));
             own.requests().forEach(name -> shapes.add(new Shape(name, false, Map.of(), Map.of())));
             shapes.add(new Shape(own.results(), false, Map.of(MAX_BYTES, RESULT_BYTES), Map.of()));
             shapes.add(new Shape(own.events(), false, Map.of(MAX_BYTES, RESULT_BYTES), Map.of()));
@@ -102,6 +104,15 @@ public final class TopicSetup {
             problems.addAll(create(missing, create));
         }
         return problems;
+    }
+
+    /** Creates again the topics that users read, if one was deleted: no transaction can commit without it. */
+    public List<String> restoreOutputs() {
+        Set<String> present = KafkaClients.get(kafka.admin().listTopics().names());
+        List<Shape> missing = shapes.stream()
+                .filter(shape -> outputs.contains(shape.name()) && !present.contains(shape.name()))
+                .toList();
+        return missing.isEmpty() ? List.of() : create(missing, true);
     }
 
     private List<String> check(Shape shape, TopicDescription topic) {

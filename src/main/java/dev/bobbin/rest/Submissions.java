@@ -1,9 +1,12 @@
 package dev.bobbin.rest;
 
 import dev.bobbin.admission.Admission;
+import dev.bobbin.decide.Limits;
+import dev.bobbin.dispatch.DispatchSettings;
 import dev.bobbin.job.Action;
 import dev.bobbin.job.Command;
 import dev.bobbin.job.JobError;
+import dev.bobbin.job.JobException;
 import dev.bobbin.job.JobExecutionResult;
 import dev.bobbin.job.JobRequest;
 import dev.bobbin.job.JobState;
@@ -14,6 +17,7 @@ import dev.bobbin.job.Submission;
 import dev.bobbin.job.Verdict;
 import dev.bobbin.ledger.CommandLog;
 import dev.bobbin.ledger.LedgerView;
+import dev.bobbin.tenant.TenantSettings;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
@@ -41,8 +45,15 @@ final class Submissions {
     private final Admission admission;
     private final CommandLog commands;
     private final LedgerView view;
+    private final Limits limits;
 
-    Submissions(Admission admission, CommandLog commands, LedgerView view) {
+    Submissions(
+            Admission admission,
+            CommandLog commands,
+            LedgerView view,
+            DispatchSettings settings,
+            TenantSettings tenants) {
+        this.limits = settings.limits(tenants);
         this.admission = admission;
         this.commands = commands;
         this.view = view;
@@ -64,6 +75,13 @@ final class Submissions {
         String callId = UUID.randomUUID().toString();
         RawRequest raw = new RawRequest(null, body, headers, body.length > Admission.MAX_REQUEST_BYTES);
         Command command = admission.admit(tenant, new Origin.Rest(callId), raw, implied);
+        boolean startsJob = command.action() instanceof Action.Submit || command.action() instanceof Action.Rerun;
+        // The dispatcher turns away only requests with an id, which it alone can tell from repeats.
+        if (startsJob
+                && command.requestId() == null
+                && limits.isFull(view.jobs().backlog(tenant))) {
+            throw new JobException(limits.tooManyJobs());
+        }
         CompletableFuture<Verdict> verdict = view.verdictOn(callId, VERDICT_TIMEOUT);
         try {
             commands.append(List.of(command));

@@ -212,7 +212,7 @@ class AdmissionTest {
                 "s3a://KEY:hush/hush@bucket/a",
                 "hdfs://me:hush@nn:8020/a",
                 "-Durl=jdbc:postgresql://me:1hush@db/a",
-                "ftp://:hush@host"
+                "ftp:\\/\\/:hush@host"
             })
     void aPasswordInAUriIsRefusedAndGoesNoFurther(String uri) {
         Command command = admit(utf8("{\"type\": \"probe\", \"labels\": {\"source\": \"" + uri + "\"}}"));

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -94,6 +95,51 @@ class DeciderTest {
             assertThat(runningIds()).containsExactly(next);
             succeed(next);
         }
+    }
+
+    @Test
+    void smallClaimsOfOneTenantDoNotPassAnothersLargeOneForEver() {
+        submit("red~1", request -> request.claim = new Claim("server", 1, 2));
+        submit("blue~whole", request -> request.claim = new Claim("server", 2, 2));
+        submit("red~2", request -> request.claim = new Claim("server", 1, 2));
+        assertThat(runningIds()).containsExactly("red~1");
+        succeed("red~1");
+        assertThat(runningIds()).containsExactly("blue~whole");
+    }
+
+    @Test
+    void aJobThatEndedWhileNobodyLookedIsNotTimedOut() {
+        for (String id : List.of("ended", "hung")) {
+            submit(id, request -> request.timeout = Duration.ofMinutes(10));
+            advanceTo(id, Phase.RUNNING);
+        }
+        now = now.plus(Duration.ofMinutes(15));
+        restartWith(limits);
+        pass(Duration.ofSeconds(1));
+        succeed("ended");
+        pass(Duration.ofMinutes(1));
+        assertThat(job("ended").status()).isEqualTo(JobStatus.SUCCEEDED);
+        assertThat(job("hung").phase()).isEqualTo(Phase.STOPPING);
+    }
+
+    @Test
+    void aRestCallWithNoIdIsNeverDroppedSinceItMayHaveBeenAcknowledged() {
+        restartWith(limits(1, 1));
+        submit("running");
+        submit("waiting");
+        Command late = Requests.command(new Origin.Rest("1"), null, new Action.Submit(Requests.of(request -> {})), "c");
+        assertThat(decide(List.of(), List.of(late)).jobs()).containsOnlyKeys(late.newJobId());
+    }
+
+    @Test
+    void aFloodOfBadRecordsIsNotRememberedWhole() {
+        Action bad = new Action.Reject(new JobError(ErrorCode.INVALID_REQUEST, "not JSON"));
+        List<Command> flood =
+                Stream.generate(() -> kafka(null, bad)).limit(20_002).toList();
+        decide(List.of(), flood);
+        assertThat(pass(Duration.ZERO).forgotten())
+                .containsExactly(flood.get(0).rejectionId(), flood.get(1).rejectionId());
+        assertThat(decide(List.of(), flood).results()).isEmpty();
     }
 
     @Test

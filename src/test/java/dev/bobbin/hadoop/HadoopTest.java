@@ -25,6 +25,8 @@ class HadoopTest {
     void keepsSecretsAndServiceSettingsOutOfAJobsConfiguration() throws IOException {
         Configuration site = new Configuration(false);
         site.set("fs.s3a.secret.key", "marker-1");
+        site.set("fs.s3a.bucket.b.encryption.key", "marker-3");
+        site.set("fs.azure.sas.logs.account.blob.core.windows.net", "marker-4");
         site.set("fs.s3a.endpoint", "http://127.0.0.1:1");
         site.set("ipc.client.connect.max.retries", "50");
         try (OutputStream out = Files.newOutputStream(folder.resolve("core-site.xml"))) {

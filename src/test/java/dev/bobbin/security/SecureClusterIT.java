@@ -294,7 +294,8 @@ class SecureClusterIT {
                 .json();
     }
 
-    private static void countLocally(int from, int to) { JsonNode input = bobbin.log("red.results").awaitKey("red~count").json().get("outputPath");
+    private static void countLocally(int from, int to) {
+        JsonNode input = bobbin.log("red.results").awaitKey("red~count").json().get("outputPath");
         for (int i = from; i < to; i++) {
             for (String tenant : List.of("red", "blue")) {
                 assertEnded(
@@ -305,7 +306,9 @@ class SecureClusterIT {
                                         "type",
                                         "wordcount",
                                         "engine",
-                                        "local", "inputPaths", input,
+                                        "local",
+                                        "inputPaths",
+                                        input,
                                         "outputPath",
                                         bucket + "/local")),
                         "SUCCEEDED");

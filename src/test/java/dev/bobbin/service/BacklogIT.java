@@ -23,6 +23,9 @@ class BacklogIT {
             Replica.Answer refused = rest.post("/api/jobs", jobs.local("extra"));
             assertThat(refused.status()).isEqualTo(429);
             assertThat(refused.headers().firstValue("Retry-After")).isPresent();
+            assertThat(rest.post("/api/jobs", jobs.local("none").without("requestId"))
+                            .status())
+                    .isEqualTo(429);
             assertThat(rest.get("/api/jobs/w3").status()).isEqualTo(404);
 
             for (int i = 0; i < 5; i++) {

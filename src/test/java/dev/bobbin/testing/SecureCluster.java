@@ -181,7 +181,7 @@ public final class SecureCluster implements AutoCloseable {
         site.put("yarn.resourcemanager.work-preserving-recovery.scheduling-wait-ms", "500");
         site.put("yarn.resourcemanager.connect.retry-interval.ms", "300");
         site.put("yarn.app.mapreduce.am.staging-dir", "/user");
-site.put("yarn.nodemanager.delete.debug-delay-sec", "3600");
+        site.put("yarn.nodemanager.delete.debug-delay-sec", "3600");
         site.put("ipc.client.connect.retry.interval", "200");
         for (int i = 1; i <= 2; i++) {
             site.put("dfs.namenode.rpc-address.pair.nn" + i, Ports.freeAddress());

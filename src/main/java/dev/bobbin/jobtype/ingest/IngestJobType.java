@@ -124,7 +124,7 @@ public final class IngestJobType implements JobType<IngestSpec> {
     }
 
     @Override
-    public Optional<Claim> claim(IngestSpec spec, Tenant tenant) {
+    public Optional<Claim> claim(IngestSpec spec, Tenant tenant, Map<String, String> conf) {
         int capacity = servers.named(requireNonNull(spec.server())).maxConnections();
         return Optional.of(
                 new Claim("connections to " + spec.server(), Math.min(spec.connections(), capacity), capacity));

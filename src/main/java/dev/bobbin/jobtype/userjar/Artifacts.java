@@ -25,12 +25,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** Finds a request's files, each on its own file system, names them, and has them cached on the cluster. */
 @Singleton
 final class Artifacts {
+    private static final Pattern ON_TASKS_CLASS_PATH = Pattern.compile("(?i).*\\.(jar|class)");
     private static final int MAX_FILES = 2_000;
     private static final List<String> ARCHIVE_ENDINGS = List.of(".tar.gz", ".tgz", ".tar", ".zip", ".jar");
 
@@ -98,6 +100,9 @@ final class Artifacts {
             NamedPath entry = NamedPath.parse(text);
             for (Entry file : find(entry.path(), grants.attachmentRules(), conf)) {
                 String name = entry.nameFor(file.shown());
+                if (ON_TASKS_CLASS_PATH.matcher(name).matches()) {
+                    grants.codeRules().check(file.real(), file.shown());
+                }
                 Wanted other = named.put(
                         name, new Wanted(kind, file, kind == Kind.ARCHIVE ? archiveEnding(file.shown()) : ""));
                 if (other != null

@@ -37,7 +37,7 @@ final class DriverVerdict {
     static Conclusion of(AttemptFolder folder, Conclusion run) throws IOException {
         Fields report;
         try {
-            report = Fields.parse(folder.read(DriverReport.FILE));
+            report = Fields.parse(folder.readSmall(DriverReport.FILE));
         } catch (FileNotFoundException e) {
             report = new Fields();
         }
@@ -60,7 +60,7 @@ final class DriverVerdict {
     static String output(AttemptFolder folder) throws IOException {
         List<String> files = folder.list(DriverReport.OUTPUT_FOLDER);
         for (int i = files.size() - 1; i >= 0; i--) {
-            String text = new String(folder.read(files.get(i)), UTF_8);
+            String text = new String(folder.readSmall(files.get(i)), UTF_8);
             if (!text.isEmpty()) {
                 return text;
             }
@@ -115,7 +115,7 @@ final class DriverVerdict {
             return cause;
         }
         if (folder.createOnce(DriverSpec.MARKER, CALLED_OFF)
-                || Arrays.equals(folder.read(DriverSpec.MARKER), CALLED_OFF)) {
+                || Arrays.equals(folder.readSmall(DriverSpec.MARKER), CALLED_OFF)) {
             return cause.error().code() == ErrorCode.OUTCOME_UNKNOWN
                     ? Failure.interrupted("YARN lost the launcher before the driver had started.")
                     : cause;

@@ -81,8 +81,8 @@ public final class JarJobType implements JobType<JarSpec> {
     }
 
     @Override
-    public Optional<Claim> claim(JarSpec spec, Tenant tenant) {
-        return hadoop.hasCluster() ? Optional.of(room.claim(spec, tenant.launcherQueue())) : Optional.empty();
+    public Optional<Claim> claim(JarSpec spec, Tenant tenant, Map<String, String> conf) {
+        return hadoop.hasCluster() ? Optional.of(room.claim(spec, tenant.launcherQueue(), conf)) : Optional.empty();
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.bobbin.jobtype.userjar;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.bobbin.hadoop.Hadoop;
 import dev.bobbin.hadoop.ResourceManager;
@@ -69,12 +70,20 @@ final class LauncherRoom {
     }
 
     /** Launchers get half of the share at most, and always leave room for a child's master. Unknown means one at a time. */
-    Claim claim(JarSpec spec, String queue) {
+    Claim claim(JarSpec spec, String queue, Map<String, String> requested) {
         Optional<Share> share = Optional.ofNullable(shares.get(queue));
         long room = configuredMb.orElseGet(() -> share.map(
                         known -> Math.min(known.guaranteedMb() / 2, known.guaranteedMb() - childMasterMb(conf)))
                 .orElse(0L));
-        int amount = containerMb(spec);
+        // That room is for a master of the usual size, so a request for larger ones claims the difference.
+        int master = allocated(Math.min(
+                1 << 24,
+                requireNonNullElse(
+                        Ints.tryParse(requested
+                                .getOrDefault(MRJobConfig.MR_AM_VMEM_MB, "")
+                                .strip()),
+                        0)));
+        int amount = containerMb(spec) + Math.max(0, master - childMasterMb(conf));
         return new Claim(
                 "the launchers' queue " + queue, amount, (int) Math.min(Integer.MAX_VALUE / 2, Math.max(room, amount)));
     }

@@ -70,7 +70,7 @@ public final class WordCountJobType implements JobType<WordCountSpec> {
 
     /** Jobs for one exact folder take turns: S3 could not keep two of them apart. */
     @Override
-    public Optional<Claim> claim(WordCountSpec spec, Tenant tenant) {
+    public Optional<Claim> claim(WordCountSpec spec, Tenant tenant, Map<String, String> conf) {
         return spec.outputLayout() == OutputLayout.EXACT
                 ? Optional.of(new Claim("output " + spec.outputPath(), 1, 1))
                 : Optional.empty();

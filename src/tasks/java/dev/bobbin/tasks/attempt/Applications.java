@@ -29,6 +29,7 @@ public final class Applications {
     public static List<String> children(AttemptFolder folder) throws IOException {
         return folder.list(CHILDREN).stream()
                 .map(name -> name.substring(CHILDREN.length() + 1))
+                .filter(name -> name.matches("application_\\d{1,19}_\\d{1,10}"))
                 .collect(Collectors.toList());
     }
 

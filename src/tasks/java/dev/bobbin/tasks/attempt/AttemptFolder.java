@@ -20,6 +20,8 @@ import org.apache.hadoop.io.IOUtils;
 public final class AttemptFolder {
     private static final String KEY = "bobbin.attempt.folder";
 
+    private static final int MAX_SMALL_BYTES = 8 << 20;
+
     private final Path path;
     private final FileSystem fs;
 
@@ -71,6 +73,14 @@ public final class AttemptFolder {
             }
             throw e;
         }
+    }
+
+    /** For a file that a user's driver can replace, so that it cannot fill the service's heap. */
+    public byte[] readSmall(String name) throws IOException {
+        if (fs.getFileStatus(resolve(name)).getLen() > MAX_SMALL_BYTES) {
+            throw new IOException(resolve(name) + " is larger than any that Bobbin writes");
+        }
+        return read(name);
     }
 
     public byte[] read(String name) throws IOException {

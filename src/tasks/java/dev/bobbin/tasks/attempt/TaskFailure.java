@@ -55,7 +55,7 @@ public final class TaskFailure {
         List<String> names = folder.list(FOLDER);
         TaskFailure earliest = null;
         for (String name : names.subList(0, Math.min(names.size(), MAX_READ))) {
-            Fields fields = Fields.parse(folder.read(name));
+            Fields fields = Fields.parse(folder.readSmall(name));
             if (!fields.get("message").isEmpty()) {
                 TaskFailure failure = new TaskFailure(
                         fields.get("code").isEmpty() ? null : fields.get("code"),

@@ -64,7 +64,7 @@ public final class DriverMain {
     private Method findMain(DriverSpec spec, List<String> args) throws IOException, ClassNotFoundException {
         File jar = folder.fileOf(spec.artifacts().get(0)).toFile();
         String inManifest = manifestMainClass(jar);
-        ClassLoader loader = classLoader(jar, spec);
+        URLClassLoader loader = classLoader(jar, spec);
         Thread.currentThread().setContextClassLoader(loader);
         String name = spec.mainClass().isEmpty() ? inManifest : spec.mainClass();
         if (!inManifest.isEmpty() && !has(loader, name)) {
@@ -92,8 +92,9 @@ public final class DriverMain {
                 + "' has no public static void main(String[]). Name the driver's class in mainClass.");
     }
 
-    private static boolean has(ClassLoader loader, String className) {
-        return loader.getResource(className.replace('.', '/') + ".class") != null;
+    /** Not among the cluster's own classes, or any allowed jar would let a request run any of Hadoop's tools. */
+    private static boolean has(URLClassLoader loader, String className) {
+        return loader.findResource(className.replace('.', '/') + ".class") != null;
     }
 
     private static String manifestMainClass(File jar) throws IOException {
@@ -107,7 +108,7 @@ public final class DriverMain {
         }
     }
 
-    private ClassLoader classLoader(File jar, DriverSpec spec) throws IOException {
+    private URLClassLoader classLoader(File jar, DriverSpec spec) throws IOException {
         Path unpacked = folder.temp().resolve("unpacked");
         RunJar.unJar(jar, unpacked.toFile(), NESTED_CLASS_PATH);
         List<Path> entries =
@@ -119,8 +120,7 @@ public final class DriverMain {
                 .filter(artifact -> artifact.kind() == Artifact.Kind.LIBRARY)
                 .map(folder::fileOf)
                 .forEach(entries::add);
-        // Tasks find the request's files on their class path too.
-        entries.add(folder.work());
+
         List<URL> urls = new ArrayList<>();
         for (Path entry : entries) {
             urls.add(entry.toUri().toURL());

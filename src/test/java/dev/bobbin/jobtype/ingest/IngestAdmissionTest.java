@@ -75,9 +75,9 @@ class IngestAdmissionTest {
     void aJobClaimsItsConnectionsAndNeverMoreThanTheServerHas() throws IOException {
         IngestRig rig = IngestRig.onDisk(folder, SERVER);
 
-        assertThat(rig.type.claim(rig.admit("maxConnections", 2), rig.tenant))
+        assertThat(rig.type.claim(rig.admit("maxConnections", 2), rig.tenant, Map.of()))
                 .hasValue(new Claim("connections to partner", 2, 5));
-        assertThat(rig.type.claim(rig.admit("maxConnections", 50), rig.tenant))
+        assertThat(rig.type.claim(rig.admit("maxConnections", 50), rig.tenant, Map.of()))
                 .hasValue(new Claim("connections to partner", 5, 5));
     }
 

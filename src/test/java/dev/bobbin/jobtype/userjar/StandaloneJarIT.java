@@ -127,6 +127,11 @@ class StandaloneJarIT {
                 rest.run(request("apps/bare.jar").put("mainClass", "Etl")),
                 "INVALID_REQUEST",
                 "'Etl' is not in bare.jar");
+        assertEnded(
+                rest.run(request("apps/bare.jar", "-ls").put("mainClass", "org.apache.hadoop.fs.FsShell")),
+                "INVALID_REQUEST",
+                "is not in bare.jar");
+        assertEnded(rest.run(request("apps/app.jar").put("files", "outside.jar")), "FORBIDDEN", "bobbin.jars.allowed");
         assertEnded(rest.run(request("apps/future.jar")), "TASK_FAILED", "--release");
         assertEnded(
                 rest.run(request("apps/app.jar", "wrong-fs")), "TASK_FAILED", "Wrong FS", "path.getFileSystem(conf)");
