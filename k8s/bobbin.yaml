@@ -57,6 +57,7 @@ spec:
             - "-Dbobbin.auth.tokens.admin.token=${TOKEN_ADMIN}"
             - "-Dbobbin.auth.tokens.scheduler.roles=submitter,reader"
             - "-Dbobbin.auth.tokens.scheduler.token=${TOKEN_SCHEDULER}"
+            - "-Dbobbin.hadoop.properties.\"mapreduce.cluster.local.dir\"=/tmp/bobbin-local"
             - "-Dbobbin.management.host=0.0.0.0"
             - "-Dbobbin.management.port=9000"
             - "-Dbobbin.topics.prefix=bobbin"
@@ -68,6 +69,9 @@ spec:
               value: "kafka:9092"
             - name: HADOOP_CONF_DIR
               value: /etc/hadoop/conf
+            # S3A buffers here. The cluster's own hadoop.tmp.dir may be a folder that a pod cannot write.
+            - name: LOCAL_DIRS
+              value: /tmp
             - name: HADOOP_USER_NAME
               value: "bobbin"
             - name: JAVA_OPTS

@@ -10,6 +10,7 @@
   "bobbin.management.host" "0.0.0.0"
   "bobbin.management.port" .Values.managementPort
   "bobbin.topics.prefix" $kafka.topicPrefix
+  "bobbin.hadoop.properties.\"mapreduce.cluster.local.dir\"" "/tmp/bobbin-local"
   "bobbin.yarn.queue" .Values.hadoop.queue
   "bobbin.yarn.launcher-queue" .Values.hadoop.launcherQueue
   "bobbin.kerberos.principal" .Values.kerberos.principal
@@ -43,6 +44,9 @@
   value: {{ required "Set kafka.bootstrapServers to the brokers' addresses, such as kafka:9092." $kafka.bootstrapServers | quote }}
 - name: HADOOP_CONF_DIR
   value: /etc/hadoop/conf
+# S3A buffers here. The cluster's own hadoop.tmp.dir may be a folder that a pod cannot write.
+- name: LOCAL_DIRS
+  value: /tmp
 {{- if .Values.kerberos.principal }}
 {{- $javaOpts = printf "%s -Djava.security.krb5.conf=/etc/bobbin/kerberos/krb5.conf" $javaOpts }}
 {{- else }}
