@@ -1,0 +1,160 @@
+openapi: 3.1.0
+info:
+  title: Bobbin
+  version: set when served
+  description: Starts and follows Hadoop jobs. Any replica answers.
+servers:
+  - url: /
+security:
+  - {}
+  - bearer: []
+paths:
+  /api/jobs:
+    parameters:
+      - {$ref: '#/components/parameters/Tenant'}
+    post:
+      operationId: submit
+      summary: Send a request
+      parameters: &trace
+        - {name: traceparent, in: header, schema: {type: string}, description: Comes back on the job's Kafka records.}
+        - {name: correlation-id, in: header, schema: {type: string}, description: Comes back on the job's Kafka records.}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: 'schemas.yaml#/components/schemas/Request'}
+      responses: &decided
+        '200': {$ref: '#/components/responses/Unchanged'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '429': {$ref: '#/components/responses/Busy'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: list
+      summary: List jobs, newest first
+      parameters:
+        - name: status
+          in: query
+          explode: false
+          schema: {type: array, items: {$ref: 'schemas.yaml#/components/schemas/Status'}}
+        - {name: type, in: query, schema: {type: string}}
+        - {name: name, in: query, schema: {type: string}}
+        - {name: label, in: query, schema: {type: array, items: {type: string}}, description: 'KEY=VALUE or KEY. All must match.'}
+        - {name: since, in: query, schema: {type: string}, description: 'A time, or a duration ago.'}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+        - {name: cursor, in: query, schema: {type: string}, description: An earlier page's nextCursor.}
+      responses:
+        '200':
+          description: A page of jobs.
+          content:
+            application/json:
+              schema: {$ref: 'schemas.yaml#/components/schemas/JobPage'}
+        '400': {$ref: '#/components/responses/Invalid'}
+        <<: &unanswered
+          '401': {$ref: '#/components/responses/Unauthenticated'}
+          '403': {$ref: '#/components/responses/Forbidden'}
+          '503': {$ref: '#/components/responses/Unavailable'}
+  /api/jobs/{jobId}:
+    parameters: &job
+      - {$ref: '#/components/parameters/Tenant'}
+      - {name: jobId, in: path, required: true, schema: {$ref: 'schemas.yaml#/components/schemas/JobId'}}
+    get: &status
+      operationId: status
+      summary: Get a job, or wait for its end
+      parameters:
+        - name: wait
+          in: query
+          schema: {$ref: 'schemas.yaml#/components/schemas/Duration'}
+          description: Answers as soon as the job ends, or after this long. At most 10 minutes.
+      responses:
+        '200':
+          description: The result so far, with its request and attempts.
+          content: &result
+            application/json:
+              schema: {$ref: 'schemas.yaml#/components/schemas/JobExecutionResult'}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        <<: *unanswered
+  /api/jobs/{jobId}/cancel:
+    parameters: *job
+    post:
+      operationId: cancel
+      summary: Stop a job
+      parameters: *trace
+      responses: *decided
+  /api/jobs/{jobId}/rerun:
+    parameters: *job
+    post:
+      operationId: rerun
+      summary: Start a finished job's request again
+      parameters: *trace
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: 'schemas.yaml#/components/schemas/RerunFields'}
+      responses: *decided
+  /api/jobs/{jobId}/logs:
+    parameters: *job
+    get:
+      operationId: logs
+      summary: Get a job's attempts, its exception and the end of its driver's output
+      responses:
+        '200':
+          description: The log.
+          content:
+            text/plain:
+              schema: {type: string}
+        '404': {$ref: '#/components/responses/NotFound'}
+        <<: *unanswered
+  /api/wordcount/submit:
+    parameters:
+      - {$ref: '#/components/parameters/Tenant'}
+    post:
+      operationId: submitWordCount
+      summary: Send a word count, whose type may be left out
+      parameters: *trace
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: 'schemas.yaml#/components/schemas/WordCountFields'}
+      responses: *decided
+  /api/wordcount/status/{jobId}:
+    parameters: *job
+    get:
+      <<: *status
+      operationId: wordCountStatus
+components:
+  parameters:
+    Tenant:
+      {name: Bobbin-Tenant, in: header, schema: {type: string}, description: 'The tenant to act for, if the roles allow several.'}
+  securitySchemes:
+    bearer: {type: http, scheme: bearer, description: Needed when the service has authentication on.}
+  responses:
+    Accepted:
+      description: The request is durable. The result so far.
+      headers:
+        Location: {schema: {type: string}, description: The job's address.}
+      content: *result
+    Unchanged:
+      description: A repeat, or a cancel of a job that has now ended. The result so far.
+      content: *result
+    Invalid:
+      description: The request is not valid.
+      content: &problem
+        application/problem+json:
+          schema: {$ref: 'schemas.yaml#/components/schemas/Problem'}
+    Unauthenticated: {description: The token is missing or wrong., content: *problem}
+    Forbidden: {description: 'The caller''s roles, or the operator''s lists, do not allow it.', content: *problem}
+    NotFound: {description: No job has that id., content: *problem}
+    Conflict: {description: 'The id belongs to another request, or the job is in the wrong state.', content: *problem}
+    TooLarge: {description: The request is over 256 KB., content: *problem}
+    Busy: {description: Too many jobs are waiting. Nothing was recorded., content: *problem}
+    Unavailable:
+      description: Kafka or the dispatcher did not answer. A request may still take effect; send it again with the same requestId.
+      content: *problem

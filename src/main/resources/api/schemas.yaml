@@ -1,0 +1,270 @@
+# The one source of the messages' schemas, for openapi.yaml, asyncapi.yaml and /q/schemas.
+# It keeps to the JSON Schema keywords that draft 7 (AsyncAPI) and 2020-12 (OpenAPI) share.
+components:
+  schemas:
+    Request:
+      description: >-
+        One JSON object of at most 256 KB. This is its canonical form: Bobbin also reads types and enum values in any
+        letter case, null as absent, and a single value as a list of one.
+      oneOf:
+        - $ref: '#/components/schemas/WordCountRequest'
+        - $ref: '#/components/schemas/IngestRequest'
+        - $ref: '#/components/schemas/JarRequest'
+        - $ref: '#/components/schemas/CancelRequest'
+        - $ref: '#/components/schemas/RerunRequest'
+
+    WordCountRequest:
+      allOf:
+        - $ref: '#/components/schemas/WordCountFields'
+        - {type: object, required: [type]}
+      examples:
+        - {type: wordcount, requestId: logs-0520, inputPaths: [/logs/0520], outputPath: /results}
+
+    WordCountFields:
+      description: Counts the words in files. It needs either inputPaths or inputFrom.
+      type: object
+      required: [outputPath]
+      oneOf:
+        - required: [inputPaths]
+        - required: [inputFrom]
+      additionalProperties: false
+      properties:
+        type: {type: string, enum: [wordcount]}
+        inputPaths: {type: array, items: {type: string}, minItems: 1, maxItems: 10000, description: 'Files, folders and globs.'}
+        inputFrom: {$ref: '#/components/schemas/JobId'}
+        outputPath: {type: string}
+        encoding: {type: string, default: auto, description: Or the name of a charset.}
+        tokenizer: {type: string, enum: [words, whitespace, chinese], default: words}
+        lowercase: {type: boolean, default: false}
+        stopWords: {type: array, items: {type: string}, maxItems: 20000}
+        minCount: {type: integer, format: int64, minimum: 0, default: 1}
+        top: {type: integer, minimum: 0, maximum: 1000, default: 20, description: The length of topWords.}
+        maxWordLength: {type: integer, minimum: 1, maximum: 10000, description: 50 unless given. Not for the whitespace tokenizer.}
+        outputLayout: {type: string, enum: [timestamped, daily, exact], default: timestamped}
+        overwrite: {type: boolean, default: false, description: Lets the exact layout replace an earlier result.}
+        <<: &every-job
+          requestId: {$ref: '#/components/schemas/RequestId'}
+          name:
+            type: string
+            pattern: &id-form '^[A-Za-z0-9][A-Za-z0-9._-]{0,79}$'
+            description: A recurring job's name. Jobs of one name run one at a time.
+          engine: {$ref: '#/components/schemas/Engine'}
+          queue: {type: string, pattern: '^[A-Za-z0-9._-]{1,200}$'}
+          priority: {type: integer, default: 0, description: The highest leaves PENDING first.}
+          labels: {type: object, maxProperties: 32, additionalProperties: {type: string, maxLength: 256}}
+          conf: {type: object, additionalProperties: {type: string, maxLength: 4096}, description: Hadoop keys that the operator allows.}
+          timeout: {$ref: '#/components/schemas/Duration'}
+          maxAttempts: {type: integer, minimum: 1, maximum: 10, description: '3 unless given, but 1 for a jar.'}
+          after: {type: array, items: {$ref: '#/components/schemas/JobId'}, maxItems: 1000, description: Jobs that must succeed first.}
+
+    IngestRequest:
+      description: Copies new and changed files from an FTP, FTPS or SFTP server.
+      type: object
+      required: [type, server, sourcePath, outputPath]
+      additionalProperties: false
+      properties:
+        type: {type: string, enum: [ftp-ingest]}
+        server: {type: string, description: A name from the bobbin.servers settings.}
+        sourcePath: {type: string, description: A folder or one file.}
+        outputPath: {type: string}
+        include: {type: array, items: {type: string}, description: Globs.}
+        exclude: {type: array, items: {type: string}, description: 'Globs, which win over include.'}
+        minAge: {$ref: '#/components/schemas/Duration'}
+        overwrite: {type: boolean, default: false, description: Also replaces files that ingest did not write.}
+        maxConnections: {type: integer, minimum: 1}
+        maxBytesPerSecond: {type: integer, format: int64, minimum: 1}
+        afterCopy: {type: string, enum: [keep, delete, move], default: keep}
+        moveTo: {type: string, description: A folder on the server.}
+        dryRun: {type: boolean, default: false}
+        <<: *every-job
+      examples:
+        - {type: ftp-ingest, requestId: pull-0520, server: partner, sourcePath: /out, outputPath: /raw/partner}
+
+    JarRequest:
+      description: Runs what `yarn jar` would.
+      type: object
+      required: [type, jar]
+      additionalProperties: false
+      properties:
+        type: {type: string, enum: [jar]}
+        jar: {type: string}
+        mainClass: {type: string, description: The manifest's unless given.}
+        args: {type: array, items: {type: string}}
+        libJars: {type: array, items: {type: string}}
+        files: {type: array, items: {type: string}, description: 'PATH, or PATH#NAME.'}
+        archives: {type: array, items: {type: string}, description: 'PATH, or PATH#NAME.'}
+        driverMemory: {type: string, default: 512M}
+        <<: *every-job
+      examples:
+        - {type: jar, jar: 's3a://apps/etl.jar', mainClass: com.acme.Etl, args: [/raw, /clean], after: [pull-0520]}
+
+    CancelRequest:
+      type: object
+      required: [type, jobId]
+      additionalProperties: false
+      properties:
+        type: {type: string, enum: [cancel]}
+        jobId: {$ref: '#/components/schemas/JobId'}
+        requestId: {$ref: '#/components/schemas/RequestId'}
+
+    RerunRequest:
+      allOf:
+        - $ref: '#/components/schemas/RerunFields'
+        - {type: object, required: [type, jobId]}
+
+    RerunFields:
+      description: Starts a finished job's request again under a new id.
+      type: object
+      additionalProperties: false
+      properties:
+        type: {type: string, enum: [rerun]}
+        jobId: {$ref: '#/components/schemas/JobId'}
+        requestId: {$ref: '#/components/schemas/RequestId'}
+        downstream: {type: boolean, default: false, description: Also reruns the jobs that failed because this one did.}
+        force: {type: boolean, default: false, description: Needed for a job that ended as OUTCOME_UNKNOWN.}
+
+    JobExecutionResult:
+      description: A job as it stands. Later versions may add fields.
+      type: object
+      required: [schemaVersion, jobId, tenant, status, attempt, progress, submitTime, applicationIds, counters, warnings, labels]
+      properties:
+        schemaVersion: {type: integer, enum: [1]}
+        jobId: {$ref: '#/components/schemas/JobId'}
+        requestId: {type: string, description: A rejection echoes it if it could be read.}
+        tenant: {type: string, description: "'default' unless it is a named tenant's job."}
+        type: {type: string, description: Absent from a rejection whose type could not be read.}
+        name: {type: string}
+        status: {$ref: '#/components/schemas/Status'}
+        attempt: {type: integer, minimum: 0, description: 0 until the job starts.}
+        engine: {$ref: '#/components/schemas/Engine'}
+        queue: {type: string}
+        progress: {type: number, minimum: 0, maximum: 1}
+        submitTime: {type: string, format: date-time}
+        startTime: {type: string, format: date-time}
+        finishTime: {type: string, format: date-time, description: Present once the status is final.}
+        durationMs: {type: integer, format: int64}
+        applicationIds: {type: array, items: {type: string}}
+        trackingUrl: {type: string}
+        outputPath: {type: string}
+        counters: {type: object, additionalProperties: {type: integer, format: int64}}
+        warnings: {type: array, items: {type: string}}
+        labels: {type: object, additionalProperties: {type: string}}
+        waitingFor: {type: array, items: {type: string}, description: 'Ids of other jobs, or phrases such as "a free slot".'}
+        rerunOf: {$ref: '#/components/schemas/JobId'}
+        error: {$ref: '#/components/schemas/JobError'}
+        totalWords: {type: integer, format: int64, description: Of a word count.}
+        topWords: {type: array, items: {$ref: '#/components/schemas/WordFrequency'}, description: Of a word count.}
+        manifestPath: {type: string, description: Of an ingest.}
+        files: {type: array, items: {$ref: '#/components/schemas/IngestFile'}, description: Some of an ingest's files.}
+        exitCode: {type: integer, description: Of a jar's driver.}
+        request: {type: object, description: As it was sent. Only in REST's answer for one job.}
+        attempts: {type: array, items: {$ref: '#/components/schemas/Attempt'}, description: Only in REST's answer for one job.}
+
+    Attempt:
+      type: object
+      required: [attempt, startTime]
+      properties:
+        attempt: {type: integer, minimum: 1}
+        startTime: {type: string, format: date-time}
+        finishTime: {type: string, format: date-time}
+        applicationId: {type: string}
+        trackingUrl: {type: string}
+        error: {$ref: '#/components/schemas/JobError'}
+
+    WordFrequency:
+      type: object
+      required: [word, count]
+      properties:
+        word: {type: string}
+        count: {type: integer, format: int64}
+
+    IngestFile:
+      type: object
+      required: [source, size, outcome]
+      properties:
+        source: {type: string}
+        target: {type: string, description: Relative to outputPath.}
+        size: {type: integer, format: int64}
+        time: {type: string, format: date-time}
+        checksum: {type: string}
+        outcome: {type: string, enum: [pending, copied, skipped, deferred, ignored, failed]}
+        note: {type: string}
+
+    JobError:
+      type: object
+      required: [code, message]
+      properties:
+        code: {$ref: '#/components/schemas/ErrorCode'}
+        message: {type: string, description: The cause and the remedy.}
+
+    JobPage:
+      type: object
+      required: [jobs, nextCursor]
+      properties:
+        jobs: {type: array, items: {$ref: '#/components/schemas/JobExecutionResult'}}
+        nextCursor: {type: [string, 'null'], description: Null on the last page.}
+
+    Problem:
+      description: As in RFC 9457.
+      type: object
+      required: [type, title, status, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string, description: The cause and the remedy.}
+        code: {$ref: '#/components/schemas/ErrorCode'}
+        jobId: {$ref: '#/components/schemas/JobId'}
+
+    RequestId:
+      description: Becomes the job's id. The same request under the same id starts nothing; a different one is a CONFLICT.
+      type: string
+      pattern: *id-form
+
+    JobId:
+      description: A requestId or a generated id. That of a named tenant's job starts with the tenant and a tilde.
+      type: string
+      pattern: '^([^~]+~)?[A-Za-z0-9][A-Za-z0-9._-]{0,79}$'
+
+    Duration:
+      description: A number with a unit, or ISO 8601.
+      type: string
+      examples: [90s, 2h, PT1H30M]
+
+    Engine:
+      type: string
+      enum: [yarn, local]
+
+    Status:
+      description: The last four are final.
+      type: string
+      enum: [PENDING, RUNNING, SUCCEEDED, FAILED, KILLED, REJECTED]
+
+    ErrorCode:
+      type: string
+      enum:
+        [INVALID_REQUEST, REQUEST_TOO_LARGE, REQUEST_EXPIRED, FORBIDDEN, CONFLICT, JOB_NOT_FOUND, TOO_MANY_JOBS,
+         INPUT_NOT_FOUND, INPUT_TOO_LARGE, INPUT_UNREADABLE, OUTPUT_EXISTS, TRANSFER_FAILED, SUBMISSION_FAILED,
+         TASK_FAILED, TIMEOUT, CANCELLED, DEPENDENCY_FAILED, OUTCOME_UNKNOWN, INTERNAL_ERROR]
+
+    TraceHeaders:
+      description: A request's come back on its events, its result and its rejection.
+      type: object
+      properties: &trace-headers
+        traceparent: {type: string, maxLength: 1024}
+        correlation-id: {type: string, maxLength: 1024}
+
+    DeadLetterHeaders:
+      description: These come besides the request's own.
+      type: object
+      required: [bobbin-error-code, bobbin-error-message, bobbin-job-id, bobbin-origin]
+      properties:
+        bobbin-error-code: {$ref: '#/components/schemas/ErrorCode'}
+        bobbin-error-message: {type: string}
+        bobbin-job-id: {$ref: '#/components/schemas/JobId'}
+        bobbin-origin: {type: string, enum: [kafka, rest]}
+        bobbin-origin-topic: {type: string}
+        bobbin-origin-partition: {type: string}
+        bobbin-origin-offset: {type: string}
+        bobbin-truncated: {type: string, description: Present if the record was too large to keep whole.}
+        <<: *trace-headers
