@@ -31,6 +31,7 @@ class ArchitectureTest {
             "health",
             "metrics",
             "standalone",
+            "client",
             "cli");
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

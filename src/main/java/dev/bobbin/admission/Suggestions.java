@@ -7,12 +7,12 @@ import java.util.Locale;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds the name that somebody most likely meant. */
-final class Suggestions {
+public final class Suggestions {
     private static final int MAX_COMPARED = 100;
 
     private Suggestions() {}
 
-    static String nearest(String typed, Collection<String> known) {
+    public static String nearest(String typed, Collection<String> known) {
         String start = Texts.cap(typed, MAX_COMPARED).toLowerCase(Locale.ROOT);
         return known.stream()
                 .min(Comparator.comparingInt((String name) -> distance(start, name.toLowerCase(Locale.ROOT)))

@@ -2,6 +2,7 @@ package dev.bobbin.cli;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.bobbin.client.terminal.Progress;
 import dev.bobbin.standalone.Loopback;
 import dev.bobbin.standalone.Standalone;
 import java.io.IOException;
@@ -24,8 +25,12 @@ final class DemoCommand implements Callable<Integer> {
     @Parameters(paramLabel = "PATH", description = "Files or folders to count (default: a sample in five encodings).")
     List<Path> paths = new ArrayList<>();
 
-    @Option(names = "--keep", description = "Stay up afterwards, until Ctrl-C.")
+    @Option(names = "--keep", description = "Stay up afterwards, with the console, until Ctrl-C.")
     boolean keep;
+
+    @SuppressWarnings("NullAway.Init")
+    @CommandLine.Spec
+    CommandLine.Model.CommandSpec spec;
 
     @Override
     public Integer call() throws Exception {
@@ -48,7 +53,8 @@ final class DemoCommand implements Callable<Integer> {
         });
     }
 
-    private int run(Path folder, List<Path> inputs) throws IOException {
+    private int run(Path folder, List<Path> inputs) throws IOException, InterruptedException {
+        Progress progress = Progress.on(spec.commandLine().getErr());
         System.out.println("Starting Kafka and Bobbin...");
         try (Standalone standalone = new Standalone(folder.resolve("data"), Loopback.freePort(), false)) {
             String port = String.valueOf(Loopback.freePort());
@@ -64,13 +70,14 @@ final class DemoCommand implements Callable<Integer> {
                     "bobbin.topics.prefix",
                     DemoClient.TOPIC_PREFIX));
             return Service.run(Service.Purpose.WITHOUT_CLUSTER, settings, () -> {
-                boolean succeeded = new DemoClient(standalone.kafkaAddress(), System.out)
+                boolean succeeded = new DemoClient(
+                                standalone.kafkaAddress(), spec.commandLine().getOut(), progress)
                         .countWords(inputs, folder.resolve("output"));
                 if (keep) {
                     System.out.printf("%nStill running; Ctrl-C stops it and deletes %s%n", folder);
                     System.out.printf(
-                            "  Jobs:   http://%s:%s/api/jobs%n  Kafka:  %s%n",
-                            Loopback.HOST, port, standalone.kafkaAddress());
+                            "  Console:  %1$s/%n  Client:   export BOBBIN_URL=%1$s%n  Kafka:    %2$s%n",
+                            "http://" + Loopback.HOST + ":" + port, standalone.kafkaAddress());
                     Service.untilStopped();
                 }
                 return succeeded ? 0 : 1;

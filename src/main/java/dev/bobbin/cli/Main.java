@@ -1,7 +1,24 @@
 package dev.bobbin.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.admission.Suggestions;
+import dev.bobbin.client.CancelCommand;
+import dev.bobbin.client.IngestCommand;
+import dev.bobbin.client.JarCommand;
+import dev.bobbin.client.ListCommand;
+import dev.bobbin.client.LogsCommand;
+import dev.bobbin.client.RerunCommand;
+import dev.bobbin.client.StatusCommand;
+import dev.bobbin.client.SubmitCommand;
+import dev.bobbin.client.WordCountCommand;
+import dev.bobbin.client.terminal.SafeText;
+import dev.bobbin.job.Texts;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.Collection;
+import java.util.List;
 import java.util.logging.Level;
 import picocli.CommandLine;
 
@@ -10,21 +27,54 @@ import picocli.CommandLine;
 @CommandLine.Command(
         name = "bobbin",
         description = "A Kafka-driven job gateway for Hadoop.",
-        synopsisSubcommandLabel = "COMMAND",
-        subcommands = {DemoCommand.class, StandaloneCommand.class, ServeCommand.class, DoctorCommand.class})
+        customSynopsis = "bobbin COMMAND [OPTIONS]",
+        commandListHeading = "%nCommands:%n",
+        footer = {"", "New here? Try `bobbin demo --keep`. `bobbin COMMAND --help` has the options."},
+        subcommands = {
+            DemoCommand.class,
+            StandaloneCommand.class,
+            ServeCommand.class,
+            DoctorCommand.class,
+            WordCountCommand.class,
+            IngestCommand.class,
+            JarCommand.class,
+            SubmitCommand.class,
+            StatusCommand.class,
+            ListCommand.class,
+            LogsCommand.class,
+            CancelCommand.class,
+            RerunCommand.class,
+            CompletionCommand.class
+        })
 public final class Main {
     @CommandLine.Option(
             names = {"-h", "--help"},
             usageHelp = true,
             scope = CommandLine.ScopeType.INHERIT,
+            order = 999,
             description = "Show this help.")
     boolean help;
+
+    // The client's commands have these two as well, and read them from here when they come first.
+    @CommandLine.Option(names = "--url", hidden = true)
+    String url = "";
+
+    @CommandLine.Option(names = "--json", hidden = true)
+    boolean json;
 
     public static void main(String... arguments) {
         // Until Quarkus configures logging it keeps every record, which would slow the broker's start.
         java.util.logging.Logger.getLogger("").setLevel(Level.SEVERE);
-        CommandLine commandLine = new CommandLine(new Main())
+        System.exit(commandLine()
+                .setOut(new PrintWriter(System.out, true, UTF_8))
+                .setErr(new PrintWriter(System.err, true, UTF_8))
+                .execute(arguments.length == 0 ? new String[] {"--help"} : arguments));
+    }
+
+    public static CommandLine commandLine() {
+        return new CommandLine(new Main())
                 .setExpandAtFiles(false)
+                .setParameterExceptionHandler((mistake, arguments) -> explain(mistake))
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (!(failure instanceof IOException)) {
                         throw failure;
@@ -33,6 +83,26 @@ public final class Main {
                     command.getErr().println("bobbin: " + (bare ? failure.getMessage() : failure));
                     return 1;
                 });
-        System.exit(commandLine.execute(arguments));
+    }
+
+    private static int explain(CommandLine.ParameterException mistake) {
+        CommandLine command = mistake.getCommandLine();
+        String problem = String.valueOf(mistake.getMessage());
+        if (mistake instanceof CommandLine.UnmatchedArgumentException unmatched) {
+            String word = unmatched.getUnmatched().get(0);
+            Collection<String> known = unmatched.isUnknownOption()
+                    ? command.getCommandSpec().optionsMap().keySet()
+                    : command.getSubcommands().keySet();
+            problem = known.isEmpty()
+                    ? "Unexpected argument " + Texts.quote(word) + "."
+                    : "Unknown " + (unmatched.isUnknownOption() ? "option " : "command ") + Texts.quote(word)
+                            + ". Did you mean '" + Suggestions.nearest(word, List.copyOf(known)) + "'?";
+        } else {
+            problem += ".";
+        }
+        command.getErr()
+                .println(SafeText.line("bobbin: " + problem + " See `"
+                        + command.getCommandSpec().qualifiedName() + " --help`."));
+        return CommandLine.ExitCode.USAGE;
     }
 }

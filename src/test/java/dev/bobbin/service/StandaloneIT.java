@@ -29,9 +29,9 @@ class StandaloneIT {
                     .contains("PENDING", "RUNNING", "SUCCEEDED")
                     .doesNotContain("Warning", "ERROR");
             assertThat(demo.output())
-                    .containsPattern("700 +#+ +job")
-                    .containsPattern("500 +#+ +数据")
-                    .containsPattern("300 +#+ +ログ");
+                    .containsPattern("job +700 +█")
+                    .containsPattern("数据 +500 +█")
+                    .containsPattern("ログ +300 +█");
         }
     }
 

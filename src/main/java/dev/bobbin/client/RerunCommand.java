@@ -1,0 +1,34 @@
+package dev.bobbin.client;
+
+import dev.bobbin.job.Json;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@CommandLine.Command(name = "rerun", description = "Start a finished job's request again, under a new id.")
+public final class RerunCommand extends StartCommand {
+    @Parameters(paramLabel = "JOB", description = "The finished job's id.")
+    String jobId = "";
+
+    @Option(names = "--id", paramLabel = "ID", description = "The new job's id.")
+    @Nullable
+    String requestId;
+
+    @Option(names = "--downstream", description = "Also rerun the jobs that failed because this one did.")
+    boolean downstream;
+
+    @Option(names = "--force", description = "Even if it ended as OUTCOME_UNKNOWN, and so may have run.")
+    boolean force;
+
+    @Override
+    String path() {
+        return RestClient.jobPath(jobId) + "/rerun";
+    }
+
+    @Override
+    byte[] request() {
+        return Json.write(Map.of("requestId", idOrNew(requestId, "rerun"), "downstream", downstream, "force", force));
+    }
+}

@@ -1,0 +1,97 @@
+package dev.bobbin.client;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@CommandLine.Command(
+        name = "wordcount",
+        description = "Count the words in files, in any encoding.",
+        footer = {
+            "",
+            "Examples:",
+            "  bobbin wordcount '/logs/0520/*.log' -o /results --wait",
+            "  bobbin wordcount --from pull-0520 -o /results --tokenizer chinese"
+        })
+public final class WordCountCommand extends StartCommand {
+    static final class Fields extends JobFields {
+        @Parameters(paramLabel = "PATH", description = "Files, folders or quoted globs, as the service sees them.")
+        @Nullable
+        List<String> inputPaths;
+
+        @Option(
+                names = {"-o", "--output"},
+                paramLabel = "FOLDER",
+                required = true,
+                description = "Where the result goes. Required.")
+        @Nullable
+        String outputPath;
+
+        @Option(
+                names = "--from",
+                paramLabel = "JOB",
+                description = "In place of paths: the files that this ingest job copies.")
+        @Nullable
+        String inputFrom;
+
+        @Option(names = "--encoding", paramLabel = "CHARSET", description = "Such as GB18030 (default: auto).")
+        @Nullable
+        String encoding;
+
+        @Option(
+                names = "--tokenizer",
+                paramLabel = "words|whitespace|chinese",
+                description = "What a word is (default: words).")
+        @Nullable
+        String tokenizer;
+
+        @Option(names = "--lowercase", description = "Count words in lower case.")
+        @Nullable
+        Boolean lowercase;
+
+        @Option(
+                names = "--stop-words",
+                paramLabel = "WORDS",
+                split = ",",
+                hideParamSyntax = true,
+                description = "Words to leave out, with commas.")
+        @Nullable
+        List<String> stopWords;
+
+        @Option(names = "--min-count", paramLabel = "N", description = "Leave out rarer words.")
+        @Nullable
+        Long minCount;
+
+        @Option(names = "--top", paramLabel = "N", description = "How many top words to report (default: 20).")
+        @Nullable
+        Integer top;
+
+        @Option(names = "--max-word-length", paramLabel = "N", description = "Skip longer words (default: 50).")
+        @Nullable
+        Integer maxWordLength;
+
+        @Option(
+                names = "--layout",
+                paramLabel = "timestamped|daily|exact",
+                description = "How the result's folder is named (default: timestamped).")
+        @Nullable
+        String outputLayout;
+
+        @Option(names = "--overwrite", description = "With --layout exact: replace an earlier result.")
+        @Nullable
+        Boolean overwrite;
+    }
+
+    @CommandLine.Mixin
+    Fields fields = new Fields();
+
+    @Override
+    byte[] request() {
+        if ((fields.inputPaths == null) == (fields.inputFrom == null)) {
+            throw ClientFailure.usage("Give either the paths to count, or --from with an ingest job's id.");
+        }
+        return fields.request("wordcount");
+    }
+}

@@ -1,0 +1,72 @@
+package dev.bobbin.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.cli.Main;
+import dev.bobbin.rest.ApiDescriptions;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import picocli.CommandLine;
+
+class OptionsTest {
+    private static final String EVERY_JOB =
+            " --id i --name n -l a=b --after x,y --engine local --queue q --priority -1 --timeout 1h --max-attempts 2 --conf k=v";
+
+    @Test
+    void everyFieldOfARequestHasAnOption() {
+        assertSetsAll(
+                "WordCountFields",
+                "inputFrom",
+                "wordcount in -o out --encoding GBK --tokenizer chinese --lowercase --stop-words a,b"
+                        + " --min-count 2 --top 3 --max-word-length 4 --layout exact --overwrite" + EVERY_JOB);
+        assertSetsAll(
+                "IngestRequest",
+                "",
+                "ftp-ingest s /in -o out --include a --exclude b --min-age 1m --overwrite --max-connections 1"
+                        + " --max-bytes-per-second 2 --after-copy move --move-to done --dry-run" + EVERY_JOB);
+        assertSetsAll(
+                "JarRequest",
+                "",
+                "jar --driver-memory 1G" + EVERY_JOB + " a.jar Main -libjars l -files f -archives z arg");
+    }
+
+    @Test
+    void anOptionThatIsNotGivenIsLeftToTheService() {
+        assertThat(request("wordcount a,b -o out --id i").toString())
+                .isEqualTo(
+                        "{\"type\":\"wordcount\",\"requestId\":\"i\",\"inputPaths\":[\"a,b\"],\"outputPath\":\"out\"}");
+        assertThat(request("wordcount a -o out").get("requestId"))
+                .isNotEqualTo(request("wordcount a -o out").get("requestId"));
+    }
+
+    @Test
+    void whatCannotBeAClassIsTheDriversFirstArgument() {
+        JsonNode request = request("jar a.jar /in --id -libjars");
+
+        assertThat(request.has("mainClass")).isFalse();
+        assertThat(request.get("args")).extracting(JsonNode::asText).containsExactly("/in", "--id", "-libjars");
+    }
+
+    private static void assertSetsAll(String schema, String except, String line) {
+        List<String> fields = ApiDescriptions.jsonSchema(schema)
+                .orElseThrow()
+                .get("properties")
+                .propertyStream()
+                .map(Map.Entry::getKey)
+                .filter(field -> !field.equals(except))
+                .toList();
+        assertThat(request(line)
+                        .propertyStream()
+                        .filter(field -> !field.getValue().toString().equals("[]"))
+                        .map(Map.Entry::getKey))
+                .containsExactlyInAnyOrderElementsOf(fields);
+    }
+
+    private static JsonNode request(String line) {
+        CommandLine.ParseResult parsed = Main.commandLine().parseArgs(line.split(" ", -1));
+        return RestClient.parse(
+                ((StartCommand) parsed.subcommand().commandSpec().userObject()).request());
+    }
+}
