@@ -1,0 +1,37 @@
+// What a job found, as bars.
+import { h } from './dom.js';
+import { bytes, card, number } from './parts.js';
+
+const OUTCOMES = ['copied', 'skipped', 'deferred', 'ignored', 'failed'];
+
+export function chart(job) {
+  return job.topWords?.length > 0 ? topWords(job) : job.counters.FILES_TOTAL !== undefined && files(job);
+}
+
+function topWords(job) {
+  return card('Top words', bars(job.topWords.map(({ word, count }) => ({ name: word, value: count, text: number(count) }))));
+}
+
+function files({ counters, finishTime, files = [] }) {
+  const { FILES_COPIED = 0, FILES_TOTAL, BYTES_COPIED = 0, BYTES_TOTAL = 0 } = counters;
+  const totals = OUTCOMES
+    .map(outcome => ({ name: outcome, outcome, value: counters[`FILES_${outcome.toUpperCase()}`] }))
+    .filter(total => total.value > 0)
+    .map(total => ({ ...total, text: number(total.value) }));
+  const named = files.map(({ source, size, outcome, note }) => ({ name: source, value: size, text: bytes(size), outcome, note }));
+  return card('Files',
+    h('p', {}, `Copied ${bytes(BYTES_COPIED)} of ${bytes(BYTES_TOTAL)}`,
+      finishTime ? '.' : `, and ${number(FILES_COPIED)} of ${number(FILES_TOTAL)} files.`),
+    totals.length > 0 && bars(totals),
+    named.length > 0 && [h('h3', {}, files[0].outcome === 'pending' ? 'Would be copied' : 'Failed and largest'), bars(named)]);
+}
+
+/** A table, so that a screen reader gets the names and the numbers. */
+function bars(rows) {
+  const most = Math.max(1, ...rows.map(row => row.value));
+  return h('div', { class: 'bars' }, h('table', {}, h('tbody', {}, rows.map(({ name, value, text, outcome, note }) =>
+    h('tr', { class: outcome, title: note ?? outcome },
+      h('th', { scope: 'row' }, h('div', {}, name)),
+      h('td', {}, text),
+      h('td', { 'aria-hidden': 'true' }, h('div', { style: { width: `${(100 * value) / most}%` } })))))));
+}
