@@ -11,7 +11,8 @@ import picocli.CommandLine;
             AwkwardInputsBenchmark.class,
             IngestBenchmark.class,
             DispatchBenchmark.class,
-            JarBenchmark.class
+            JarBenchmark.class,
+            ListBenchmark.class
         })
 public final class Benchmark {
     @CommandLine.Option(

@@ -2,11 +2,13 @@ package dev.bobbin.security;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Splitter;
 import com.sun.net.httpserver.HttpServer;
 import dev.bobbin.job.Json;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URLDecoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -17,15 +19,15 @@ import org.jose4j.jws.AlgorithmIdentifiers;
 import org.jose4j.jws.JsonWebSignature;
 import org.jose4j.lang.JoseException;
 
-/** As much of an OIDC provider as a client sees: discovery, keys, and a token for any code. */
-final class IdentityProvider implements AutoCloseable {
-    static final String CLIENT = "bobbin";
+/** As much of an OIDC provider as a client sees: discovery, keys, a login that asks nothing, and a token for any code. */
+public final class IdentityProvider implements AutoCloseable {
+    public static final String CLIENT = "bobbin";
 
     private final RsaJsonWebKey key = RsaJwkGenerator.generateJwk(2048);
     private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
 
     /** Whoever logs in through a browser has these roles. */
-    IdentityProvider(String... browsersRoles) throws IOException, JoseException {
+    public IdentityProvider(String... browsersRoles) throws IOException, JoseException {
         key.setKeyId("only");
         serve(
                 "/.well-known/openid-configuration",
@@ -41,10 +43,23 @@ final class IdentityProvider implements AutoCloseable {
         serve("/keys", new JsonWebKeySet(key).toJson().getBytes(UTF_8));
         String token = token(CLIENT, Duration.ofHours(1), browsersRoles);
         serve("/token", Json.write(Map.of("id_token", token, "access_token", token, "token_type", "Bearer")));
+        server.createContext("/login", exchange -> {
+            try (exchange) {
+                Map<String, String> query = Splitter.on('&')
+                        .withKeyValueSeparator('=')
+                        .split(exchange.getRequestURI().getRawQuery());
+                exchange.getResponseHeaders()
+                        .add(
+                                "Location",
+                                URLDecoder.decode(query.get("redirect_uri"), UTF_8) + "?code=any&state="
+                                        + query.get("state"));
+                exchange.sendResponseHeaders(302, -1);
+            }
+        });
         server.start();
     }
 
-    String url() {
+    public String url() {
         return "http://127.0.0.1:" + server.getAddress().getPort();
     }
 

@@ -52,6 +52,10 @@ public final class Replica implements AutoCloseable {
         return process;
     }
 
+    public String url() {
+        return "http://127.0.0.1:" + port;
+    }
+
     /** Stops it as Kubernetes would. */
     public void stop() {
         process.signal("TERM");
@@ -145,8 +149,8 @@ public final class Replica implements AutoCloseable {
     }
 
     private HttpRequest.Builder request(String path, String... headers) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
-                .timeout(Duration.ofMinutes(11));
+        HttpRequest.Builder request =
+                HttpRequest.newBuilder(URI.create(url() + path)).timeout(Duration.ofMinutes(11));
         return headers.length == 0 ? request : request.headers(headers);
     }
 

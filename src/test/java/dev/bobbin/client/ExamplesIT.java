@@ -1,0 +1,90 @@
+package dev.bobbin.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
+import dev.bobbin.testing.Replica;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Runs the commands in the README and the examples' page as they are written, but on free ports. */
+class ExamplesIT {
+    private static final Workbench BENCH = Workbench.shared();
+
+    private final Shell shell = BENCH.shell();
+
+    @BeforeAll
+    static void lookLikeACheckout() {
+        BENCH.shell()
+                .with("CHECKOUT", Shell.CHECKOUT.toString())
+                .start("cp -r \"$CHECKOUT/docs\" . && ln -s \"$CHECKOUT\"/{bobbin,examples,target} .")
+                .exitsWith(0);
+    }
+
+    @Test
+    void theReadmesCommandsRunThreeJobs() throws IOException {
+        shell.require("command -v kcat && command -v curl");
+        String commands = blocks("README.md", "## Use it").replace("./bobbin standalone\n", "");
+
+        assertThat(shell.start(commands).exitsWith(0).out()).contains("from-cli SUCCEEDED", "\"jobId\":\"from-rest\"");
+
+        for (String id : List.of("from-cli", "from-rest", "from-kafka")) {
+            await().atMost(Replica.PATIENCE).until(() -> BENCH.rest().job(id).has("finishTime"));
+            assertThat(BENCH.rest().job(id).path("totalWords").asLong()).as(id).isPositive();
+        }
+    }
+
+    @Test
+    void eachClientGetsItsOwnResultOrItsRejection() throws IOException {
+        shell.require("command -v kcat && command -v jq && /usr/bin/python3 -c 'import confluent_kafka'");
+        List<String> commands =
+                blocks("examples/README.md", "## Send a request").lines().toList();
+
+        assertThat(commands).hasSize(3).allSatisfy(command -> {
+            JsonNode result = shell.start(command).exitsWith(0).json();
+            assertThat(result.get("topWords")).hasSize(3);
+            JsonNode rejection = shell.start(command.replace("docs/", "/etc/"))
+                    .exitsWith(1)
+                    .json();
+            assertThat(rejection.at("/error/code").asText()).isEqualTo("FORBIDDEN");
+        });
+    }
+
+    @Test
+    void theNightlyRecipeCountsWhatArrivedAndAlertsOnlyOnFailure() throws IOException {
+        String command = blocks("examples/README.md", "## Nightly");
+        Path alerts = BENCH.folder.resolve("alerts.txt");
+        BENCH.upload("out/tonight.txt", "moon moon owl");
+
+        assertThat(shell.start(command).exitsWith(0).out()).contains("1 copied").containsPattern("moon +2");
+        assertThat(alerts).doesNotExist();
+
+        // Twenty-six hours apart, these zones never share a date, so one of them is another night.
+        String otherNight = "export TZ=AAA-14; [[ $(date +%F) != $(env -u TZ date +%F) ]] || TZ=AAA+12\n";
+        shell.start(otherNight + command.replace("/out ", "/gone ")).exitsWith(1);
+        assertThat(alerts).content().contains("The nightly pull from partner failed.", "INPUT_NOT_FOUND");
+    }
+
+    private static String blocks(String page, String heading) throws IOException {
+        String text = Files.readString(Path.of(page));
+        String section = Splitter.on("\n## ")
+                .split(text.substring(text.indexOf(heading)))
+                .iterator()
+                .next();
+        return Pattern.compile("(?s)```bash\n(.*?)```")
+                .matcher(section)
+                .results()
+                .map(block -> block.group(1))
+                .collect(Collectors.joining())
+                .replace("http://127.0.0.1:8080", BENCH.rest().url())
+                .replace("127.0.0.1:9092", BENCH.kafkaAddress());
+    }
+}
