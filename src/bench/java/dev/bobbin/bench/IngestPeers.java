@@ -44,6 +44,8 @@ record IngestPeers(Stack stack, Map<String, String> account) {
                         rclone,
                         "copy",
                         "--config=",
+                        // It fails a file that HDFS is slow to close, and three passes are not always enough.
+                        "--retries=10",
                         "--ftp-host=127.0.0.1",
                         "--ftp-port=" + URI.create(account.get("url")).getPort(),
                         "--ftp-user=" + account.get("username"),
