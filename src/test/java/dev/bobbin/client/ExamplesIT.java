@@ -51,9 +51,8 @@ class ExamplesIT {
         assertThat(commands).hasSize(3).allSatisfy(command -> {
             JsonNode result = shell.start(command).exitsWith(0).json();
             assertThat(result.get("topWords")).hasSize(3);
-            JsonNode rejection = shell.start(command.replace("docs/", "/etc/"))
-                    .exitsWith(1)
-                    .json();
+            JsonNode rejection =
+                    shell.start(command.replace("docs/", "/etc/")).exitsWith(1).json();
             assertThat(rejection.at("/error/code").asText()).isEqualTo("FORBIDDEN");
         });
     }
