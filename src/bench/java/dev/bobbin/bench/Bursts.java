@@ -2,8 +2,10 @@ package dev.bobbin.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.bobbin.job.Json;
+import dev.bobbin.ledger.KafkaClients;
 import dev.bobbin.service.Jobs;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.Replica;
@@ -14,8 +16,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -24,15 +28,16 @@ import org.apache.kafka.common.TopicPartition;
 final class Bursts {
     static final int SIZE = 10_000;
 
-    private static final int WARM_UP_ROUNDS = 4;
+    private static final int WARM_UP_ROUNDS = 12;
     private static final int ROUNDS = 5;
 
     private final Installation bobbin;
     private final Jobs jobs;
     private int bursts;
+    private Instant firstSent;
 
-    /** The median of each, and Bobbin's first burst. */
-    record Times(Duration bare, Duration bobbin, Duration bobbinCold) {}
+    /** Medians, and Bobbin's first burst. A request is durable, and acknowledged, once it is in the commands topic. */
+    record Times(Duration bare, Duration durable, Duration decided, Duration decidedCold) {}
 
     Bursts(Installation bobbin, Jobs jobs) {
         this.bobbin = bobbin;
@@ -44,6 +49,7 @@ final class Bursts {
         String from = bobbin.topic("bare-in-" + bursts);
         String to = bobbin.topic("bare-out-" + bursts);
         List<Duration> bare = new ArrayList<>();
+        List<Duration> durable = new ArrayList<>();
         List<Duration> own = new ArrayList<>();
         try (BareLoop loop = new BareLoop(bobbin.kafka(), from, to)) {
             for (int round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
@@ -51,7 +57,15 @@ final class Bursts {
                 List<String> ids =
                         IntStream.range(0, SIZE).mapToObj(i -> prefix + i).toList();
                 bare.add(time(from, to, ids, jobs::waiting));
+                long commands = commandsWritten() + SIZE;
+                CompletableFuture<Instant> allDurable = CompletableFuture.supplyAsync(() -> {
+                    await().atMost(Replica.PATIENCE)
+                            .pollInterval(Duration.ofMillis(10))
+                            .until(() -> commandsWritten() >= commands);
+                    return Instant.now();
+                });
                 own.add(time(bobbin.topic("requests"), bobbin.topic("events"), ids, jobs::waiting));
+                durable.add(Duration.between(firstSent, allDurable.get()));
                 time(
                         bobbin.topic("requests"),
                         bobbin.topic("results"),
@@ -61,6 +75,7 @@ final class Bursts {
         }
         return new Times(
                 Report.median(bare.subList(WARM_UP_ROUNDS, bare.size())),
+                Report.median(durable.subList(WARM_UP_ROUNDS, durable.size())),
                 Report.median(own.subList(WARM_UP_ROUNDS, own.size())),
                 own.get(0));
     }
@@ -76,6 +91,7 @@ final class Bursts {
                     .toList());
             reader.seekToEnd(List.of());
             reader.assignment().forEach(reader::position);
+            firstSent = Instant.now();
             return Report.time(() -> {
                 for (ProducerRecord<byte[], byte[]> record : records) {
                     var unused = bobbin.producer().send(record);
@@ -90,5 +106,14 @@ final class Bursts {
                 }
             });
         }
+    }
+
+    private long commandsWritten() {
+        TopicPartition commands = new TopicPartition(bobbin.topic("commands"), 0);
+        return KafkaClients.get(bobbin.kafka()
+                        .admin()
+                        .listOffsets(Map.of(commands, OffsetSpec.latest()))
+                        .partitionResult(commands))
+                .offset();
     }
 }

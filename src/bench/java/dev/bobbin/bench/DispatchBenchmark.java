@@ -76,13 +76,18 @@ final class DispatchBenchmark implements Callable<Integer> {
     }
 
     private void burst(Installation bobbin) throws Exception {
-        bobbin.start().awaitLeading();
+        // Finished jobs are forgotten, so that every round finds the same heap.
+        bobbin.set("bobbin.retention", "20s").start().awaitLeading();
         Bursts.Times times = new Bursts(bobbin, jobs).measure();
         report.add(
-                "10,000 requests into the ledger",
-                times.bobbin(),
-                Report.ratio(times.bare(), times.bobbin()) + " the bare loop's rate (" + millis(times.bare()) + ")");
-        report.add("The same, as a new replica's first work", times.bobbinCold(), "");
+                "10,000 requests, durable",
+                times.durable(),
+                Report.ratio(times.bare(), times.durable()) + " the bare loop's rate (" + millis(times.bare()) + ")");
+        report.add(
+                "10,000 requests, decided and in the ledger",
+                times.decided(),
+                Report.ratio(times.bare(), times.decided()));
+        report.add("The same, as a new replica's first work", times.decidedCold(), "");
     }
 
     private void latency(Installation bobbin, Yarn yarn) throws Exception {

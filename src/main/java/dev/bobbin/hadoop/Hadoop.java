@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -26,6 +27,8 @@ public final class Hadoop {
     private final HadoopSettings settings;
     private final Configuration conf;
     private final Configuration forCluster;
+    // Admission asks for every path, and Hadoop's configuration is slow to read.
+    private final Map<String, Location> basesByUser = new ConcurrentHashMap<>();
 
     static {
         // Hadoop fixes these at first use, from the class path. They must admit the history of any job that a cluster
@@ -98,7 +101,9 @@ public final class Hadoop {
 
     /** As {@link #locate(String)}, starting in another user's home. */
     public Location locate(String text, String user) {
-        Location base = defaultFileSystem().isLocal() ? Location.onDisk(java.nio.file.Path.of("")) : homeOf(user);
+        Location base = basesByUser.computeIfAbsent(
+                user,
+                unused -> defaultFileSystem().isLocal() ? Location.onDisk(java.nio.file.Path.of("")) : homeOf(user));
         Location location = Location.parse(text, base);
         return location.isS3() && !hasConfiguredDriver(location.scheme()) ? location.withScheme("s3a") : location;
     }
