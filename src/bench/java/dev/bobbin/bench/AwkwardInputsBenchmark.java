@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.bobbin.bench.WordCountRuns.Measured;
-import dev.bobbin.bench.WordCountRuns.Route;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -108,8 +107,8 @@ final class AwkwardInputsBenchmark implements Callable<Integer> {
                     }
                 };
         for (String engine : engines) {
-            Measured easy = bobbin.measure(plain, engine, "words", Route.KAFKA, runs);
-            Measured hard = bobbin.measure(awkward, engine, "words", Route.KAFKA, runs);
+            Measured easy = bobbin.measure(plain, engine, "words", runs);
+            Measured hard = bobbin.measure(awkward, engine, "words", runs);
             boolean right = hard.digest() == requireNonNullElse(expected, easy.digest());
             allRight &= right;
             report.add(

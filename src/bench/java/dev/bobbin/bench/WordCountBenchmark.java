@@ -1,7 +1,6 @@
 package dev.bobbin.bench;
 
 import dev.bobbin.bench.WordCountRuns.Measured;
-import dev.bobbin.bench.WordCountRuns.Route;
 import dev.bobbin.testing.JavaProcess;
 import dev.bobbin.testing.ServerFiles;
 import java.io.IOException;
@@ -41,6 +40,13 @@ final class WordCountBenchmark implements Callable<Integer> {
     @Option(names = "--engines", split = ",", defaultValue = "yarn,local", description = "Default: ${DEFAULT-VALUE}.")
     List<String> engines;
 
+    @Option(
+            names = "--tokenizers",
+            split = ",",
+            defaultValue = "whitespace,words",
+            description = "Default: ${DEFAULT-VALUE}.")
+    List<String> tokenizers;
+
     @Option(names = "--runs", defaultValue = "3", description = "Bobbin's time is the median of so many. Default: 3.")
     int runs;
 
@@ -48,7 +54,7 @@ final class WordCountBenchmark implements Callable<Integer> {
     boolean alone;
 
     private final Report report =
-            new Report("input", "engine", "tokenizer", "through", "Hadoop's example", "Bobbin", "ratio", "output");
+            new Report("input", "engine", "tokenizer", "Hadoop's example", "Bobbin", "ratio", "largest task", "output");
     private boolean allEqual = true;
 
     @Override
@@ -72,21 +78,18 @@ final class WordCountBenchmark implements Callable<Integer> {
         Map<String, Long> expected = new HashMap<>();
         Duration peer = alone ? null : runExample(input, bobbin, expected);
         for (String engine : engines) {
-            for (Map.Entry<String, Route> way : List.of(
-                    Map.entry("whitespace", Route.KAFKA),
-                    Map.entry("whitespace", Route.REST),
-                    Map.entry("words", Route.KAFKA))) {
-                Measured own = bobbin.measure(input, engine, way.getKey(), way.getValue(), runs);
-                boolean equal = expected.computeIfAbsent(way.getKey(), first -> own.digest()) == own.digest();
+            for (String tokenizer : tokenizers) {
+                Measured own = bobbin.measure(input, engine, tokenizer, runs);
+                boolean equal = expected.computeIfAbsent(tokenizer, first -> own.digest()) == own.digest();
                 allEqual &= equal;
                 report.add(
                         name,
                         engine,
-                        way.getKey(),
-                        way.getValue() == Route.KAFKA ? "Kafka" : "REST",
+                        tokenizer,
                         alone ? "" : peer,
                         own.time(),
                         alone ? "" : Report.ratio(peer, own.time()),
+                        own.taskBytes() == 0 ? "" : (own.taskBytes() >> 20) + " MB",
                         !equal ? "DIFFERS" : alone ? "" : "equal");
             }
         }

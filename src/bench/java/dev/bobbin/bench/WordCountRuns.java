@@ -26,13 +26,9 @@ import org.apache.hadoop.yarn.client.api.YarnClient;
 
 /** Times word counts on a running service, from sending the request to receiving the result. */
 final class WordCountRuns {
-    enum Route {
-        KAFKA,
-        REST
-    }
 
-    /** The median time, and a digest of the last run's output. */
-    record Measured(Duration time, long digest) {}
+    /** The median time; of the last run, a digest of its output and its largest task's resident memory, if known. */
+    record Measured(Duration time, long digest, long taskBytes) {}
 
     private final Stack stack;
     private final Installation bobbin;
@@ -40,7 +36,7 @@ final class WordCountRuns {
 
     WordCountRuns(Stack stack) throws IOException {
         this.stack = stack;
-        this.bobbin = stack.installation().set("bobbin.local.max-input", "1024G");
+        this.bobbin = stack.installation().jvmOptions("-Xmx1g").set("bobbin.local.max-input", "1024G");
         bobbin.start().awaitLeading();
         bobbin.results();
     }
@@ -49,14 +45,12 @@ final class WordCountRuns {
     void warmUp() throws Exception {
         Path input = new Path(stack.scratch(), "warm-up");
         GeneratedText.mixed().write(stack.fileSystem().create(input), 20_000);
-        for (Route route : Route.values()) {
-            measure(input, "local", "words", route, 10);
-            measure(input, "local", "whitespace", route, 10);
-            measure(input, "yarn", "words", route, 1);
-        }
+        measure(input, "local", "words", 20);
+        measure(input, "local", "whitespace", 20);
+        measure(input, "yarn", "words", 2);
     }
 
-    Measured measure(Path input, String engine, String tokenizer, Route route, int runs) throws Exception {
+    Measured measure(Path input, String engine, String tokenizer, int runs) throws Exception {
         List<Duration> times = new ArrayList<>();
         AtomicReference<JsonNode> result = new AtomicReference<>();
         Path outputs = new Path(stack.scratch(), "results");
@@ -75,10 +69,7 @@ final class WordCountRuns {
                     List.of(input.toString()),
                     "outputPath",
                     outputs.toString());
-            times.add(Report.time(() -> result.set(
-                    route == Route.KAFKA
-                            ? throughKafka(id, request)
-                            : bobbin.replica().run(request))));
+            times.add(Report.time(() -> result.set(throughKafka(id, request))));
             if (!result.get().path("status").asText().equals("SUCCEEDED")) {
                 throw new IllegalStateException("A count did not succeed: " + result.get());
             }
@@ -86,10 +77,16 @@ final class WordCountRuns {
         }
         long digest = digest(new Path(result.get().get("outputPath").asText()));
         stack.fileSystem().delete(outputs, true);
-        return new Measured(Report.median(times), digest);
+        JsonNode counters = result.get().path("counters");
+        return new Measured(
+                Report.median(times),
+                digest,
+                Math.max(
+                        counters.path("MAP_PHYSICAL_MEMORY_BYTES_MAX").asLong(),
+                        counters.path("REDUCE_PHYSICAL_MEMORY_BYTES_MAX").asLong()));
     }
 
-    /** A master lingers for five seconds after its job, and would take memory and processor time from the next. */
+    /** A master can linger for five seconds after its job, and would take memory and processor time from the next. */
     void awaitIdleCluster() throws IOException {
         try (YarnClient yarn = YarnClient.createYarnClient()) {
             yarn.init(stack.conf());
