@@ -62,8 +62,7 @@ final class Workload {
 
     private static int slowdown(Compression compression) {
         return switch (compression) {
-            case NONE, SNAPPY, SNAPPY_FRAMED, LZ4, ZSTD -> 1;
-            case GZIP, DEFLATE -> 2;
+            case NONE, SNAPPY, SNAPPY_FRAMED, LZ4, ZSTD, GZIP, DEFLATE -> 1;
             case BZIP2 -> 8;
         };
     }
