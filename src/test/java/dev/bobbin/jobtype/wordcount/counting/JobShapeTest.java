@@ -122,17 +122,17 @@ class JobShapeTest {
     }
 
     @Test
-void aFewHundredMegabytesOfGzipDoNotRepayMoreContainers() throws Exception {
-CountRun run = onYarn();
-for (int file = 0; file < 8; file++) {
-run.input(file + ".gz", located(file + ".gz", 40 * MB));
-}
+    void aFewHundredMegabytesOfGzipDoNotRepayMoreContainers() throws Exception {
+        CountRun run = onYarn();
+        for (int file = 0; file < 8; file++) {
+            run.input(file + ".gz", located(file + ".gz", 40 * MB));
+        }
 
-assertThat(splits(run.plan())).hasSize(1);
-}
+        assertThat(splits(run.plan())).hasSize(1);
+    }
 
-@Test
-void gzipIsNeverCutAndBzip2Is() throws Exception {
+    @Test
+    void gzipIsNeverCutAndBzip2Is() throws Exception {
         assertThat(splits(onYarn().input("a.gz", located("a.gz", 4096 * MB)).plan()))
                 .singleElement()
                 .satisfies(split -> assertThat(split.sections()).hasSize(1));
