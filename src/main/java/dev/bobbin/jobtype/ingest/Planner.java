@@ -1,5 +1,6 @@
 package dev.bobbin.jobtype.ingest;
 
+import dev.bobbin.tasks.attempt.BlankInputFormat;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,7 +16,6 @@ import dev.bobbin.tasks.ingest.Connectors;
 import dev.bobbin.tasks.ingest.Handover;
 import dev.bobbin.tasks.ingest.IngestMapper;
 import dev.bobbin.tasks.ingest.Share;
-import dev.bobbin.tasks.ingest.ShareInputFormat;
 import dev.bobbin.tasks.ingest.mirror.Mirror;
 import dev.bobbin.tasks.ingest.mirror.Receipts;
 import dev.bobbin.tasks.ingest.mirror.Survey;
@@ -171,7 +171,7 @@ final class Planner {
     }
 
     private static void configure(Job job, int tasks) {
-        job.setInputFormatClass(ShareInputFormat.class);
+        job.setInputFormatClass(BlankInputFormat.class);
         job.setMapperClass(IngestMapper.class);
         job.setOutputFormatClass(NullOutputFormat.class);
         job.setNumReduceTasks(0);
@@ -179,7 +179,7 @@ final class Planner {
         job.setSpeculativeExecution(false);
         job.setMaxMapAttempts(1);
         Configuration conf = job.getConfiguration();
-        conf.setInt(ShareInputFormat.SHARES, tasks);
+        conf.setInt(BlankInputFormat.TASKS, tasks);
 
         conf.setBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, tasks == 1);
         if (tasks == 1) {

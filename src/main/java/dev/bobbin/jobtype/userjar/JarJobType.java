@@ -1,5 +1,6 @@
 package dev.bobbin.jobtype.userjar;
 
+import dev.bobbin.tasks.attempt.BlankInputFormat;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.io.Resources;
@@ -18,7 +19,6 @@ import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.JobType;
 import dev.bobbin.jobtype.Plan;
 import dev.bobbin.tasks.launcher.LauncherMapper;
-import dev.bobbin.tasks.launcher.OneTaskFormat;
 import dev.bobbin.tasks.protocol.Artifact;
 import dev.bobbin.tasks.protocol.DriverSpec;
 import dev.bobbin.tenant.Tenant;
@@ -113,7 +113,7 @@ public final class JarJobType implements JobType<JarSpec> {
         attempt.folder().write(DriverSpec.SITE_FILE, DriverSite.of(childConf));
         attempt.folder().write(DriverSpec.FILE, driver.fields().toBytes());
 
-        job.setInputFormatClass(OneTaskFormat.class);
+        job.setInputFormatClass(BlankInputFormat.class);
         job.setMapperClass(LauncherMapper.class);
         job.setOutputFormatClass(NullOutputFormat.class);
         job.setNumReduceTasks(0);

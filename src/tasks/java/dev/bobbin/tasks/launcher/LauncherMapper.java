@@ -1,5 +1,6 @@
 package dev.bobbin.tasks.launcher;
 
+import org.apache.hadoop.io.FloatWritable;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tasks.attempt.TaskFailure;
 import dev.bobbin.tasks.protocol.DriverReport;
@@ -12,7 +13,7 @@ import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.Mapper;
 
 /** Runs a user's driver in a child JVM, at most once, and reports how it exited. A failed driver does not fail it. */
-public final class LauncherMapper extends Mapper<NullWritable, NullWritable, NullWritable, NullWritable> {
+public final class LauncherMapper extends Mapper<NullWritable, FloatWritable, NullWritable, NullWritable> {
     @Override
     public void run(Context context) throws IOException, InterruptedException {
         try {

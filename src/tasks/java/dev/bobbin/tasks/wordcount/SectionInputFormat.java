@@ -1,5 +1,6 @@
 package dev.bobbin.tasks.wordcount;
 
+import dev.bobbin.tasks.attempt.NoRecords;
 import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedInputStream;
@@ -59,32 +60,4 @@ public final class SectionInputFormat extends InputFormat<NullWritable, NullWrit
     public RecordReader<NullWritable, NullWritable> createRecordReader(InputSplit split, TaskAttemptContext task) {
         SectionSplit sections = (SectionSplit) split;
         float length = (float) Math.max(1, sections.getLength());
-        return new RecordReader<NullWritable, NullWritable>() {
-            @Override
-            public void initialize(InputSplit same, TaskAttemptContext context) {}
-
-            @Override
-            public boolean nextKeyValue() {
-                return false;
-            }
-
-            @Override
-            public NullWritable getCurrentKey() {
-                return NullWritable.get();
-            }
-
-            @Override
-            public NullWritable getCurrentValue() {
-                return NullWritable.get();
-            }
-
-            @Override
-            public float getProgress() {
-                return Math.min(1, sections.bytesRead().floatValue() / length);
-            }
-
-            @Override
-            public void close() {}
-        };
-    }
-}
+return new NoRecords<>(NullWritable.get(), () -> Math.min(1, sections.bytesRead().floatValue() / length)); } }
