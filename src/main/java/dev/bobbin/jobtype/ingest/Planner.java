@@ -1,6 +1,5 @@
 package dev.bobbin.jobtype.ingest;
 
-import dev.bobbin.tasks.attempt.BlankInputFormat;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,6 +11,7 @@ import dev.bobbin.job.JobException;
 import dev.bobbin.job.Texts;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Plan;
+import dev.bobbin.tasks.attempt.BlankInputFormat;
 import dev.bobbin.tasks.ingest.Connectors;
 import dev.bobbin.tasks.ingest.Handover;
 import dev.bobbin.tasks.ingest.IngestMapper;

@@ -1,6 +1,5 @@
 package dev.bobbin.jobtype.userjar;
 
-import dev.bobbin.tasks.attempt.BlankInputFormat;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.io.Resources;
@@ -18,6 +17,7 @@ import dev.bobbin.job.Outcome;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.JobType;
 import dev.bobbin.jobtype.Plan;
+import dev.bobbin.tasks.attempt.BlankInputFormat;
 import dev.bobbin.tasks.launcher.LauncherMapper;
 import dev.bobbin.tasks.protocol.Artifact;
 import dev.bobbin.tasks.protocol.DriverSpec;

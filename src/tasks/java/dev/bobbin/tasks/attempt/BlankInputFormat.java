@@ -1,18 +1,18 @@
 package dev.bobbin.tasks.attempt;
 
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.io.FloatWritable;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.JobContext;
-import java.util.List;
-import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.RecordReader;
-import java.util.stream.Stream;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import org.apache.hadoop.io.Writable;
-import org.apache.hadoop.io.FloatWritable;
-import java.io.DataInput;
-import java.io.DataOutput;
 
 /** Starts tasks that have nothing to read. A task's only value is a gauge, through which it tells Hadoop its progress. */
 public final class BlankInputFormat extends InputFormat<NullWritable, FloatWritable> {
@@ -21,7 +21,9 @@ public final class BlankInputFormat extends InputFormat<NullWritable, FloatWrita
 
     @Override
     public List<InputSplit> getSplits(JobContext job) {
-        return Stream.<InputSplit>generate(Split::new).limit(job.getConfiguration().getInt(TASKS, 1)).collect(Collectors.toList());
+        return Stream.<InputSplit>generate(Split::new)
+                .limit(job.getConfiguration().getInt(TASKS, 1))
+                .collect(Collectors.toList());
     }
 
     @Override

@@ -1,10 +1,10 @@
 package dev.bobbin.tasks.attempt;
 
-import org.apache.hadoop.mapreduce.InputSplit;
+import java.util.function.DoubleSupplier;
 import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import java.util.function.DoubleSupplier;
 
 /** For a mapper that finds its work by itself. Hadoop still asks a reader for the task's progress. */
 public final class NoRecords<V> extends RecordReader<NullWritable, V> {

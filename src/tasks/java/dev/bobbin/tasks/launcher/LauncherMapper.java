@@ -1,6 +1,5 @@
 package dev.bobbin.tasks.launcher;
 
-import org.apache.hadoop.io.FloatWritable;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tasks.attempt.TaskFailure;
 import dev.bobbin.tasks.protocol.DriverReport;
@@ -8,6 +7,7 @@ import dev.bobbin.tasks.protocol.DriverSpec;
 import dev.bobbin.tasks.protocol.Fields;
 import java.io.IOException;
 import java.nio.file.Paths;
+import org.apache.hadoop.io.FloatWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.Mapper;

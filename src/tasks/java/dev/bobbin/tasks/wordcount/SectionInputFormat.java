@@ -1,8 +1,8 @@
 package dev.bobbin.tasks.wordcount;
 
-import dev.bobbin.tasks.attempt.NoRecords;
 import static java.util.Objects.requireNonNull;
 
+import dev.bobbin.tasks.attempt.NoRecords;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
@@ -60,4 +60,7 @@ public final class SectionInputFormat extends InputFormat<NullWritable, NullWrit
     public RecordReader<NullWritable, NullWritable> createRecordReader(InputSplit split, TaskAttemptContext task) {
         SectionSplit sections = (SectionSplit) split;
         float length = (float) Math.max(1, sections.getLength());
-return new NoRecords<>(NullWritable.get(), () -> Math.min(1, sections.bytesRead().floatValue() / length)); } }
+        return new NoRecords<>(
+                NullWritable.get(), () -> Math.min(1, sections.bytesRead().floatValue() / length));
+    }
+}
