@@ -54,7 +54,7 @@ final class YarnOutcome {
                     new JobError(
                             ErrorCode.OUTCOME_UNKNOWN,
                             applicationId + " succeeded, but its master left no history file in " + folder.path()
-                                    + ". Check that the nodes' mapred-site.xml does not make "
+                                    + ". The file system may have been away. If it keeps happening, check that the nodes' mapred-site.xml does not make "
                                     + JHAdminConfig.MR_HISTORY_INTERMEDIATE_DONE_DIR + " final."),
                     Failure.Kind.PASSING,
                     ""));

@@ -150,7 +150,11 @@ class ChaosIT {
                 JsonNode error = attempts.get(i).get("error");
                 if (engine.equals("yarn")) {
                     assertThat(error.get("message").asText())
-                            .containsAnyOf("YARN has no record", "The application failed", "A task failed");
+                            .containsAnyOf(
+                                    "YARN has no record",
+                                    "The application failed",
+                                    "A task failed",
+                                    "left no history file");
                 }
                 reasons.merge(engine + " " + error.get("code").asText(), 1L, Long::sum);
             }
