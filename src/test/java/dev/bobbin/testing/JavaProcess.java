@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
@@ -75,18 +74,20 @@ public final class JavaProcess implements AutoCloseable {
 
     /** SIGKILL, for this process alone. Returns once it is gone. */
     public void kill() {
-        process.destroyForcibly().onExit().join();
+        process.destroyForcibly();
+        awaitExit(Duration.ofMinutes(1));
     }
 
     /** Returns the exit code. */
     public int awaitExit(Duration limit) {
         try {
-            return process.onExit()
-                    .orTimeout(limit.toMillis(), TimeUnit.MILLISECONDS)
-                    .join()
-                    .exitValue();
-        } catch (CompletionException timeout) {
-            throw failure("did not exit within " + limit);
+            // Not onExit, which would wait for whatever has been given a dead process's id since.
+            if (!process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS)) {
+                throw failure("did not exit within " + limit);
+            }
+            return process.exitValue();
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
         }
     }
 
