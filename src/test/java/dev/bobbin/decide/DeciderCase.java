@@ -1,0 +1,128 @@
+package dev.bobbin.decide;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bobbin.engine.Observation;
+import dev.bobbin.job.Action;
+import dev.bobbin.job.Attempt.Phase;
+import dev.bobbin.job.AttemptKey;
+import dev.bobbin.job.Command;
+import dev.bobbin.job.Conclusion;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.Failure;
+import dev.bobbin.job.JobError;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.JobStatus;
+import dev.bobbin.job.Launch;
+import dev.bobbin.job.Origin;
+import dev.bobbin.job.Outcome;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** A decider over a ledger in memory, with a clock that the test moves. */
+abstract class DeciderCase {
+    static final Failure PASSING =
+            new Failure(new JobError(ErrorCode.TASK_FAILED, "node lost"), Failure.Kind.PASSING, "trace");
+    static final Failure PERMANENT = Failure.permanent(new JobError(ErrorCode.INPUT_NOT_FOUND, "no input"));
+
+    final MemoryLedger ledger = new MemoryLedger();
+    Limits limits = limits(20, 1_000);
+    Instant now = Instant.parse("2027-01-01T00:00:00Z");
+    Decider decider = ledger.restart(limits, now);
+    long offset;
+
+    static Limits limits(int maxRunning, int maxWaiting) {
+        return new Limits(
+                maxRunning,
+                maxWaiting,
+                Long.MAX_VALUE,
+                Duration.ofDays(7),
+                Duration.ofMinutes(10),
+                Duration.ofSeconds(5),
+                Map.of(JobId.DEFAULT_TENANT, maxRunning, "red", 2, "blue", 2));
+    }
+
+    void restartWith(Limits changed) {
+        limits = changed;
+        decider = ledger.restart(limits, now);
+    }
+
+    Decisions submit(String id) {
+        return submit(id, request -> {});
+    }
+
+    Decisions submit(String id, Consumer<Requests> changes) {
+        return send(id, new Action.Submit(Requests.of(changes)));
+    }
+
+    Decisions cancel(String id) {
+        return send(null, new Action.Cancel(new JobId(id)));
+    }
+
+    Decisions send(String id, Action action) {
+        return decide(List.of(), List.of(kafka(id, action)));
+    }
+
+    Command kafka(String id, Action action) {
+        return Requests.command(
+                new Origin.Kafka("requests", "t", 0, offset, now.toEpochMilli(), -1), id, action, "c" + offset++);
+    }
+
+    Decisions pass(Duration time) {
+        now = now.plus(time);
+        return decide(List.of(), List.of());
+    }
+
+    void advanceTo(String id, Phase phase) {
+        AttemptKey attempt = job(id).attemptKey();
+        List<Observation> path = List.of(
+                new Observation.Staged(attempt, new Launch("folder", "application_1_1", Map.of())),
+                new Observation.Submitted(attempt),
+                new Observation.Concluded(attempt, Phase.RUNNING, Conclusion.succeeded(Outcome.NONE)));
+        for (int step = 0; job(id).phase() != phase; step++) {
+            decide(List.of(path.get(step)), List.of());
+        }
+    }
+
+    void succeed(String id) {
+        advanceTo(id, Phase.PUBLISHING);
+        decide(
+                List.of(new Observation.Concluded(
+                        job(id).attemptKey(), Phase.PUBLISHING, Conclusion.succeeded(Outcome.NONE))),
+                List.of());
+    }
+
+    Decisions conclude(String id, Failure failure) {
+        advanceTo(id, Phase.RUNNING);
+        return decide(
+                List.of(new Observation.Concluded(job(id).attemptKey(), Phase.RUNNING, Conclusion.failed(failure))),
+                List.of());
+    }
+
+    Decisions decide(List<Observation> observations, List<Command> commands) {
+        Decisions decisions = decider.decide(observations, commands, now);
+        ledger.commit(decisions, 0, decider.nextSequence());
+        return decisions;
+    }
+
+    JobState job(String id) {
+        return ledger.view().jobs().find(new JobId(id)).orElseThrow();
+    }
+
+    List<String> runningIds() {
+        return ledger.view().jobs().active().stream()
+                .filter(job -> job.status() == JobStatus.RUNNING)
+                .map(job -> job.id().value())
+                .toList();
+    }
+
+    static ErrorCode rejection(Decisions decisions) {
+        assertThat(decisions.results()).extracting(JobState::status).containsExactly(JobStatus.REJECTED);
+        assertThat(decisions.deadLetters()).hasSize(1);
+        return decisions.results().get(0).error().code();
+    }
+}

@@ -1,0 +1,127 @@
+package dev.bobbin.decide;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bobbin.job.Action;
+import dev.bobbin.job.Command;
+import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.Failure;
+import dev.bobbin.job.JobError;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.JobStatus;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class DependenciesTest extends DeciderCase {
+    @Test
+    void aJobMayNameADependencyThatArrivesLater() {
+        submit("count", request -> request.after = List.of("pull"));
+        submit("pull");
+        pass(Duration.ofHours(1));
+        assertThat(job("count").waitingFor()).containsExactly("pull");
+
+        succeed("pull");
+
+        assertThat(runningIds()).containsExactly("count");
+    }
+
+    @Test
+    void anUnknownDependencyIsAwaitedOnlyWhileThereIsADispatcher() {
+        submit("count", request -> request.after = List.of("typo"));
+        now = now.plus(Duration.ofHours(1));
+        restartWith(limits);
+        pass(Duration.ofMinutes(9));
+        assertThat(job("count").status()).isEqualTo(JobStatus.PENDING);
+
+        pass(Duration.ofMinutes(1));
+
+        assertThat(job("count").error().message()).contains("'typo'");
+    }
+
+    @Test
+    void aDependencyMayBeForgottenOnceItHasSucceeded() {
+        submit("quick");
+        submit("slow", request -> request.timeout = Duration.ofDays(30));
+        submit("both", request -> request.after = List.of("quick", "slow"));
+        succeed("quick");
+        pass(Duration.ofDays(8));
+        assertThat(ledger.view().jobs().find(new JobId("quick"))).isEmpty();
+
+        succeed("slow");
+
+        assertThat(runningIds()).containsExactly("both");
+    }
+
+    @Test
+    void aFailureFailsALongChainOfDependents() {
+        restartWith(limits(20, 100_000));
+        List<Command> chain = IntStream.range(0, 20_000)
+                .mapToObj(link -> kafka(
+                        "j" + link,
+                        new Action.Submit(Requests.of(
+                                request -> request.after = link == 0 ? List.of() : List.of("j" + (link - 1))))))
+                .toList();
+        decide(List.of(), chain);
+
+        assertThat(conclude("j0", PERMANENT).results()).hasSize(20_000);
+        assertThat(job("j19999").failedAs(ErrorCode.DEPENDENCY_FAILED)).isTrue();
+    }
+
+    @Test
+    void cyclesAreRejectedEvenThroughAName() {
+        assertThat(rejection(submit("self", request -> request.after = List.of("self"))))
+                .isEqualTo(ErrorCode.INVALID_REQUEST);
+        submit("a", request -> {
+            request.after = List.of("b");
+            request.name = "nightly";
+        });
+        assertThat(rejection(submit("b", request -> request.after = List.of("a"))))
+                .isEqualTo(ErrorCode.INVALID_REQUEST);
+        assertThat(rejection(submit("b", request -> request.name = "nightly"))).isEqualTo(ErrorCode.INVALID_REQUEST);
+
+        submit("b");
+
+        assertThat(runningIds()).containsExactly("b");
+    }
+
+    @Test
+    void aDownstreamRerunWaitsForTheNewJobs() {
+        submit("pull");
+        submit("other");
+        submit("count", request -> request.after = List.of("pull", "other"));
+        submit("report", request -> request.after = List.of("count"));
+        succeed("other");
+        conclude("pull", PERMANENT);
+
+        List<JobState> reruns = List.copyOf(send("pull.2", new Action.Rerun(new JobId("pull"), true, false, "f"))
+                .jobs()
+                .values());
+
+        assertThat(reruns)
+                .extracting(job -> job.submission().rerunOf().value())
+                .containsExactly("pull", "count", "report");
+        assertThat(reruns.get(1).waitingFor()).containsExactly("pull.2");
+        assertThat(reruns.get(2).waitingFor())
+                .containsExactly(reruns.get(1).id().value());
+        assertThat(send("pull.2", new Action.Rerun(new JobId("pull"), true, false, "f"))
+                        .jobs())
+                .isEmpty();
+    }
+
+    @Test
+    void aRerunNeedsAFinishedJobAndForceForAnUnknownOutcome() {
+        submit("a");
+        assertThat(rejection(send("a.2", new Action.Rerun(new JobId("a"), false, true, "f"))))
+                .isEqualTo(ErrorCode.CONFLICT);
+        conclude("a", Failure.permanent(new JobError(ErrorCode.OUTCOME_UNKNOWN, "forgotten")));
+        assertThat(rejection(send("a.2", new Action.Rerun(new JobId("a"), false, false, "f"))))
+                .isEqualTo(ErrorCode.CONFLICT);
+
+        send("a.2", new Action.Rerun(new JobId("a"), false, true, "f"));
+
+        assertThat(runningIds()).containsExactly("a.2");
+    }
+}
