@@ -54,7 +54,7 @@ final class Effect {
     }
 
     static Observation heldBy(JobState job, Throwable outage) {
-        String cause = String.valueOf(outage.getMessage()).lines().findFirst().orElse("");
+        String cause = Texts.firstLine(outage.getMessage());
         return new Observation.Held(job.attemptKey(), job.phase(), "Hadoop to answer (" + Texts.cap(cause, 300) + ")");
     }
 
@@ -114,8 +114,7 @@ final class Effect {
 
     private Failure failureOf(Throwable thrown) {
         JobLines.warn(job, "failed while " + phaseName(), thrown);
-        String cause = "The job failed while " + phaseName() + ": "
-                + thrown.toString().lines().findFirst().orElse("");
+        String cause = "The job failed while " + phaseName() + ": " + Texts.firstLine(thrown.toString());
         String trace = Throwables.getStackTraceAsString(thrown);
         boolean io = thrown instanceof IOException || thrown instanceof UncheckedIOException;
         return io

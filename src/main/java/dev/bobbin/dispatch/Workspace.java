@@ -10,7 +10,6 @@ import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tenant.Tenant;
 import dev.bobbin.tenant.Tenants;
 import java.io.IOException;
-import java.net.URI;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -52,7 +51,7 @@ final class Workspace {
     }
 
     AttemptFolder of(Launch launch) throws IOException {
-        return new AttemptFolder(new Path(URI.create(launch.folder())), hadoop.conf());
+        return AttemptFolder.at(launch.folder(), hadoop.conf());
     }
 
     /** On failure, the next {@link #sweep} tries again. */

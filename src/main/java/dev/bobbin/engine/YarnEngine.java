@@ -13,12 +13,12 @@ import dev.bobbin.job.Conclusion;
 import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.JobException;
 import dev.bobbin.job.Launch;
+import dev.bobbin.job.Texts;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Plan;
 import dev.bobbin.tasks.attempt.Applications;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import java.io.IOException;
-import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -32,7 +32,6 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -134,10 +133,7 @@ public final class YarnEngine implements Engine {
                 throw new JobException(
                         ErrorCode.SUBMISSION_FAILED,
                         "YARN refused the job: "
-                                + String.valueOf(e.getMessage())
-                                        .lines()
-                                        .findFirst()
-                                        .orElse("")
+                                + Texts.firstLine(e.getMessage())
                                 + ". Check the request's queue, and the container sizes that it asks for.",
                         e);
             }
@@ -180,7 +176,7 @@ public final class YarnEngine implements Engine {
     public Conclusion conclude(Launch launch, RunStatus end, AttemptContext attempt) throws IOException {
         AttemptKey key = attempt.job().attemptKey();
         if (end.state() != RunStatus.State.SUCCEEDED) {
-            stop(key, launch);
+            killAll(key, launch);
         }
         YarnOutcome outcome = new YarnOutcome(attempt);
         Conclusion own = outcome.of(idOf(launch).toString(), end);
@@ -188,16 +184,20 @@ public final class YarnEngine implements Engine {
         return children.isEmpty() ? own : outcome.withChildren(own, children);
     }
 
-    /** Kafka does not fence YARN: without its staging folder, an old leader's late submission cannot run. */
     @Override
     public Set<String> stop(AttemptKey attempt, Launch launch) throws IOException {
+        killAll(attempt, launch);
+        return children(attempt, launch).keySet();
+    }
+
+    /** Kafka does not fence YARN: without its staging folder, an old leader's late submission cannot run. */
+    private void killAll(AttemptKey attempt, Launch launch) throws IOException {
         yarn.kill(idOf(launch), STOPPED);
         AttemptFolder folder = folderOf(launch);
         folder.fileSystem().delete(folder.resolve(StagingRunner.STAGING), true);
         for (ApplicationReport report : ownedBy(attempt, ACTIVE)) {
             yarn.kill(report.getApplicationId(), STOPPED);
         }
-        return children(attempt, launch).keySet();
     }
 
     @Override
@@ -252,7 +252,7 @@ public final class YarnEngine implements Engine {
     }
 
     private AttemptFolder folderOf(Launch launch) throws IOException {
-        return new AttemptFolder(new Path(URI.create(launch.folder())), hadoop.conf());
+        return AttemptFolder.at(launch.folder(), hadoop.conf());
     }
 
     private static ApplicationId idOf(Launch launch) {

@@ -29,8 +29,7 @@ public final class FileFaults {
         try {
             return calls.call();
         } catch (AccessControlException | AccessDeniedException e) {
-            String reason =
-                    Texts.cap(String.valueOf(e.getMessage()).lines().findFirst().orElse(""), 500);
+            String reason = Texts.cap(Texts.firstLine(e.getMessage()), 500);
             throw new JobException(
                     ErrorCode.FORBIDDEN,
                     "The file system refused Bobbin access to " + path + " (" + reason

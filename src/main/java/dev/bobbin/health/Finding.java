@@ -19,7 +19,7 @@ public record Finding(String subject, boolean ok, String detail) {
     static String cause(Throwable failure) {
         Throwable root = Throwables.getRootCause(failure);
         String message = requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
-        return Texts.cap(message.lines().findFirst().orElse("").replaceFirst("[.; ]*(For more details.*)?$", ""), 300);
+        return Texts.cap(Texts.firstLine(message).replaceFirst("[.; ]*(For more details.*)?$", ""), 300);
     }
 
     @Override

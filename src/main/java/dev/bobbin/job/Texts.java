@@ -1,5 +1,7 @@
 package dev.bobbin.job;
 
+import org.jspecify.annotations.Nullable;
+
 /** Bounds text on its way into a message or a Kafka record. */
 public final class Texts {
     private static final int MAX_QUOTED = 300;
@@ -8,6 +10,10 @@ public final class Texts {
 
     public static String quote(Object text) {
         return "'" + cap(text.toString(), MAX_QUOTED) + "'";
+    }
+
+    public static String firstLine(@Nullable String text) {
+        return String.valueOf(text).lines().findFirst().orElse("");
     }
 
     public static String cap(String text, int maxLength) {

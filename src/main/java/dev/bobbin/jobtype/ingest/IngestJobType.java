@@ -25,7 +25,6 @@ import dev.bobbin.tasks.ingest.remote.ServerAccess;
 import dev.bobbin.tasks.protocol.AfterCopy;
 import dev.bobbin.tasks.protocol.TaskException;
 import dev.bobbin.tenant.Tenant;
-import io.quarkus.runtime.configuration.MemorySize;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -54,9 +53,7 @@ public final class IngestJobType implements JobType<IngestSpec> {
     private final long localLimit;
 
     public IngestJobType(ServerSettings servers, IngestSettings settings, Hadoop hadoop) {
-        this.localLimit = settings.localMaxInput()
-                .map(MemorySize::asLongValue)
-                .orElse(hadoop.hasCluster() ? 64L << 20 : Long.MAX_VALUE);
+        this.localLimit = settings.localBytes(hadoop);
         this.servers = new Servers(servers);
         this.settings = settings;
     }

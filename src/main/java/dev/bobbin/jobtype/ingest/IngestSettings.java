@@ -1,14 +1,14 @@
 package dev.bobbin.jobtype.ingest;
 
+import dev.bobbin.jobtype.LocalLimit;
 import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import io.smallrye.config.WithName;
-import java.util.Optional;
 
 /** The size of ingest jobs. */
 @ConfigMapping(prefix = "bobbin")
-public interface IngestSettings {
+public interface IngestSettings extends LocalLimit {
     /** The most files and folders that one job selects, and that one folder may hold. Planning keeps them in memory. */
     @WithName("ingest.max-files")
     @WithDefault("500000")
@@ -18,8 +18,4 @@ public interface IngestSettings {
     @WithName("ingest.bytes-per-task")
     @WithDefault("2G")
     MemorySize bytesPerTask();
-
-    /** The most that a job on the local engine may copy. */
-    @WithName("local.max-input")
-    Optional<MemorySize> localMaxInput();
 }

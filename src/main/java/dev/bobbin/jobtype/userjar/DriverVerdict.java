@@ -92,8 +92,7 @@ final class DriverVerdict {
                         .reduce((first, last) -> last)
                         .map(line -> line.group(1)));
         if (ofJobs != null) {
-            message.append(' ')
-                    .append(ofJobs.error().message().lines().findFirst().orElse(""));
+            message.append(' ').append(Texts.firstLine(ofJobs.error().message()));
         }
         if (ofJobs == null || !exception.isEmpty()) {
             thrown.or(() -> output.strip().lines().reduce((first, last) -> last))
@@ -122,7 +121,7 @@ final class DriverVerdict {
         }
         String how = cause.error().code() == ErrorCode.OUTCOME_UNKNOWN
                 ? "YARN has no record of it."
-                : cause.error().message().lines().findFirst().orElse("");
+                : Texts.firstLine(cause.error().message());
         return new Failure(
                 new JobError(
                         ErrorCode.OUTCOME_UNKNOWN,

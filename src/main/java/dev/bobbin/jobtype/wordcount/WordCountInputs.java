@@ -15,7 +15,6 @@ import dev.bobbin.jobtype.wordcount.counting.CountingInput;
 import dev.bobbin.jobtype.wordcount.input.InputFiles;
 import dev.bobbin.jobtype.wordcount.input.Staging;
 import dev.bobbin.tenant.PathGrants;
-import io.quarkus.runtime.configuration.MemorySize;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -27,7 +26,6 @@ import java.util.stream.Collectors;
 /** Finds a word count's files, and puts them where its tasks can read them. */
 @Singleton
 public final class WordCountInputs {
-    private static final long LOCAL_LIMIT_WITH_CLUSTER = 64 << 20;
 
     record Found(List<CountingInput> inputs, Set<Location> fileSystems, List<String> warnings) {}
 
@@ -36,9 +34,7 @@ public final class WordCountInputs {
 
     public WordCountInputs(Hadoop hadoop, WordCountSettings settings) {
 
-        this.localLimit = settings.localMaxInput()
-                .map(MemorySize::asLongValue)
-                .orElse(hadoop.hasCluster() ? LOCAL_LIMIT_WITH_CLUSTER : Long.MAX_VALUE);
+        this.localLimit = settings.localBytes(hadoop);
         this.maxFiles = settings.maxFiles();
     }
 

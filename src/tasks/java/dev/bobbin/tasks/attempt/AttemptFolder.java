@@ -32,7 +32,11 @@ public final class AttemptFolder {
 
     /** The folder of the attempt that a task belongs to. */
     public static AttemptFolder of(Configuration jobConf) throws IOException {
-        return new AttemptFolder(new Path(URI.create(ConfText.get(jobConf, KEY))), jobConf);
+        return at(ConfText.get(jobConf, KEY), jobConf);
+    }
+
+    public static AttemptFolder at(String uri, Configuration conf) throws IOException {
+        return new AttemptFolder(new Path(URI.create(uri)), conf);
     }
 
     public void announceIn(Configuration jobConf) {
