@@ -27,11 +27,13 @@ import picocli.CommandLine.Option;
         name = "ingest",
         description = "Ingest from vsftpd into HDFS, beside DistCp and rclone. Every copy is read back.")
 final class IngestBenchmark implements Callable<Integer> {
-    enum Peer {
+    private static final int WARM_UP_ROUNDS = 4;
+
+private interface Copier { Duration copyTo(Path copy) throws Exception; }
+
+enum Peer {
         distcp,
-        rclone,
-        none
-    }
+        rclone, hdfs, none }
 
     @Mixin
     Stack stack;
@@ -50,8 +52,7 @@ final class IngestBenchmark implements Callable<Integer> {
     @Option(
             names = "--peers",
             split = ",",
-            defaultValue = "distcp,rclone",
-            description = "DistCp is set beside yarn, rclone beside local; or none. Default: ${DEFAULT-VALUE}.")
+            defaultValue = "distcp,rclone,hdfs", description = "DistCp is set beside yarn, rclone beside local, and HDFS alone beside both; or none. Default: ${DEFAULT-VALUE}.")
     List<Peer> peers;
 
     @Option(
@@ -76,8 +77,9 @@ final class IngestBenchmark implements Callable<Integer> {
     boolean toDisk;
 
     private Path copies;
+private IngestPeers tools;
     private final Report report =
-            new Report("files", "engine", "peer", "peer's time", "Bobbin", "ratio", "all runs", "again, nothing new");
+            new Report("files", "engine", "peer", "peer's time", "Bobbin", "ratio", "HDFS alone", "all runs", "again, nothing new");
     private Installation bobbin;
 
     @Override
@@ -98,15 +100,18 @@ final class IngestBenchmark implements Callable<Integer> {
                 bobbin.set("bobbin.paths.also-allowed", copies.toString());
             }
             bobbin.set("bobbin.servers.bench.max-connections", 64).start();
-            // The service is long-lived, and uploads its task jars once.
-            IngestData warmUp = IngestData.generate("", served.resolve("warm-up"), 200, 200, 1 << 10, 64 << 10);
-            for (String engine : engines) {
-                pull(warmUp, engine, newCopy());
-            }
+            tools = new IngestPeers(stack, server);
+// The service and the cluster are long-lived. Whoever went first would pay for compiling their code.
+IngestData warmUp = generate("small", served.resolve("warm-up"));
+for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+    String engine = round == 0 ? engines.get(0) : "local";
+checked(warmUp, copy -> pull(warmUp, engine, copy));
+    checked(warmUp, copy -> tools.hdfsAlone(warmUp, copy));
+}
             for (String dataset : datasets) {
                 IngestData data = generate(dataset, served.resolve(dataset));
                 for (String engine : engines) {
-                    compare(data, engine, new IngestPeers(stack, server));
+                    compare(data, engine);
                 }
             }
         } finally {
@@ -125,41 +130,49 @@ final class IngestBenchmark implements Callable<Integer> {
         };
     }
 
-    private void compare(IngestData data, String engine, IngestPeers tools) throws Exception {
-        List<Duration> own = new ArrayList<>();
-        Duration again = Duration.ZERO;
-        for (int run = 1; run <= runs; run++) {
-            Path copy = newCopy();
-            own.add(pull(data, engine, copy));
-            again = run == runs ? pull(data, engine, copy) : again;
-            data.checkAndDelete(copy.getFileSystem(stack.conf()), copy);
+    /** The tools take turns. */
+private void compare(IngestData data, String engine) throws Exception {
+    boolean onYarn = engine.equals("yarn");
+    List<Duration> own = new ArrayList<>();
+    List<Duration> again = new ArrayList<>();
+    List<Duration> theirs = new ArrayList<>();
+    List<Duration> floor = new ArrayList<>();
+    for (int run = 0; run < runs; run++) {
+        own.add(checked(data, copy -> {
+            Duration first = pull(data, engine, copy);
+            again.add(pull(data, engine, copy));
+            return first;
+        }));
+        if (peers.contains(Peer.hdfs)) {
+            floor.add(checked(data, copy -> tools.hdfsAlone(data, copy)));
         }
-        boolean onYarn = engine.equals("yarn");
-        List<Duration> theirs = new ArrayList<>();
-        for (int run = 0; peers.contains(onYarn ? Peer.distcp : Peer.rclone) && run < (onYarn ? 1 : runs); run++) {
-            Path copy = newCopy();
-            theirs.add(onYarn ? tools.distCp(data, copy) : tools.rclone(data, copy));
-            data.checkAndDelete(copy.getFileSystem(stack.conf()), copy);
+        if (onYarn && run == 0 && peers.contains(Peer.distcp)) {
+            theirs.add(checked(data, copy -> tools.distCp(data, copy)));
+        } else if (!onYarn && peers.contains(Peer.rclone)) {
+            theirs.add(checked(data, copy -> tools.rclone(data, copy)));
         }
-        boolean alone = theirs.isEmpty();
+    }
+    boolean alone = theirs.isEmpty();
         report.add(
                 data.name() + (delayMillis > 0 ? ", " + delayMillis + " ms away" : ""),
                 engine,
                 alone ? "" : onYarn ? "DistCp" : "rclone",
                 alone ? "" : Report.median(theirs),
                 Report.median(own),
-                alone ? "" : Report.ratio(Report.median(theirs), Report.median(own)),
-                own.stream()
+                alone ? "" : Report.ratio(Report.median(theirs), Report.median(own)), floor.isEmpty() ? "" : Report.median(floor), own.stream()
                         .map(time -> String.format(Locale.ROOT, "%.1f", time.toMillis() / 1e3))
                         .collect(Collectors.joining(" ")),
-                again);
-    }
+                Report.median(again));
+}
 
-    private Path newCopy() {
-        return new Path(copies, UUID.randomUUID().toString());
-    }
+private Duration checked(IngestData data, Copier copier) throws Exception {
+    Path copy = new Path(copies, UUID.randomUUID().toString());
+    Duration time = copier.copyTo(copy);
+    data.checkAndDelete(copy.getFileSystem(stack.conf()), copy);
+    return time;
+}
 
-    /** From the request's send to the result's arrival, through Kafka. */
+/** From the request's send to the result's arrival, through Kafka. */
     private Duration pull(IngestData data, String engine, Path copy) throws Exception {
         Map<String, Object> request = new HashMap<>(Map.of(
                 "type",

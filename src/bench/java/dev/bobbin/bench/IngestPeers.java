@@ -1,4 +1,12 @@
 package dev.bobbin.bench;
+import java.io.OutputStream;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.List;
+import java.nio.file.Files;
+import java.util.concurrent.Callable;
+import com.google.common.util.concurrent.Futures;
+import org.apache.hadoop.fs.FileSystem;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,7 +22,9 @@ import org.apache.hadoop.fs.Path;
 
 /** The tools that teams would otherwise use, with their default parallelism. Each run is a whole command. */
 record IngestPeers(Stack stack, Map<String, String> account) {
-    /** Without passive stream mode, Hadoop's FTP client does not work with vsftpd. */
+private static final int WRITERS = 16;
+
+/** Without passive stream mode, Hadoop's FTP client does not work with vsftpd. */
     Duration distCp(IngestData data, Path copy) throws Exception {
         JavaProcess.Builder command = stack.hadoop("org.apache.hadoop.tools.DistCp")
                 .args(
@@ -60,4 +70,23 @@ record IngestPeers(Stack stack, Map<String, String> account) {
                 .as("rclone's exit code; see %s", log)
                 .isZero());
     }
+
+
+/** The floor under every tool: this warm JVM writes the files from the local disk, with no FTP, rename or check. */
+Duration hdfsAlone(IngestData data, Path copy) throws Exception {
+    FileSystem fs = copy.getFileSystem(stack.conf());
+    ExecutorService writers = Executors.newFixedThreadPool(WRITERS);
+    List<Callable<Long>> writes = data.crcs().keySet().stream()
+        .<Callable<Long>>map(name -> () -> {
+            try (OutputStream out = fs.create(new Path(copy, name))) {
+                return Files.copy(data.folder().resolve(name), out);
+            }
+        })
+        .toList();
+    try {
+        return Report.time(() -> writers.invokeAll(writes).forEach(Futures::getUnchecked));
+    } finally {
+        writers.shutdown();
+    }
+}
 }

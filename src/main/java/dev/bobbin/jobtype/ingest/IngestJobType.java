@@ -150,7 +150,7 @@ public final class IngestJobType implements JobType<IngestSpec> {
             }
             Set<TaskLibrary> libraries = EnumSet.of(TaskLibrary.FTP);
             libraries.addAll(JobAccess.grant(job, attempt.conf(), List.of(output)));
-            return planner.setUp(work, job, settings.bytesPerTask().asLongValue(), libraries);
+            return planner.setUp(work, job, settings, libraries);
         } catch (RemoteException e) {
             JobError error = new JobError(ErrorCode.TRANSFER_FAILED, String.valueOf(e.getMessage()));
             return new Plan.Done(Conclusion.failed(

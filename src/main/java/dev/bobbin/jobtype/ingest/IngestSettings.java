@@ -18,4 +18,10 @@ public interface IngestSettings extends LocalLimit {
     @WithName("ingest.bytes-per-task")
     @WithDefault("2G")
     MemorySize bytesPerTask();
+
+
+/** Whether a short copy in one container starts its master without web pages, which is faster. */
+@WithName("ingest.headless-master")
+@WithDefault("${bobbin.wordcount.headless-master:true}")
+boolean headlessMaster();
 }

@@ -1,4 +1,5 @@
 package dev.bobbin.jobtype.ingest;
+import dev.bobbin.jobtype.MasterClass;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -142,14 +143,14 @@ final class Planner {
                         work.files().add(file.as(Outcome.COPIED, IngestFile.Fault.NONE, Report.EARLIER_ATTEMPT)));
     }
 
-    Plan setUp(Work work, Job job, long bytesPerTask, Set<TaskLibrary> libraries) throws IOException {
+    Plan setUp(Work work, Job job, IngestSettings settings, Set<TaskLibrary> libraries) throws IOException {
         boolean releases = work.order().afterCopy != AfterCopy.KEEP;
         Predicate<IngestFile> needsTask = file -> file.outcome() == Outcome.PENDING
                 || (releases && file.isInOutput() && file.note().isEmpty());
         List<IngestFile> shared = work.files().stream().filter(needsTask).toList();
         List<Share> shares = Shares.of(
                 shared,
-                attempt.engine() == EngineKind.LOCAL ? Long.MAX_VALUE : bytesPerTask,
+                attempt.engine() == EngineKind.LOCAL ? Long.MAX_VALUE : settings.bytesPerTask().asLongValue(),
                 spec.connections(),
                 requireNonNullElse(spec.maxBytesPerSecond(), 0L));
         List<IngestFile> settled =
@@ -164,10 +165,13 @@ final class Planner {
         }
         access.addTo(job.getCredentials());
         configure(job, shares.size());
-        // Ciphers are several times slower without the JVM's optimising compiler.
-        long limit = access.protocol() == ServerAccess.Protocol.FTP ? SHORT_LIVED_WEIGHT : SHORT_LIVED_WEIGHT / 64;
-        return new Plan.Run(
-                notes, libraries, shared.stream().mapToLong(Share::weight).sum() < limit);
+        long weight = shared.stream().mapToLong(Share::weight).sum();
+if (shares.size() == 1 && weight < SHORT_LIVED_WEIGHT && settings.headlessMaster()) {
+    MasterClass.useHeadless(job.getConfiguration());
+}
+// Ciphers are several times slower without the JVM's optimising compiler.
+long limit = access.protocol() == ServerAccess.Protocol.FTP ? SHORT_LIVED_WEIGHT : SHORT_LIVED_WEIGHT / 64;
+return new Plan.Run(notes, libraries, weight < limit);
     }
 
     private static void configure(Job job, int tasks) {
