@@ -1,4 +1,9 @@
 package dev.bobbin.intake;
+import org.jspecify.annotations.Nullable;
+import dev.bobbin.job.Json;
+import java.util.Iterator;
+import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.admission.Admission;
 import dev.bobbin.job.Command;
@@ -22,7 +27,9 @@ final class Forwarder {
     private static final Logger LOG = Logger.getLogger(Forwarder.class);
     private static final Duration RETRY_PAUSE = Duration.ofMillis(500);
 
-    private final String tenant;
+    private static final long GROUP_BYTES = 4 << 20;
+
+private final String tenant;
     private final Admission admission;
     private final CommandLog commands;
     private final KafkaClients kafka;
@@ -37,34 +44,42 @@ final class Forwarder {
     }
 
     /** Returns once every record's command is durable, which can take as long as an outage or a backlog. */
-    void forward(ConsumerRecords<byte[], byte[]> batch) throws InterruptedException {
-        for (TopicPartition partition : batch.partitions()) {
-            String topicId = untilDone(() -> kafka.topicId(partition.topic()));
-            List<ConsumerRecord<byte[], byte[]>> records = batch.records(partition);
-            for (int from = 0; from < records.size(); ) {
-                int to = (int) Math.min(records.size(), (long) from + backPressure.awaitRoom());
-                send(records.subList(from, to), topicId);
-                from = to;
-            }
+void forward(ConsumerRecords<byte[], byte[]> batch) throws InterruptedException {
+    Map<String, String> topicIds = new HashMap<>();
+    for (TopicPartition partition : batch.partitions()) {
+        if (!topicIds.containsKey(partition.topic())) {
+            topicIds.put(partition.topic(), untilDone(() -> kafka.topicId(partition.topic())));
         }
     }
-
-    private void send(List<ConsumerRecord<byte[], byte[]>> records, String topicId) throws InterruptedException {
-        List<Command> admitted = new ArrayList<>();
-        long follows = -1;
+    Iterator<ConsumerRecord<byte[], byte[]>> records = batch.iterator();
+    while (records.hasNext()) {
+        int room = backPressure.awaitRoom();
+        List<Arrival> group = new ArrayList<>();
         long bytes = 0;
-        for (ConsumerRecord<byte[], byte[]> record : records) {
-            Origin origin = new Origin.Kafka(
-                    record.topic(), topicId, record.partition(), record.offset(), record.timestamp(), follows);
-            List<RawRequest.Header> headers = new ArrayList<>();
-            record.headers().forEach(header -> headers.add(new RawRequest.Header(header.key(), header.value())));
-            admitted.add(admission.admit(
-                    tenant, origin, RawRequest.capped(record.key(), record.value(), headers), Map.of()));
-            follows = record.offset();
-            bytes += record.serializedValueSize();
+        for (ConsumerRecord<byte[], byte[]> last = null; records.hasNext() && group.size() < room && bytes < GROUP_BYTES; ) {
+            ConsumerRecord<byte[], byte[]> record = records.next();
+            group.add(Arrival.of(record, requireNonNull(topicIds.get(record.topic())), last));
+            bytes += Math.max(0, record.serializedValueSize());
+            last = record;
         }
-        backPressure.forwarded(untilDone(() -> commands.append(admitted)), bytes);
+        List<byte[]> admitted = group.parallelStream()
+            .map(arrival -> Json.write(admission.admit(tenant, arrival.origin(), arrival.raw(), Map.of())))
+            .toList();
+        backPressure.forwarded(untilDone(() -> commands.appendEncoded(admitted)), bytes);
     }
+}
+
+private record Arrival(Origin origin, RawRequest raw) {
+    /** {@code previous} is the record that is sent just before this one, without waiting for it. */
+    static Arrival of(ConsumerRecord<byte[], byte[]> record, String topicId, @Nullable ConsumerRecord<byte[], byte[]> previous) {
+        boolean follows = previous != null && previous.partition() == record.partition() && previous.topic().equals(record.topic());
+        List<RawRequest.Header> headers = new ArrayList<>();
+        record.headers().forEach(header -> headers.add(new RawRequest.Header(header.key(), header.value())));
+        return new Arrival(
+            new Origin.Kafka(record.topic(), topicId, record.partition(), record.offset(), record.timestamp(), follows ? requireNonNull(previous).offset() : -1),
+            RawRequest.capped(record.key(), record.value(), headers));
+    }
+}
 
     private static <T> T untilDone(Supplier<T> call) throws InterruptedException {
         for (boolean first = true; ; first = false) {

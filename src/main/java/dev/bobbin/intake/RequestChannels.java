@@ -22,7 +22,7 @@ final class RequestChannels {
             Map.entry("key.deserializer", ByteArrayDeserializer.class.getName()),
             Map.entry("value.deserializer", ByteArrayDeserializer.class.getName()),
             Map.entry("batch", "true"),
-            Map.entry("max.poll.records", "1000"),
+            Map.entry("max.poll.records", "10000"),
             Map.entry("auto.offset.reset", "earliest"),
             Map.entry("isolation.level", "read_committed"),
             Map.entry("enable.auto.commit", "false"),

@@ -45,11 +45,12 @@ public final class CommandLog {
      * Returns the last command's offset once all are durable. After a {@link KafkaException}, any of them may or may
      * not have arrived.
      */
-    public long append(Iterable<Command> batch) {
+    public long append(List<Command> batch) { return appendEncoded(batch.stream().map(Json::write).toList()); }
+public long appendEncoded(List<byte[]> batch) {
         KafkaProducer<byte[], byte[]> sender = producer();
         List<Future<RecordMetadata>> sent = new ArrayList<>();
         try {
-            for (Command command : batch) {
+            for (byte[] command : batch) {
                 Future<RecordMetadata> sending = sender.send(Format.record(commands, null, command));
                 if (sending.isDone()) {
                     // In an outage each send blocks and then fails; one is enough to know.

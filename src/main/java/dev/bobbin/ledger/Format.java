@@ -21,12 +21,12 @@ public final class Format {
     private Format() {}
 
     public static ProducerRecord<byte[], byte[]> record(
-            TopicPartition to, @Nullable String key, @Nullable Object value) {
+            TopicPartition to, @Nullable String key, byte @Nullable [] json) {
         ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(
                 to.topic(),
                 to.partition(),
                 key == null ? null : key.getBytes(UTF_8),
-                value == null ? null : Json.write(value));
+                json);
         record.headers().add(HEADER, VERSION);
         return record;
     }

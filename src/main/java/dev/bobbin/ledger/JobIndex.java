@@ -35,7 +35,7 @@ public final class JobIndex implements Archive {
     private final Map<JobId, JobState> active = new HashMap<>();
     private final Backlogs backlogs = new Backlogs();
 
-    synchronized void put(JobState state, byte @Nullable [] json) {
+    synchronized void put(JobState state, byte[] json) {
         Remembered job = new Remembered(state, json);
         Remembered before = byId.put(job.id, job);
         bySequence.put(job.sequence, job);

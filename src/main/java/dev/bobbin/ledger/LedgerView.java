@@ -1,4 +1,5 @@
 package dev.bobbin.ledger;
+import static java.util.Objects.requireNonNull;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -71,9 +72,9 @@ public final class LedgerView {
     }
 
     /** Applies a transaction that this replica has just committed; its reader then skips those records. */
-    public synchronized void applyOwn(List<Entry> entries, long lastOffset) {
+    public synchronized void applyOwn(List<Entry.Written> entries, long lastOffset) {
         if (position <= lastOffset) {
-            entries.forEach(entry -> apply(entry, null));
+            entries.forEach(written -> apply(written.entry(), written.json()));
             advanceTo(lastOffset + 1);
         }
     }
@@ -98,7 +99,7 @@ public final class LedgerView {
             if (state == null) {
                 jobs.forget(job.id());
             } else {
-                jobs.put(state, json);
+                jobs.put(state, requireNonNull(json));
                 followers.forEach(follower -> follower.accept(state));
                 if (state.status().isFinal()) {
                     endings.complete(job.id(), state);

@@ -54,7 +54,7 @@ public final class LedgerWriter implements AutoCloseable {
     /** Returns once the view holds everything that any earlier writer committed. */
     public void takeOver(Instant now) throws InterruptedException {
         producer.initTransactions();
-        long barrier = transact(List.of(new Entry.Barrier(now)), new Decisions(), view.checkpoint());
+        long barrier = transact(List.of(Entry.Written.of(new Entry.Barrier(now))), new Decisions(), view.checkpoint());
         if (!view.waitUntil(current -> current.position() > barrier, CATCH_UP_TIMEOUT)) {
             throw new KafkaException("The ledger was not read up to offset " + barrier + " in " + CATCH_UP_TIMEOUT);
         }
@@ -62,15 +62,15 @@ public final class LedgerWriter implements AutoCloseable {
 
     /** Commits ledger records, results, events and dead letters together, and shows them in the view. */
     public void commit(Decisions decisions, Checkpoint checkpoint) {
-        List<Entry> entries = Entry.of(decisions, checkpoint);
+        List<Entry.Written> entries = Entry.of(decisions, checkpoint).stream().map(Entry.Written::of).toList();
         view.applyOwn(entries, transact(entries, decisions, checkpoint));
     }
 
-    private long transact(List<Entry> entries, Decisions decisions, Checkpoint checkpoint) {
+    private long transact(List<Entry.Written> entries, Decisions decisions, Checkpoint checkpoint) {
         producer.beginTransaction();
         Future<RecordMetadata> last = null;
-        for (Entry entry : entries) {
-            last = producer.send(Format.record(topics.ledger(), entry.key(), entry.value()));
+        for (Entry.Written written : entries) {
+            last = producer.send(Format.record(topics.ledger(), written.entry().key(), written.json()));
         }
         // A failed send fails the commit.
         outbox.forEachRecord(decisions, record -> {

@@ -1,4 +1,5 @@
 package dev.bobbin.ledger;
+import com.github.luben.zstd.ZstdCompressCtx;
 
 import com.github.luben.zstd.Zstd;
 import com.google.common.collect.Interner;
@@ -19,7 +20,10 @@ final class Remembered {
     private static final Interner<String> STRINGS = Interners.newWeakInterner();
     private static final Interner<Map<String, String>> LABELS = Interners.newWeakInterner();
 
-    final JobId id;
+    /** Making one costs more than packing a job. */
+private static final ZstdCompressCtx PACKER = new ZstdCompressCtx().setLevel(1);
+
+final JobId id;
     final long sequence;
     final JobStatus status;
     final @Nullable String type;
@@ -37,8 +41,7 @@ final class Remembered {
     final @Nullable JobState active;
     private final byte[] packed;
 
-    /** The JSON, where the caller has it at hand, saves writing it again. */
-    Remembered(JobState job, byte @Nullable [] json) {
+    Remembered(JobState job, byte[] json) {
         JobRequest request = job.submission().request();
         Instant finishTime = job.finishTime();
         id = job.id();
@@ -52,7 +55,7 @@ final class Remembered {
         rejectedRequestId = status == JobStatus.REJECTED ? job.submission().requestId() : null;
         failedAfter = job.failedAs(ErrorCode.DEPENDENCY_FAILED) ? job.dependencies() : List.of();
         active = status.isFinal() ? null : job;
-        packed = status.isFinal() ? Zstd.compress(json == null ? Json.write(job) : json, 1) : new byte[0];
+        packed = status.isFinal() ? pack(json) : new byte[0];
     }
 
     JobState state() {
@@ -61,7 +64,9 @@ final class Remembered {
                 : Json.read(Zstd.decompress(packed, (int) Zstd.getFrameContentSize(packed)), JobState.class);
     }
 
-    private static @Nullable String intern(@Nullable String text) {
+    private static synchronized byte[] pack(byte[] json) { return PACKER.compress(json); }
+
+private static @Nullable String intern(@Nullable String text) {
         return text == null ? null : STRINGS.intern(text);
     }
 }

@@ -26,14 +26,14 @@ final class MemoryLedger {
                 compacted.put(entry.key(), entry.value());
             }
         }
-        view.applyOwn(entries, view.position());
+        view.applyOwn(entries.stream().map(Entry.Written::of).toList(), view.position());
     }
 
     Decider restart(Limits limits, Instant now) {
         view = new LedgerView();
         view.applyOwn(
                 compacted.entrySet().stream()
-                        .map(record -> Entry.parse(record.getKey(), Json.write(record.getValue())))
+                        .map(record -> Entry.parse(record.getKey(), Json.write(record.getValue()))).map(Entry.Written::of)
                         .toList(),
                 0);
         return new Decider(view.snapshot(), view.jobs(), limits, now);

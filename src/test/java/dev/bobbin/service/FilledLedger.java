@@ -33,12 +33,12 @@ public final class FilledLedger {
                 String copy = json.replace(templateId, "old-" + i)
                         .replace("\"sequence\":" + template.sequence(), "\"sequence\":" + (last.nextSequence() + i));
                 var unused = producer.send(
-                        Format.record(ledger, "job/old-" + i, new com.fasterxml.jackson.databind.util.RawValue(copy)));
+                        Format.record(ledger, "job/old-" + i, copy.getBytes(UTF_8)));
             }
             KafkaClients.get(producer.send(Format.record(
                     ledger,
                     "checkpoint",
-                    new Checkpoint(last.commandsTopicId(), last.nextCommandOffset(), last.nextSequence() + count))));
+                    Json.write(new Checkpoint(last.commandsTopicId(), last.nextCommandOffset(), last.nextSequence() + count)))));
         }
     }
 
