@@ -47,6 +47,8 @@ final class Attempts {
         } else if (observation instanceof Observation.Progressed progress && phase == Phase.RUNNING) {
             board.put(job.with(job.attempt().running(progress.trackingUrl()))
                     .progressed(overall(job, progress), progress.soFar()));
+        } else if (observation instanceof Observation.RunSucceeded && phase == Phase.RUNNING) {
+            board.stopClock(job);
         } else if (observation instanceof Observation.Held held && phase == held.phase()) {
             board.put(job.waiting(List.of(held.reason())));
         } else if (observation instanceof Observation.Concluded concluded && phase == concluded.phase()) {

@@ -10,10 +10,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The jobs as the decisions so far have left them, with the indexes that keep each decision cheap. */
@@ -30,6 +32,8 @@ final class Board {
     private final Precedence precedence = new Precedence();
     private final Alarms alarms = new Alarms();
     private final Backlogs backlogs = new Backlogs();
+    // Not in the ledger: a successor's watcher sees these runs' ends for itself.
+    private final Set<JobId> stoppedClocks = new HashSet<>();
     private long nextSequence;
     private Decisions decisions = new Decisions();
 
@@ -53,6 +57,12 @@ final class Board {
         if (job.status().isFinal()) {
             decisions.results().add(job);
         }
+    }
+
+    /** Keeps a job from timing out until it leaves the RUNNING phase. */
+    void stopClock(JobState job) {
+        stoppedClocks.add(job.id());
+        alarms.set(job.id(), alarmOf(job));
     }
 
     private static boolean isNews(JobState before, JobState job) {
@@ -81,6 +91,9 @@ final class Board {
             bySequence.remove(job.sequence());
             precedence.remove(job);
         }
+        if (job.phase() != Attempt.Phase.RUNNING) {
+            stoppedClocks.remove(job.id());
+        }
         alarms.set(job.id(), alarmOf(job));
     }
 
@@ -90,7 +103,8 @@ final class Board {
         }
         if (job.status() != JobStatus.RUNNING
                 || job.phase() == Attempt.Phase.PUBLISHING
-                || job.phase() == Attempt.Phase.STOPPING) {
+                || job.phase() == Attempt.Phase.STOPPING
+                || stoppedClocks.contains(job.id())) {
             return Optional.empty();
         }
         // It may have ended in time while there was no dispatcher to see it.

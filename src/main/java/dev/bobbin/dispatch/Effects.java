@@ -81,6 +81,9 @@ final class Effects implements Watcher.Listener, AutoCloseable {
     @Override
     public synchronized void ended(JobState job, RunStatus end) {
         if (isCurrent(job)) {
+            if (end.state() == RunStatus.State.SUCCEEDED) {
+                observer.accept(new Observation.RunSucceeded(job.attemptKey()));
+            }
             run(job, () -> steps.conclude(job, end), FOLLOWING);
         }
     }

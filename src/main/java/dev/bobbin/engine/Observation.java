@@ -22,6 +22,9 @@ public sealed interface Observation {
     /** The work of a phase is waiting out an outage. */
     record Held(AttemptKey attempt, Attempt.Phase phase, String reason) implements Observation {}
 
+    /** The engine says that the run has succeeded. Its outcome has yet to be read. */
+    record RunSucceeded(AttemptKey attempt) implements Observation {}
+
     /** The attempt's work ended in the given phase. Success in SUBMITTING or RUNNING leads on to PUBLISHING. */
     record Concluded(AttemptKey attempt, Attempt.Phase phase, Conclusion conclusion) implements Observation {}
 

@@ -6,6 +6,7 @@ import dev.bobbin.engine.Observation;
 import dev.bobbin.job.Attempt.Phase;
 import dev.bobbin.job.AttemptKey;
 import dev.bobbin.job.Conclusion;
+import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.Failure;
 import dev.bobbin.job.JobStatus;
 import dev.bobbin.job.Launch;
@@ -31,6 +32,28 @@ class AttemptsTest extends DeciderCase {
         pass(Duration.ofMinutes(1));
         assertThat(job("ended").status()).isEqualTo(JobStatus.SUCCEEDED);
         assertThat(job("hung").phase()).isEqualTo(Phase.STOPPING);
+    }
+
+    @Test
+    void theTimeoutWaitsForTheOutcomeOfARunThatSucceededButAllowsNoFurtherAttempt() {
+        for (String id : List.of("whole", "unreadable")) {
+            submit(id, request -> request.timeout = Duration.ofMinutes(10));
+            advanceTo(id, Phase.RUNNING);
+            AttemptKey attempt = job(id).attemptKey();
+            decide(
+                    List.of(
+                            new Observation.RunSucceeded(attempt),
+                            new Observation.Held(attempt, Phase.RUNNING, "Hadoop to answer")),
+                    List.of());
+        }
+
+        pass(Duration.ofHours(1));
+        succeed("whole");
+        conclude("unreadable", PASSING);
+
+        assertThat(job("whole").status()).isEqualTo(JobStatus.SUCCEEDED);
+        assertThat(job("unreadable").error().code()).isEqualTo(ErrorCode.TIMEOUT);
+        assertThat(job("unreadable").attempts()).hasSize(1);
     }
 
     @Test

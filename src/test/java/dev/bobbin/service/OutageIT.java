@@ -3,11 +3,15 @@ package dev.bobbin.service;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.KafkaBroker;
 import dev.bobbin.testing.Replica;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Locale;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -61,6 +65,32 @@ class OutageIT {
 
         cluster.startNameNode();
 
+        jobs.assertRight(rest.awaitEnd(id));
+    }
+
+    @Test
+    void aTimeoutWhileHdfsIsAwaySparesOnlyAJobWhoseApplicationHasSucceeded() throws Exception {
+        Duration timeout = Duration.ofSeconds(12);
+        try {
+            try (FullQueue queue = new FullQueue()) {
+                rest.submit(jobs.held(id).put("timeout", timeout.toString()));
+                Yarn.shared().awaitApplication(id, 1);
+                rest.process().signal("STOP");
+            }
+            await().atMost(Replica.PATIENCE)
+                    .until(() -> Yarn.shared().applicationsOf(id).get(0).getFinalApplicationStatus()
+                            == FinalApplicationStatus.SUCCEEDED);
+            cluster.stopNameNode();
+        } finally {
+            rest.process().signal("CONT");
+        }
+        Instant deadline = Instant.parse(rest.job(id).get("startTime").asText()).plus(timeout);
+        long secondsLeft = Math.max(0, Duration.between(Instant.now(), deadline).toSeconds());
+
+        JsonNode later = rest.run(jobs.local(id + ".later").put("timeout", (secondsLeft + 1) + "s"));
+        cluster.startNameNode();
+
+        assertThat(Jobs.errorCode(later)).isEqualTo("TIMEOUT");
         jobs.assertRight(rest.awaitEnd(id));
     }
 
