@@ -138,6 +138,21 @@ class EndingsIT {
         yarn.client().killApplication(foreign);
     }
 
+    @Test
+    void aJobDoesNotWaitForAnotherUsersApplicationThatCarriesItsTags() throws Exception {
+        AutoCloseable imitation;
+        try (FullQueue queue = new FullQueue()) {
+            rest.submit(jobs.held(id));
+            imitation = yarn.imitate(yarn.awaitApplication(id, 1));
+        }
+
+        try (imitation) {
+            JsonNode result = bobbin.awaitResult(id);
+            jobs.assertRight(result);
+            assertThat(result.get("applicationIds")).hasSize(1);
+        }
+    }
+
     private void assertKilled(String jobId, String code) throws Exception {
         JsonNode result = bobbin.awaitResult(jobId);
         assertThat(result.get("status").asText()).isEqualTo("KILLED");

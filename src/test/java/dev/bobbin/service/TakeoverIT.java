@@ -14,11 +14,14 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.Socket;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -40,7 +43,7 @@ class TakeoverIT {
     }
 
     @Test
-    void aRollingRestartReattachesToYarnAndRunsLocalJobsAgain() throws Exception {
+    void aRollingRestartReattachesToYarnRunsLocalJobsAgainAndRestoresADeletedTopic() throws Exception {
         Replica first = bobbin.start().awaitLeading();
         Replica second = bobbin.start();
         java.nio.file.Path input = bobbin.localFolder().resolve("input.gz");
@@ -58,13 +61,14 @@ class TakeoverIT {
             assertThat(first.metric("hadoop_jobs_active") + second.metric("hadoop_jobs_active"))
                     .isEqualTo(2);
             Files.delete(input);
-            try (OutputStream out = new java.util.zip.GZIPOutputStream(Files.newOutputStream(input))) {
+            try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(input))) {
                 out.write(Jobs.TEXT.getBytes(UTF_8));
             }
 
             first.stop();
             jobs.assertRight(second.awaitEnd(id + ".local"));
             third = bobbin.start();
+            deleteTopic(bobbin.topic("results"));
             second.stop();
         }
 
@@ -172,6 +176,12 @@ class TakeoverIT {
                 .asString(UTF_8)
                 .isEqualTo("not JSON");
         assertThat(jobs.outputsOf(id)).hasSize(1);
+    }
+
+    private void deleteTopic(String topic) {
+        Admin admin = bobbin.kafka().admin();
+        KafkaClients.get(admin.deleteTopics(List.of(topic)).all());
+        await().until(() -> !admin.listTopics().names().get().contains(topic));
     }
 
     private YarnProxy trap() throws IOException {

@@ -6,11 +6,14 @@ import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.Replica;
 import java.io.IOException;
+import java.security.PrivilegedExceptionAction;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.client.api.YarnClient;
@@ -63,6 +66,18 @@ public final class Yarn implements AutoCloseable {
                 .stream()
                 .max(Comparator.comparing(ApplicationReport::getApplicationId))
                 .orElseThrow();
+    }
+
+    /** Starts another user's application with the same tags. Closing the result kills it. */
+    public AutoCloseable imitate(ApplicationReport application) throws IOException, InterruptedException {
+        PrivilegedExceptionAction<ApplicationId> submission = () -> {
+            try (Yarn strangers = new Yarn(client.getConfig())) {
+                return FullQueue.submitSleeper(strangers.client, "default", 1024, application.getApplicationTags());
+            }
+        };
+        ApplicationId imitation =
+                UserGroupInformation.createRemoteUser("stranger").doAs(submission);
+        return () -> client.killApplication(imitation);
     }
 
     private static boolean isAccepted(ApplicationReport application) {

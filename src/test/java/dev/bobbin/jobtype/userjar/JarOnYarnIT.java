@@ -119,17 +119,18 @@ class JarOnYarnIT {
     }
 
     @Test
-    void cancellingKillsTheDriverAndItsJobs() throws Exception {
+    void cancellingKillsTheDriverAndItsJobsAndClaimsNoOtherUsers() throws Exception {
         try (FullQueue queue = new FullQueue()) {
             String id = startHanging();
+            try (AutoCloseable imitation = yarn.imitate(applications(rest.job(id)).get(0))) {
+                rest.post("/api/jobs/" + id + "/cancel", "");
 
-            rest.post("/api/jobs/" + id + "/cancel", "");
-
-            JsonNode result = rest.awaitEnd(id);
-            assertEnded(result, "CANCELLED");
-            assertThat(applications(result))
-                    .extracting(ApplicationReport::getYarnApplicationState)
-                    .containsExactly(YarnApplicationState.KILLED, YarnApplicationState.KILLED);
+                JsonNode result = rest.awaitEnd(id);
+                assertEnded(result, "CANCELLED");
+                assertThat(applications(result))
+                        .extracting(ApplicationReport::getYarnApplicationState)
+                        .containsExactly(YarnApplicationState.KILLED, YarnApplicationState.KILLED);
+            }
         }
     }
 

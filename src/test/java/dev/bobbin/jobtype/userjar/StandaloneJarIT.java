@@ -56,6 +56,7 @@ class StandaloneJarIT {
                                         String.valueOf(Ports.free()),
                                         "-Dquarkus.http.port=" + port)
                                 .args("-Dbobbin.jars.allowed=file://" + apps, "-Dbobbin.retry-delay=10ms")
+                                .args("-Dbobbin.hadoop.properties.\"mapreduce.job.counters.max\"=300")
                                 .start(temp.resolve("service.log")),
                         port)
                 .awaitReady();
@@ -94,6 +95,27 @@ class StandaloneJarIT {
 
         assertEnded(result, "SUCCEEDED");
         assertThat(result.get("counters").get("Seen.1 2 3 4").asLong()).isEqualTo(2);
+    }
+
+    @Test
+    void aJobMayHaveMoreCountersThanHadoopsDefaultLimit() {
+        JsonNode result = rest.run(request("apps/app.jar", "job", temp + "/input.txt", "counters"));
+
+        assertEnded(result, "SUCCEEDED");
+        assertThat(result.get("counters").fieldNames())
+                .toIterable()
+                .filteredOn(name -> name.startsWith("Many."))
+                .hasSize(200);
+    }
+
+    @Test
+    void aRequestForTooManyFilesIsRefused() throws IOException {
+        Path many = Files.createDirectory(temp.resolve("many"));
+        for (int i = 0; i < 2_000; i++) {
+            Files.createFile(many.resolve(i + ".txt"));
+        }
+
+        assertEnded(rest.run(request("apps/app.jar", "echo").put("files", "many/*")), "INPUT_TOO_LARGE", "2001 files");
     }
 
     @Test

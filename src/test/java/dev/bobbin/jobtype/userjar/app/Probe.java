@@ -103,6 +103,11 @@ public final class Probe {
             if (conf.get("probe.task").equals("fail")) {
                 throw new ArithmeticException("bad record: " + line);
             }
+            if (conf.get("probe.task").equals("counters")) {
+                for (int i = 0; i < 200; i++) {
+                    context.getCounter("Many", "C" + i).increment(1);
+                }
+            }
             if (conf.get("probe.task").equals("attachments")) {
                 context.getCounter("Seen", attachments()).increment(1);
                 context.getCounter("Seen", "timeout " + conf.get(MRJobConfig.TASK_TIMEOUT))
