@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -49,6 +50,7 @@ public final class Hadoop {
         ClientDefaults.setForService(loaded);
         settings.properties().forEach(loaded::set);
         this.conf = loaded;
+        sslFile().ifPresent(file -> ClientKeyStores.use(file, loaded));
     }
 
     /** For the service's own calls and the local runner. Shared: copy it before changing it. */
@@ -125,7 +127,7 @@ public final class Hadoop {
                         conf.getTrimmedStrings("mapreduce.jobtracker.staging.root.dir", "/tmp/hadoop/mapred/staging"))
                 .flatMap(Stream::of)
                 .forEach(folder -> locations.add(Location.parse(folder)));
-        siteFiles().forEach(file -> locations.add(Location.onDisk(file.toPath())));
+        Stream.concat(siteFiles(), sslFile().stream()).forEach(file -> locations.add(Location.onDisk(file.toPath())));
         return locations;
     }
 
@@ -145,6 +147,10 @@ public final class Hadoop {
     private boolean hasConfiguredDriver(String scheme) {
         String driver = conf.getTrimmed("fs." + scheme + ".impl");
         return driver != null && !driver.contains(".s3native.") && conf.getClassByNameOrNull(driver) != null;
+    }
+
+    private Optional<File> sslFile() {
+        return settings.confDir().map(folder -> ClientKeyStores.fileIn(folder, conf));
     }
 
     private Stream<File> siteFiles() {
