@@ -35,13 +35,11 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.security.authorize.AccessControlList;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
-import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.jboss.logging.Logger;
@@ -51,21 +49,19 @@ import org.jboss.logging.Logger;
  * memory, so any replica can carry on.
  */
 public final class YarnEngine implements Engine {
-    private static final Set<YarnApplicationState> ACTIVE = EnumSet.complementOf(
-            EnumSet.of(YarnApplicationState.FINISHED, YarnApplicationState.FAILED, YarnApplicationState.KILLED));
     private static final String STOPPED = "Its attempt in Bobbin has ended.";
 
     private final Hadoop hadoop;
     private final ResourceManager yarn;
     private final TaskJars jars;
-    private final String installationTag;
+    private final TaggedApplications tagged;
     private final Duration pollInterval;
 
     public YarnEngine(Hadoop hadoop, ResourceManager yarn, TaskJars jars, String installation, Duration pollInterval) {
         this.hadoop = hadoop;
         this.yarn = yarn;
         this.jars = jars;
-        this.installationTag = "bobbin-" + installation;
+        this.tagged = new TaggedApplications(yarn, installation);
         this.pollInterval = pollInterval;
     }
 
@@ -84,7 +80,7 @@ public final class YarnEngine implements Engine {
             conf.set(key, users.getAclString());
         });
         List<String> tags = new ArrayList<>(conf.getTrimmedStringCollection(MRJobConfig.JOB_TAGS));
-        tags.addAll(List.of(installationTag, tagOf(attempt.job().attemptKey())));
+        tags.addAll(tagged.tagsOf(attempt.job().attemptKey()));
         conf.set(MRJobConfig.JOB_TAGS, String.join(",", tags));
         conf.setInt(YarnConfiguration.RM_SCHEDULER_MAXIMUM_ALLOCATION_VCORES, yarn.mostCoresInAContainer());
         History.directTo(attempt.folder(), conf);
@@ -146,8 +142,8 @@ public final class YarnEngine implements Engine {
     public Map<AttemptKey, RunStatus> poll(Map<AttemptKey, Launch> watched, Predicate<AttemptKey> hasEnded)
             throws IOException {
         ListMultimap<AttemptKey, ApplicationReport> active = ArrayListMultimap.create();
-        for (ApplicationReport report : tagged(installationTag, ACTIVE)) {
-            Optional<AttemptKey> attempt = attemptOf(report);
+        for (ApplicationReport report : tagged.active()) {
+            Optional<AttemptKey> attempt = tagged.attemptOf(report);
             attempt.ifPresent(key -> active.put(key, report));
             if (isRunning(report) && attempt.filter(hasEnded).isPresent()) {
                 killOrphan(report);
@@ -195,7 +191,7 @@ public final class YarnEngine implements Engine {
         yarn.kill(idOf(launch), STOPPED);
         AttemptFolder folder = folderOf(launch);
         folder.fileSystem().delete(folder.resolve(StagingRunner.STAGING), true);
-        for (ApplicationReport report : ownedBy(attempt, ACTIVE)) {
+        for (ApplicationReport report : tagged.activeOf(attempt)) {
             yarn.kill(report.getApplicationId(), STOPPED);
         }
     }
@@ -212,23 +208,11 @@ public final class YarnEngine implements Engine {
     private Map<String, RunStatus> children(AttemptKey attempt, Launch launch) throws IOException {
         Map<String, RunStatus> children = new TreeMap<>();
         Applications.children(folderOf(launch)).forEach(id -> children.put(id, RunStatus.UNKNOWN));
-        for (ApplicationReport report : ownedBy(attempt, EnumSet.allOf(YarnApplicationState.class))) {
+        for (ApplicationReport report : tagged.allOf(attempt)) {
             children.put(report.getApplicationId().toString(), RunStatus.of(report));
         }
         children.remove(idOf(launch).toString());
         return children;
-    }
-
-    private List<ApplicationReport> tagged(String tag, Set<YarnApplicationState> states) throws IOException {
-        return yarn.call(client -> client.getApplications(null, EnumSet.copyOf(states), Set.of(tag)));
-    }
-
-    /** The current user's only, since anybody can put any tag on an application. */
-    private List<ApplicationReport> ownedBy(AttemptKey attempt, Set<YarnApplicationState> states) throws IOException {
-        String user = UserGroupInformation.getCurrentUser().getShortUserName();
-        return tagged(tagOf(attempt), states).stream()
-                .filter(report -> report.getUser().equals(user))
-                .toList();
     }
 
     /** One that YARN will not let the service kill must not keep it from seeing the others. */
@@ -238,17 +222,6 @@ public final class YarnEngine implements Engine {
         } catch (IOException e) {
             Logger.getLogger(YarnEngine.class).debugf(e, "Could not kill %s", orphan.getApplicationId());
         }
-    }
-
-    private String tagOf(AttemptKey attempt) {
-        return installationTag + "-" + attempt;
-    }
-
-    private Optional<AttemptKey> attemptOf(ApplicationReport report) {
-        return report.getApplicationTags().stream()
-                .filter(tag -> tag.startsWith(installationTag + "-"))
-                .flatMap(tag -> AttemptKey.startOf(tag.substring(installationTag.length() + 1)).stream())
-                .findFirst();
     }
 
     private AttemptFolder folderOf(Launch launch) throws IOException {
