@@ -19,6 +19,7 @@ import dev.bobbin.job.Json;
 import dev.bobbin.job.Launch;
 import dev.bobbin.job.Outcome;
 import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.JobType;
 import dev.bobbin.jobtype.JobTypes;
 import dev.bobbin.jobtype.Plan;
 import dev.bobbin.ledger.JobIndex;
@@ -111,6 +112,9 @@ final class Steps {
     Observation conclude(JobState job, RunStatus end) throws IOException {
         AttemptContext attempt = context(job);
         Conclusion run = engineOf(job).conclude(launchOf(job), end, attempt);
+        if (mayHaveChildren(job)) {
+            run = engineOf(job).withChildren(run, launchOf(job), attempt);
+        }
         return concluded(job, Phase.RUNNING, typed(job).conclude(attempt, run));
     }
 
@@ -121,8 +125,13 @@ final class Steps {
 
     Observation stop(JobState job) throws IOException {
         Engine engine = engines.get(job.request().engine());
-        Set<String> children =
-                engine == null || launchOf(job).idle() ? Set.of() : engine.stop(job.attemptKey(), launchOf(job));
+        Set<String> children = Set.of();
+        if (engine != null && !launchOf(job).idle()) {
+            engine.stop(job.attemptKey(), launchOf(job));
+            if (mayHaveChildren(job)) {
+                children = engine.children(job.attemptKey(), launchOf(job));
+            }
+        }
         String log;
         try {
             log = typed(job).logSoFar(context(job));
@@ -159,6 +168,11 @@ final class Steps {
     private AttemptContext context(JobState job) throws IOException {
         Launch launch = launchOf(job);
         return new AttemptContext(job, tenantOf(job), hadoop.conf(), workspace.of(launch), launch.notes(), jobs::find);
+    }
+
+    /** Only a user's driver can. A type that this release lacks may be one. */
+    private boolean mayHaveChildren(JobState job) {
+        return types.find(job.request().type()).map(JobType::runsUsersCode).orElse(true);
     }
 
     private Tenant tenantOf(JobState job) {

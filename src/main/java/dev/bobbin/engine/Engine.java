@@ -38,8 +38,18 @@ public interface Engine extends AutoCloseable {
     /** Hadoop's counters for a run that is over, and its failure if it had one. */
     Conclusion conclude(Launch launch, RunStatus end, AttemptContext attempt) throws IOException;
 
-    /** Returns, once the run is over and cannot start any more, the applications that it had started. */
-    Set<String> stop(AttemptKey attempt, Launch launch) throws IOException;
+    /** Returns once the run and all that it has started are over, and cannot start any more. */
+    void stop(AttemptKey attempt, Launch launch) throws IOException;
+
+    /** The applications that a run has started. */
+    default Set<String> children(AttemptKey attempt, Launch launch) throws IOException {
+        return Set.of();
+    }
+
+    /** A run's own conclusion, with the counters and the failures of the applications that it has started. */
+    default Conclusion withChildren(Conclusion own, Launch launch, AttemptContext attempt) throws IOException {
+        return own;
+    }
 
     /** The shortest useful pause between two polls. */
     Duration pollInterval();

@@ -19,7 +19,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.logging.Handler;
@@ -117,9 +116,8 @@ public final class LocalEngine implements Engine {
     }
 
     @Override
-    public Set<String> stop(AttemptKey attempt, Launch launch) {
+    public void stop(AttemptKey attempt, Launch launch) {
         release(launch.folder());
-        return Set.of();
     }
 
     @Override

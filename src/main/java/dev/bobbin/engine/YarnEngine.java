@@ -170,24 +170,26 @@ public final class YarnEngine implements Engine {
 
     @Override
     public Conclusion conclude(Launch launch, RunStatus end, AttemptContext attempt) throws IOException {
-        AttemptKey key = attempt.job().attemptKey();
         if (end.state() != RunStatus.State.SUCCEEDED) {
-            killAll(key, launch);
+            stop(attempt.job().attemptKey(), launch);
         }
-        YarnOutcome outcome = new YarnOutcome(attempt);
-        Conclusion own = outcome.of(idOf(launch).toString(), end);
-        Map<String, RunStatus> children = children(key, launch);
-        return children.isEmpty() ? own : outcome.withChildren(own, children);
+        return new YarnOutcome(attempt).of(idOf(launch).toString(), end);
     }
 
     @Override
-    public Set<String> stop(AttemptKey attempt, Launch launch) throws IOException {
-        killAll(attempt, launch);
-        return children(attempt, launch).keySet();
+    public Set<String> children(AttemptKey attempt, Launch launch) throws IOException {
+        return statusOfChildren(attempt, launch).keySet();
+    }
+
+    @Override
+    public Conclusion withChildren(Conclusion own, Launch launch, AttemptContext attempt) throws IOException {
+        Map<String, RunStatus> children = statusOfChildren(attempt.job().attemptKey(), launch);
+        return children.isEmpty() ? own : new YarnOutcome(attempt).withChildren(own, children);
     }
 
     /** Kafka does not fence YARN: without its staging folder, an old leader's late submission cannot run. */
-    private void killAll(AttemptKey attempt, Launch launch) throws IOException {
+    @Override
+    public void stop(AttemptKey attempt, Launch launch) throws IOException {
         yarn.kill(idOf(launch), STOPPED);
         AttemptFolder folder = folderOf(launch);
         folder.fileSystem().delete(folder.resolve(StagingRunner.STAGING), true);
@@ -205,7 +207,7 @@ public final class YarnEngine implements Engine {
     public void close() {}
 
     /** Those that YARN knows by their tag, and those that it may have forgotten. */
-    private Map<String, RunStatus> children(AttemptKey attempt, Launch launch) throws IOException {
+    private Map<String, RunStatus> statusOfChildren(AttemptKey attempt, Launch launch) throws IOException {
         Map<String, RunStatus> children = new TreeMap<>();
         Applications.children(folderOf(launch)).forEach(id -> children.put(id, RunStatus.UNKNOWN));
         for (ApplicationReport report : tagged.allOf(attempt)) {

@@ -131,6 +131,9 @@ class TakeoverIT {
             replica.submit(jobs.onYarn(id));
             timesOut.get();
             assertOneApplicationAndOneResult(replica, id);
+            assertThat(trap.listingsByAttempt())
+                    .as("a word count has no children to ask for")
+                    .isZero();
 
             try (FullQueue queue = new FullQueue()) {
                 CompletableFuture<Socket> caught = trap.arm(true);
@@ -142,6 +145,9 @@ class TakeoverIT {
                 assertThat(yarn.applicationsOf(id + ".cancelled"))
                         .extracting(ApplicationReport::getYarnApplicationState)
                         .containsExactly(YarnApplicationState.KILLED);
+                assertThat(trap.listingsByAttempt())
+                        .as("a cancel looks again for a late submission")
+                        .isPositive();
             }
         }
     }

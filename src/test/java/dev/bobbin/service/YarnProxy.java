@@ -14,6 +14,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -23,6 +24,8 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 /** Stands in front of the ResourceManager. It counts calls, and can catch a submission before or after YARN gets it. */
 public final class YarnProxy implements AutoCloseable {
     private static final Pattern READ_CALL = Pattern.compile("getApplications|getApplicationReport");
+    private static final Pattern LISTING_BY_ATTEMPT =
+            Pattern.compile("(?s)getApplications.{0,120}bobbin-\\p{XDigit}+-\\d+-\\d+");
 
     private record Trap(boolean deliver, CompletableFuture<Socket> caught) {}
 
@@ -31,6 +34,7 @@ public final class YarnProxy implements AutoCloseable {
             new ThreadFactoryBuilder().setDaemon(true).build());
     private final AtomicReference<Trap> armed = new AtomicReference<>();
     private final Multiset<String> calls = ConcurrentHashMultiset.create();
+    private final AtomicInteger listingsByAttempt = new AtomicInteger();
     private final int target;
 
     public YarnProxy(Configuration cluster) throws IOException {
@@ -40,6 +44,11 @@ public final class YarnProxy implements AutoCloseable {
 
     public int calls(String method) {
         return calls.count(method);
+    }
+
+    /** How often YARN was asked for the applications of a single attempt. */
+    int listingsByAttempt() {
+        return listingsByAttempt.get();
     }
 
     public String address() {
@@ -69,6 +78,9 @@ public final class YarnProxy implements AutoCloseable {
 
     private boolean passesToYarn(String bytes, Socket client, AtomicBoolean caught) {
         READ_CALL.matcher(bytes).results().forEach(call -> calls.add(call.group()));
+        if (LISTING_BY_ATTEMPT.matcher(bytes).find()) {
+            listingsByAttempt.incrementAndGet();
+        }
         Trap trap = bytes.contains("submitApplication") ? armed.getAndSet(null) : null;
         if (trap == null) {
             return !caught.get();
