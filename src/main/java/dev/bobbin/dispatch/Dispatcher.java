@@ -43,6 +43,7 @@ public final class Dispatcher {
     private final Terms terms;
     private final Duration sessionTimeout;
     private final RestartingLoop loop = new RestartingLoop("bobbin-dispatcher", this::participate);
+    private final FailedTerms failures = new FailedTerms();
     private volatile boolean leading;
 
     Dispatcher(KafkaClients kafka, Topics topics, LedgerReader reader, Terms terms, DispatchSettings settings) {
@@ -59,6 +60,10 @@ public final class Dispatcher {
 
     public boolean isLeading() {
         return leading;
+    }
+
+    public FailedTerms failures() {
+        return failures;
     }
 
     private void participate() throws InterruptedException {
@@ -84,8 +89,10 @@ public final class Dispatcher {
             Ownership ownership = new Ownership();
             consumer.subscribe(List.of(topics.commands().topic()), ownership);
             Inbox inbox = new Inbox(consumer);
+            long joined = System.nanoTime();
             while (loop.isRunning()) {
                 inbox.poll();
+                failures.noneSince(joined);
                 if (!consumer.assignment().isEmpty()) {
                     ownership.lost = false;
                     lead(consumer, ownership);
@@ -103,6 +110,7 @@ public final class Dispatcher {
         try (Term term = terms.begin(consumer, inbox::add)) {
             leading = true;
             LOG.info("This replica is now the dispatcher.");
+            long began = System.nanoTime();
             Instant nextTrim = Instant.now().plus(TRIM_INTERVAL);
             while (loop.isRunning()) {
                 ConsumerRecords<byte[], byte[]> commands = inbox.poll();
@@ -112,11 +120,15 @@ public final class Dispatcher {
                 }
                 Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
                 term.step(inbox.takeObservations(), commands, now);
+                failures.noneSince(began);
                 if (now.isAfter(nextTrim)) {
                     nextTrim = now.plus(TRIM_INTERVAL);
                     var unused = CompletableFuture.runAsync(terms::trimCommands);
                 }
             }
+        } catch (RuntimeException e) {
+            failures.add(e);
+            throw e;
         } finally {
             leading = false;
         }
