@@ -7,6 +7,7 @@ import io.smallrye.health.api.HealthGroup;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
@@ -16,6 +17,8 @@ import org.eclipse.microprofile.health.Readiness;
 /** The health endpoints. */
 @Singleton
 final class HealthChecks {
+    private static final String DISPATCHER = "Dispatcher";
+
     /** No outage fails it: a restart would cure none. */
     @Produces
     @Singleton
@@ -29,8 +32,11 @@ final class HealthChecks {
     @Produces
     @Singleton
     @Readiness
-    HealthCheck ready(Probes probes) {
-        return () -> response("jobs can run", probes.all());
+    HealthCheck ready(Probes probes, Dispatcher dispatcher) {
+        return () -> response(
+                "jobs can run",
+                Stream.concat(probes.all().stream(), Stream.of(commits(dispatcher)))
+                        .toList());
     }
 
     /** For a load balancer that should keep sending requests and cancels while Hadoop is away. */
@@ -39,6 +45,18 @@ final class HealthChecks {
     @HealthGroup("accepting")
     HealthCheck accepting(Probes probes) {
         return () -> response("requests are accepted", List.of(probes.latest(KafkaChecks.KAFKA)));
+    }
+
+    private static Finding commits(Dispatcher dispatcher) {
+        return dispatcher
+                .failures()
+                .cause()
+                .map(failure -> Finding.problem(
+                        DISPATCHER,
+                        "It cannot commit, which holds up every tenant: " + Finding.cause(failure)
+                                + ". Check the service's Kafka rights, and the settings of the ledger and of every"
+                                + " result, event and dead-letter topic."))
+                .orElseGet(() -> Finding.ok(DISPATCHER, "its commits do not fail"));
     }
 
     private static HealthCheckResponse response(String name, List<Finding> findings) {

@@ -4,14 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.ledger.KafkaClients;
 import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.KafkaBroker;
 import dev.bobbin.testing.Replica;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -53,6 +60,24 @@ class OutageIT {
         assertThat(rest.post("/api/jobs", jobs.local(id + ".retried")).status()).isIn(200, 202);
         jobs.assertRight(bobbin.run(jobs.local(id + ".after")));
         jobs.assertRight(rest.awaitEnd(id + ".retried"));
+    }
+
+    @Test
+    void readinessSaysWhyTheDispatcherCannotCommitAResult() throws Exception {
+        limitResultsTo(100);
+        try {
+            rest.submit(jobs.local(id));
+
+            assertThat(awaitDown("Dispatcher")).contains("cannot commit", "larger than the max message size");
+            assertThat(rest.get("/q/health/ready").status()).isEqualTo(503);
+            assertThat(rest.get("/q/health/group/accepting").status()).isEqualTo(200);
+        } finally {
+            limitResultsTo(1_000_000);
+        }
+
+        jobs.assertRight(bobbin.awaitResult(id));
+        rest.awaitReady();
+        assertThat(bobbin.results().withKey(id)).hasSize(1);
     }
 
     @Test
@@ -118,13 +143,28 @@ class OutageIT {
         assertThat(Yarn.shared().applicationsOf(id + ".once")).isEmpty();
     }
 
+    private void limitResultsTo(int bytes) {
+        ConfigEntry limit = new ConfigEntry(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(bytes));
+        KafkaClients.get(bobbin.kafka()
+                .admin()
+                .incrementalAlterConfigs(Map.of(
+                        new ConfigResource(ConfigResource.Type.TOPIC, bobbin.topic("results")),
+                        List.of(new AlterConfigOp(limit, AlterConfigOp.OpType.SET))))
+                .all());
+    }
+
+    private String awaitDown(String part) {
+        return await().atMost(Replica.PATIENCE)
+                .until(
+                        () -> rest.get("/q/health/ready")
+                                .json()
+                                .at("/checks/0/data/" + part)
+                                .asText(),
+                        state -> state.startsWith("DOWN"));
+    }
+
     private void awaitUnready(String part) {
-        await().atMost(Replica.PATIENCE)
-                .until(() -> rest.get("/q/health/ready")
-                        .json()
-                        .at("/checks/0/data/" + part)
-                        .asText()
-                        .startsWith("DOWN"));
+        awaitDown(part);
         assertThat(rest.get("/q/health/ready").status()).isEqualTo(503);
         assertThat(rest.get("/q/health/live").status()).isEqualTo(200);
         String dependency = part.toLowerCase(Locale.ROOT).replace(" ", "");
