@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final List<String> LAYERS = List.of(
             "tasks",
+            "threads",
             "job",
             "hadoop",
             "tenant",

@@ -1,6 +1,5 @@
 package dev.bobbin.dispatch;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.bobbin.engine.Engine;
 import dev.bobbin.engine.Observation;
 import dev.bobbin.engine.RunStatus;
@@ -13,6 +12,7 @@ import dev.bobbin.job.JobState;
 import dev.bobbin.job.JobStatus;
 import dev.bobbin.job.Launch;
 import dev.bobbin.job.Outcome;
+import dev.bobbin.threads.Daemons;
 import java.io.IOException;
 import java.net.URI;
 import java.util.EnumMap;
@@ -20,7 +20,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -44,7 +43,7 @@ final class Effects implements Watcher.Listener, AutoCloseable {
     private final Map<JobId, Current> current = new HashMap<>();
     // Apart, so that slow listings and copies delay no cancel, no result and no other tenant.
     private final Map<String, ScheduledExecutorService> pools = new HashMap<>();
-    private final ScheduledExecutorService chores = pool("chores", 2);
+    private final ScheduledExecutorService chores = Daemons.scheduler("chores", 2);
 
     Effects(Map<EngineKind, Engine> engines, Steps steps, Workspace workspace, Consumer<Observation> observer) {
         this.engines = engines;
@@ -133,7 +132,7 @@ final class Effects implements Watcher.Listener, AutoCloseable {
 
     private void run(JobState job, Effect.Step step, String work) {
         ScheduledExecutorService pool =
-                pools.computeIfAbsent(work + "-" + job.id().tenant(), name -> pool(name, THREADS_PER_POOL));
+                pools.computeIfAbsent(work + "-" + job.id().tenant(), name -> Daemons.scheduler(name, THREADS_PER_POOL));
         Effect effect = new Effect(job, () -> steps.asOwnerOf(job, step::run), pool, observer);
         current.put(job.id(), new Current(job.attemptKey(), job.phase(), effect::abandon));
         effect.startIn(0);
@@ -156,16 +155,5 @@ final class Effects implements Watcher.Listener, AutoCloseable {
         if (job.status() == JobStatus.SUCCEEDED && launch != null) {
             chores.execute(() -> workspace.deleteAs(job.id().tenant(), new Path(URI.create(launch.folder()))));
         }
-    }
-
-    private static ScheduledExecutorService pool(String name, int threads) {
-        ScheduledThreadPoolExecutor pool = new ScheduledThreadPoolExecutor(
-                threads,
-                new ThreadFactoryBuilder()
-                        .setNameFormat("bobbin-" + name + "-%d")
-                        .setDaemon(true)
-                        .build());
-        pool.setRemoveOnCancelPolicy(true);
-        return pool;
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.bobbin.job.AttemptKey;
 import dev.bobbin.job.JobState;
 import dev.bobbin.job.Launch;
+import dev.bobbin.threads.Daemons;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -59,8 +60,7 @@ public final class Watcher implements AutoCloseable {
         this.engine = engine;
         this.hasEnded = hasEnded;
         this.listener = listener;
-        this.thread = new Thread(this::run, "bobbin-watcher-" + name);
-        thread.setDaemon(true);
+        this.thread = Daemons.named("watcher-" + name).newThread(this::run);
     }
 
     public void start() {

@@ -1,6 +1,6 @@
 package dev.bobbin.hadoop;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.bobbin.threads.Daemons;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.io.File;
@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
@@ -24,11 +23,7 @@ public final class KerberosLogin {
     private static final int CHECK_SECONDS = 1;
 
     private final KerberosSettings settings;
-    private final ScheduledExecutorService renewer =
-            Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
-                    .setNameFormat("bobbin-kerberos")
-                    .setDaemon(true)
-                    .build());
+    private final ScheduledExecutorService renewer = Daemons.scheduler("kerberos", 1);
     private Instant nextWarning = Instant.MIN;
 
     KerberosLogin(KerberosSettings settings) {

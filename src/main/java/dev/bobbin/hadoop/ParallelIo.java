@@ -3,7 +3,7 @@ package dev.bobbin.hadoop;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.bobbin.threads.Daemons;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
@@ -21,10 +21,7 @@ import org.apache.hadoop.security.UserGroupInformation;
 /** Overlaps calls to a file system, whose time goes mostly to round trips. */
 public final class ParallelIo {
     private static final int WIDTH = 6;
-    private static final ExecutorService THREADS = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
-            .setDaemon(true)
-            .setNameFormat("bobbin-io-%d")
-            .build());
+    private static final ExecutorService THREADS = Executors.newCachedThreadPool(Daemons.named("io"));
 
     /** What to do with one item. */
     public interface Action<T> {

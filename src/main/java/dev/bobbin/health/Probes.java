@@ -2,17 +2,16 @@ package dev.bobbin.health;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.bobbin.hadoop.Hadoop;
 import dev.bobbin.hadoop.ResourceManager;
 import dev.bobbin.ledger.LedgerReader;
+import dev.bobbin.threads.Daemons;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -28,12 +27,7 @@ public final class Probes {
 
     private final Map<String, Supplier<Finding>> probes = new LinkedHashMap<>();
     private final Map<String, Answer> answers = new ConcurrentHashMap<>();
-    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(
-            3,
-            new ThreadFactoryBuilder()
-                    .setNameFormat("bobbin-probe-%d")
-                    .setDaemon(true)
-                    .build());
+    private final ScheduledExecutorService threads = Daemons.scheduler("probe", 3);
 
     Probes(Hadoop hadoop, ResourceManager yarn, LedgerReader reader, KafkaChecks kafka) {
         HadoopChecks checks = new HadoopChecks(hadoop, yarn);

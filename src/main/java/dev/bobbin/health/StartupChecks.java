@@ -2,12 +2,12 @@ package dev.bobbin.health;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.bobbin.dispatch.DispatchSettings;
 import dev.bobbin.hadoop.Hadoop;
 import dev.bobbin.hadoop.HadoopSettings;
 import dev.bobbin.hadoop.ResourceManager;
+import dev.bobbin.threads.Daemons;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import java.lang.management.ManagementFactory;
@@ -67,8 +67,7 @@ public final class StartupChecks {
         Duration left =
                 DEADLINE.minusMillis(ManagementFactory.getRuntimeMXBean().getUptime());
         long deadline = System.nanoTime() + Math.max(left.toNanos(), MIN_TIME.toNanos());
-        ExecutorService threads = Executors.newCachedThreadPool(
-                new ThreadFactoryBuilder().setDaemon(true).build());
+        ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("check"));
         try {
             Running brokers = new Running(threads.submit(() -> kafka.run(starting)), kafka.silent(NO_ANSWER));
             List<Finding> findings = new ArrayList<>(limits());

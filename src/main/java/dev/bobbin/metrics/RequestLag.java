@@ -1,10 +1,10 @@
 package dev.bobbin.metrics;
 
 import com.google.common.collect.Maps;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.bobbin.ledger.KafkaClients;
 import dev.bobbin.ledger.LedgerView;
 import dev.bobbin.ledger.Topics;
+import dev.bobbin.threads.Daemons;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
@@ -30,11 +29,7 @@ final class RequestLag {
     private final KafkaClients kafka;
     private final Topics topics;
     private final LedgerView view;
-    private final ScheduledExecutorService thread =
-            Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
-                    .setNameFormat("bobbin-lag")
-                    .setDaemon(true)
-                    .build());
+    private final ScheduledExecutorService thread = Daemons.scheduler("lag", 1);
     private volatile Map<String, Long> latest = Map.of();
 
     RequestLag(KafkaClients kafka, Topics topics, LedgerView view, Leadership leadership) {

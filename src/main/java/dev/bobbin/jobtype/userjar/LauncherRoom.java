@@ -3,7 +3,6 @@ package dev.bobbin.jobtype.userjar;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Ints;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.bobbin.hadoop.Hadoop;
 import dev.bobbin.hadoop.ResourceManager;
 import dev.bobbin.job.Claim;
@@ -12,6 +11,7 @@ import dev.bobbin.job.JobException;
 import dev.bobbin.job.Texts;
 import dev.bobbin.tenant.Tenant;
 import dev.bobbin.tenant.Tenants;
+import dev.bobbin.threads.Daemons;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
@@ -45,10 +44,7 @@ final class LauncherRoom {
     private final ResourceManager yarn;
     private final Optional<Long> configuredMb;
     private final ScheduledExecutorService refresher =
-            Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
-                    .setNameFormat("bobbin-launcher-room")
-                    .setDaemon(true)
-                    .build());
+            Daemons.scheduler("launcher-room", 1);
     private final Map<String, Share> shares = new ConcurrentHashMap<>();
 
     LauncherRoom(Hadoop hadoop, ResourceManager yarn, JarSettings settings, Tenants tenants) {
