@@ -14,7 +14,6 @@ import dev.bobbin.job.Launch;
 import dev.bobbin.job.Outcome;
 import dev.bobbin.threads.Daemons;
 import java.io.IOException;
-import java.net.URI;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
@@ -23,7 +22,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.apache.hadoop.fs.Path;
 import org.jboss.logging.Logger;
 
 /** Does for each running job what its committed phase calls for. A takeover calls it with the ledger, and nothing else. */
@@ -131,8 +129,8 @@ final class Effects implements Watcher.Listener, AutoCloseable {
     }
 
     private void run(JobState job, Effect.Step step, String work) {
-        ScheduledExecutorService pool =
-                pools.computeIfAbsent(work + "-" + job.id().tenant(), name -> Daemons.scheduler(name, THREADS_PER_POOL));
+        ScheduledExecutorService pool = pools.computeIfAbsent(
+                work + "-" + job.id().tenant(), name -> Daemons.scheduler(name, THREADS_PER_POOL));
         Effect effect = new Effect(job, () -> steps.asOwnerOf(job, step::run), pool, observer);
         current.put(job.id(), new Current(job.attemptKey(), job.phase(), effect::abandon));
         effect.startIn(0);
@@ -152,8 +150,15 @@ final class Effects implements Watcher.Listener, AutoCloseable {
     /** After anything but success, tasks may still be writing; the sweep deletes those folders a little later. */
     private void tidyUp(JobState job) {
         Launch launch = job.attempt().launch();
-        if (job.status() == JobStatus.SUCCEEDED && launch != null) {
-            chores.execute(() -> workspace.deleteAs(job.id().tenant(), new Path(URI.create(launch.folder()))));
+        if (job.status() != JobStatus.SUCCEEDED || launch == null) {
+            return;
         }
+        chores.execute(() -> {
+            try {
+                steps.asOwnerOf(job, () -> workspace.delete(workspace.of(launch).path()));
+            } catch (IOException | RuntimeException e) {
+                LOG.debugf(e, "The folder of job %s is left to the sweep", job.id());
+            }
+        });
     }
 }

@@ -142,7 +142,7 @@ final class Steps {
         return new Observation.Stopped(job.attemptKey(), List.copyOf(children), log);
     }
 
-    Engine engineOf(JobState job) {
+    private Engine engineOf(JobState job) {
         Engine engine = engines.get(job.request().engine());
         if (engine == null) {
             throw new JobException(

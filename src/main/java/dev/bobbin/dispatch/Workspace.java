@@ -54,15 +54,16 @@ final class Workspace {
         return AttemptFolder.at(launch.folder(), hadoop.conf());
     }
 
-    /** On failure, the next {@link #sweep} tries again. */
-    void delete(Path path) {
+    /** Says whether the folder went. If not, the next {@link #sweep} tries again. */
+    boolean delete(Path path) {
         try {
             AttemptFolder folder = new AttemptFolder(path, hadoop.conf());
             HistoryHandOver.from(folder, hadoop.conf());
             Scratch.deleteAll(folder, hadoop.conf());
-            folder.fileSystem().delete(path, true);
+            return folder.fileSystem().delete(path, true);
         } catch (IOException | RuntimeException e) {
             LOG.debugf(e, "Could not delete %s yet", path);
+            return false;
         }
     }
 
@@ -78,17 +79,6 @@ final class Workspace {
             } catch (IOException | RuntimeException e) {
                 LOG.debugf(e, "Could not list the attempts' folders");
             }
-        }
-    }
-
-    void deleteAs(String tenant, Path path) {
-        try {
-            users.as(tenants.named(tenant).runAs(), () -> {
-                delete(path);
-                return path;
-            });
-        } catch (IOException | RuntimeException e) {
-            LOG.debugf(e, "Could not delete %s yet", path);
         }
     }
 
