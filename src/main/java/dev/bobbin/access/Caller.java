@@ -14,6 +14,7 @@ import java.util.List;
  */
 public record Caller(List<String> tenants, boolean seesAll) {
     public static final String TENANT_HEADER = "Bobbin-Tenant";
+    static final String WAYS_TO_CHOOSE = "the " + TENANT_HEADER + " header (--tenant on the command line)";
 
     public boolean sees(String tenant) {
         return seesAll || tenants.contains(tenant);
@@ -24,8 +25,8 @@ public record Caller(List<String> tenants, boolean seesAll) {
         if (tenants.size() != 1) {
             throw new JobException(
                     ErrorCode.FORBIDDEN,
-                    "The caller's roles do not single out a tenant. Name one in the " + TENANT_HEADER
-                            + " header, or give a job's whole id.");
+                    "The caller's roles do not single out a tenant. Name one with " + WAYS_TO_CHOOSE
+                            + ", or give a job's whole id.");
         }
         return tenants.get(0);
     }

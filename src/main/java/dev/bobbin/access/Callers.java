@@ -58,8 +58,8 @@ public final class Callers {
             return new Caller(own, admin);
         }
         if (!(admin ? served : own).contains(chosen)) {
-            throw forbidden("The caller cannot act for " + Texts.quote(chosen) + ". Leave out the "
-                    + Caller.TENANT_HEADER + " header, or name one of " + (admin ? served : own) + ".");
+            throw forbidden("The caller cannot act for " + Texts.quote(chosen) + ". Leave out " + Caller.WAYS_TO_CHOOSE
+                    + ", or name one of " + (admin ? served : own) + ".");
         }
         return new Caller(List.of(chosen), false);
     }

@@ -134,10 +134,7 @@ final class RestClient {
                 };
         return new ClientFailure(
                 kind,
-                (code.isEmpty() ? "" : code + ": ")
-                        + problem.get("detail")
-                                .asText()
-                                .replace("the " + Caller.TENANT_HEADER + " header", "--tenant"));
+                (code.isEmpty() ? "" : code + ": ") + problem.get("detail").asText());
     }
 
     private JsonNode answer(byte[] body) {

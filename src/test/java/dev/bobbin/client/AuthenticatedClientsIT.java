@@ -44,6 +44,7 @@ class AuthenticatedClientsIT {
         shell.start("bobbin list").refusesWith(2, "needs a token", "BOBBIN_TOKEN");
         shell.with("BOBBIN_TOKEN", "wrong").start("bobbin cancel any").refusesWith(2, "refused the token");
         shell.with("BOBBIN_TOKEN", READER).start("bobbin cancel any").refusesWith(2, "FORBIDDEN", "submitter");
+        shell.with("BOBBIN_TOKEN", ADMIN).start("bobbin list --tenant none").refusesWith(2, "'none'", "--tenant");
         assertThat(shell.with("BOBBIN_TOKEN", ADMIN)
                         .start("bobbin wordcount input.txt -o counts --id own --tenant red -w")
                         .exitsWith(0)
