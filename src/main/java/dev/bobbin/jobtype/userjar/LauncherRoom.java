@@ -35,6 +35,9 @@ import org.jboss.logging.Logger;
 final class LauncherRoom {
     private static final Logger LOG = Logger.getLogger(LauncherRoom.class);
     private static final int MASTER_AND_OVERHEAD_MB = 448;
+    /** So that the sum of two claims is still an int. */
+    private static final int MAX_CLAIM_MB = Integer.MAX_VALUE / 2;
+
     private static final Duration REFRESH = Duration.ofSeconds(30);
 
     /** The memory that a queue's masters are sure to get, and the most that they ever can. */
@@ -43,8 +46,7 @@ final class LauncherRoom {
     private final Configuration conf;
     private final ResourceManager yarn;
     private final Optional<Long> configuredMb;
-    private final ScheduledExecutorService refresher =
-            Daemons.scheduler("launcher-room", 1);
+    private final ScheduledExecutorService refresher = Daemons.scheduler("launcher-room", 1);
     private final Map<String, Share> shares = new ConcurrentHashMap<>();
 
     LauncherRoom(Hadoop hadoop, ResourceManager yarn, JarSettings settings, Tenants tenants) {
@@ -79,9 +81,8 @@ final class LauncherRoom {
                                 .getOrDefault(MRJobConfig.MR_AM_VMEM_MB, "")
                                 .strip()),
                         0)));
-        int amount = containerMb(spec) + Math.max(0, master - childMasterMb(conf));
-        return new Claim(
-                "the launchers' queue " + queue, amount, (int) Math.min(Integer.MAX_VALUE / 2, Math.max(room, amount)));
+        int amount = Math.min(MAX_CLAIM_MB, containerMb(spec) + Math.max(0, master - childMasterMb(conf)));
+        return new Claim("the launchers' queue " + queue, amount, (int) Math.min(MAX_CLAIM_MB, Math.max(room, amount)));
     }
 
     /** Refuses a launcher that would keep its own first job from ever starting. */

@@ -122,7 +122,8 @@ class JarOnYarnIT {
     void cancellingKillsTheDriverAndItsJobsAndClaimsNoOtherUsers() throws Exception {
         try (FullQueue queue = new FullQueue()) {
             String id = startHanging();
-            try (AutoCloseable imitation = yarn.imitate(applications(rest.job(id)).get(0))) {
+            try (AutoCloseable imitation =
+                    yarn.imitate(applications(rest.job(id)).get(0))) {
                 rest.post("/api/jobs/" + id + "/cancel", "");
 
                 JsonNode result = rest.awaitEnd(id);
@@ -175,10 +176,12 @@ class JarOnYarnIT {
 
     @Test
     void aLauncherThatWouldLeaveNoRoomForItsJobIsRefused() {
-        assertEnded(
-                rest.run(request(APP, "echo").put("driverMemory", "2G")),
-                "SUBMISSION_FAILED",
-                "bobbin.yarn.launcher-queue");
+        for (String memory : List.of("2G", "999999G")) {
+            assertEnded(
+                    rest.run(request(APP, "echo").put("driverMemory", memory)),
+                    "SUBMISSION_FAILED",
+                    "bobbin.yarn.launcher-queue");
+        }
         assertThat(rest.post("/api/jobs", request(APP, "echo").put("engine", "local"))
                         .status())
                 .isEqualTo(403);
