@@ -3,6 +3,7 @@ package dev.bobbin.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.client.terminal.JobReport;
 import dev.bobbin.client.terminal.SafeText;
+import java.security.SecureRandom;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
@@ -19,7 +20,7 @@ abstract class StartCommand extends ClientCommand {
 
     /** With an id of its own, a request that got no answer can be sent again. */
     static String idOrNew(@Nullable String id, String stem) {
-        return id != null ? id : stem + "-" + "%012x".formatted(new java.security.SecureRandom().nextLong() >>> 16);
+        return id != null ? id : stem + "-" + "%012x".formatted(new SecureRandom().nextLong() >>> 16);
     }
 
     @Override

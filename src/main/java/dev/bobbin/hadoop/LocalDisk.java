@@ -1,5 +1,6 @@
 package dev.bobbin.hadoop;
 
+import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,7 +41,7 @@ public final class LocalDisk extends LocalFileSystem {
 
         @Override
         public FileStatus getFileStatus(Path path) throws IOException {
-            java.io.File file = pathToFile(path);
+            File file = pathToFile(path);
             try {
                 return new Status(
                         Files.readAttributes(file.toPath(), PosixFileAttributes.class),

@@ -9,6 +9,7 @@ import dev.bobbin.testing.S3Server;
 import dev.bobbin.testing.TestHadoop;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.ConnectException;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.fs.FileSystem;
@@ -65,6 +66,6 @@ class OutageIT {
         Path path = new Path(text);
         assertThatThrownBy(() -> path.getFileSystem(hadoop.conf()).getFileStatus(path))
                 .isInstanceOf(IOException.class)
-                .hasRootCauseInstanceOf(java.net.ConnectException.class);
+                .hasRootCauseInstanceOf(ConnectException.class);
     }
 }

@@ -5,6 +5,7 @@ import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -105,8 +106,7 @@ public final class JobReport {
                 .collect(Collectors.joining(", "));
     }
 
-    private void section(
-            String title, String field, Table table, java.util.function.BiConsumer<Table, JsonNode> addRow) {
+    private void section(String title, String field, Table table, BiConsumer<Table, JsonNode> addRow) {
         if (!job.path(field).isEmpty()) {
             job.get(field).forEach(item -> addRow.accept(table, item));
             out.printf("%n%s%n", title);

@@ -9,6 +9,7 @@ import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.JobException;
 import dev.bobbin.job.Json;
 import dev.bobbin.job.Texts;
+import java.io.CharConversionException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -87,7 +88,7 @@ public final class ResultFolder {
                     json.skipChildren();
                 }
             }
-        } catch (FileNotFoundException | JsonProcessingException | java.io.CharConversionException notOurs) {
+        } catch (FileNotFoundException | JsonProcessingException | CharConversionException notOurs) {
             return Optional.empty();
         }
         return FORMAT.equals(head.get("format")) ? Optional.ofNullable(head.get("runId")) : Optional.empty();
