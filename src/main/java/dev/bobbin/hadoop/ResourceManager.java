@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapred.Master;
 import org.apache.hadoop.mapred.ResourceMgrDelegate;
@@ -26,6 +27,8 @@ public final class ResourceManager {
     private static final Map<String, String> CLIENT_SETTINGS = Map.of(
             YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, "500",
             YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS, "250",
+            // These pauses multiply YARN's retries, and all callers of the connection sit through each other's.
+            CommonConfigurationKeysPublic.IPC_CLIENT_CONNECT_RETRY_INTERVAL_KEY, "50",
             YarnConfiguration.CLIENT_FAILOVER_MAX_ATTEMPTS, "5",
             YarnConfiguration.YARN_CLIENT_APPLICATION_CLIENT_PROTOCOL_POLL_INTERVAL_MS, "20",
             YarnConfiguration.YARN_CLIENT_APPLICATION_CLIENT_PROTOCOL_POLL_TIMEOUT_MS, "20000",

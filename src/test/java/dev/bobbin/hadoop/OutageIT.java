@@ -11,9 +11,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.ConnectException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -60,6 +62,17 @@ class OutageIT {
         properties.put("fs.s3a.endpoint", "http://" + Ports.freeAddress());
 
         assertUnreachable(TestHadoop.with(properties), "s3a://down/a");
+    }
+
+    @Test
+    @Timeout(15)
+    void givesUpOnAResourceManagerThatIsDownHoweverManyCallAtOnce() throws IOException {
+        ResourceManager yarn =
+                new ResourceManager(TestHadoop.with(Map.of(YarnConfiguration.RM_ADDRESS, Ports.freeAddress())), null);
+
+        ParallelIo.forEach(
+                List.of(1, 2, 3),
+                caller -> assertThatThrownBy(yarn::reserveId).hasRootCauseInstanceOf(ConnectException.class));
     }
 
     private static void assertUnreachable(Hadoop hadoop, String text) {
