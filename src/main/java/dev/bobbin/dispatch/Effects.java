@@ -1,6 +1,5 @@
 package dev.bobbin.dispatch;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.bobbin.engine.Engine;
 import dev.bobbin.engine.Observation;
 import dev.bobbin.engine.RunStatus;
@@ -13,18 +12,16 @@ import dev.bobbin.job.JobState;
 import dev.bobbin.job.JobStatus;
 import dev.bobbin.job.Launch;
 import dev.bobbin.job.Outcome;
+import dev.bobbin.threads.Daemons;
 import java.io.IOException;
-import java.net.URI;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.apache.hadoop.fs.Path;
 import org.jboss.logging.Logger;
 
 /** Does for each running job what its committed phase calls for. A takeover calls it with the ledger, and nothing else. */
@@ -44,7 +41,7 @@ final class Effects implements Watcher.Listener, AutoCloseable {
     private final Map<JobId, Current> current = new HashMap<>();
     // Apart, so that slow listings and copies delay no cancel, no result and no other tenant.
     private final Map<String, ScheduledExecutorService> pools = new HashMap<>();
-    private final ScheduledExecutorService chores = pool("chores", 2);
+    private final ScheduledExecutorService chores = Daemons.scheduler("chores", 2);
 
     Effects(Map<EngineKind, Engine> engines, Steps steps, Workspace workspace, Consumer<Observation> observer) {
         this.engines = engines;
@@ -81,6 +78,9 @@ final class Effects implements Watcher.Listener, AutoCloseable {
     @Override
     public synchronized void ended(JobState job, RunStatus end) {
         if (isCurrent(job)) {
+            if (end.state() == RunStatus.State.SUCCEEDED) {
+                observer.accept(new Observation.RunSucceeded(job.attemptKey()));
+            }
             run(job, () -> steps.conclude(job, end), FOLLOWING);
         }
     }
@@ -129,8 +129,8 @@ final class Effects implements Watcher.Listener, AutoCloseable {
     }
 
     private void run(JobState job, Effect.Step step, String work) {
-        ScheduledExecutorService pool =
-                pools.computeIfAbsent(work + "-" + job.id().tenant(), name -> pool(name, THREADS_PER_POOL));
+        ScheduledExecutorService pool = pools.computeIfAbsent(
+                work + "-" + job.id().tenant(), name -> Daemons.scheduler(name, THREADS_PER_POOL));
         Effect effect = new Effect(job, () -> steps.asOwnerOf(job, step::run), pool, observer);
         current.put(job.id(), new Current(job.attemptKey(), job.phase(), effect::abandon));
         effect.startIn(0);
@@ -150,19 +150,15 @@ final class Effects implements Watcher.Listener, AutoCloseable {
     /** After anything but success, tasks may still be writing; the sweep deletes those folders a little later. */
     private void tidyUp(JobState job) {
         Launch launch = job.attempt().launch();
-        if (job.status() == JobStatus.SUCCEEDED && launch != null) {
-            chores.execute(() -> workspace.deleteAs(job.id().tenant(), new Path(URI.create(launch.folder()))));
+        if (job.status() != JobStatus.SUCCEEDED || launch == null) {
+            return;
         }
-    }
-
-    private static ScheduledExecutorService pool(String name, int threads) {
-        ScheduledThreadPoolExecutor pool = new ScheduledThreadPoolExecutor(
-                threads,
-                new ThreadFactoryBuilder()
-                        .setNameFormat("bobbin-" + name + "-%d")
-                        .setDaemon(true)
-                        .build());
-        pool.setRemoveOnCancelPolicy(true);
-        return pool;
+        chores.execute(() -> {
+            try {
+                steps.asOwnerOf(job, () -> workspace.delete(workspace.of(launch).path()));
+            } catch (IOException | RuntimeException e) {
+                LOG.debugf(e, "The folder of job %s is left to the sweep", job.id());
+            }
+        });
     }
 }

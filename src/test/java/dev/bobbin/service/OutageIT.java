@@ -3,11 +3,22 @@ package dev.bobbin.service;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.ledger.KafkaClients;
 import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.KafkaBroker;
 import dev.bobbin.testing.Replica;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -52,6 +63,24 @@ class OutageIT {
     }
 
     @Test
+    void readinessSaysWhyTheDispatcherCannotCommitAResult() throws Exception {
+        limitResultsTo(100);
+        try {
+            rest.submit(jobs.local(id));
+
+            assertThat(awaitDown("Dispatcher")).contains("cannot commit", "larger than the max message size");
+            assertThat(rest.get("/q/health/ready").status()).isEqualTo(503);
+            assertThat(rest.get("/q/health/group/accepting").status()).isEqualTo(200);
+        } finally {
+            limitResultsTo(1_000_000);
+        }
+
+        jobs.assertRight(bobbin.awaitResult(id));
+        rest.awaitReady();
+        assertThat(bobbin.results().withKey(id)).hasSize(1);
+    }
+
+    @Test
     void aJobWaitsForHdfsWithoutUsingUpItsOnlyAttempt() throws Exception {
         cluster.stopNameNode();
         rest.submit(jobs.local(id).put("maxAttempts", 1));
@@ -61,6 +90,32 @@ class OutageIT {
 
         cluster.startNameNode();
 
+        jobs.assertRight(rest.awaitEnd(id));
+    }
+
+    @Test
+    void aTimeoutWhileHdfsIsAwaySparesOnlyAJobWhoseApplicationHasSucceeded() throws Exception {
+        Duration timeout = Duration.ofSeconds(12);
+        try {
+            try (FullQueue queue = new FullQueue()) {
+                rest.submit(jobs.held(id).put("timeout", timeout.toString()));
+                Yarn.shared().awaitApplication(id, 1);
+                rest.process().signal("STOP");
+            }
+            await().atMost(Replica.PATIENCE)
+                    .until(() -> Yarn.shared().applicationsOf(id).get(0).getFinalApplicationStatus()
+                            == FinalApplicationStatus.SUCCEEDED);
+            cluster.stopNameNode();
+        } finally {
+            rest.process().signal("CONT");
+        }
+        Instant deadline = Instant.parse(rest.job(id).get("startTime").asText()).plus(timeout);
+        long secondsLeft = Math.max(0, Duration.between(Instant.now(), deadline).toSeconds());
+
+        JsonNode later = rest.run(jobs.local(id + ".later").put("timeout", (secondsLeft + 1) + "s"));
+        cluster.startNameNode();
+
+        assertThat(Jobs.errorCode(later)).isEqualTo("TIMEOUT");
         jobs.assertRight(rest.awaitEnd(id));
     }
 
@@ -88,13 +143,28 @@ class OutageIT {
         assertThat(Yarn.shared().applicationsOf(id + ".once")).isEmpty();
     }
 
+    private void limitResultsTo(int bytes) {
+        ConfigEntry limit = new ConfigEntry(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(bytes));
+        KafkaClients.get(bobbin.kafka()
+                .admin()
+                .incrementalAlterConfigs(Map.of(
+                        new ConfigResource(ConfigResource.Type.TOPIC, bobbin.topic("results")),
+                        List.of(new AlterConfigOp(limit, AlterConfigOp.OpType.SET))))
+                .all());
+    }
+
+    private String awaitDown(String part) {
+        return await().atMost(Replica.PATIENCE)
+                .until(
+                        () -> rest.get("/q/health/ready")
+                                .json()
+                                .at("/checks/0/data/" + part)
+                                .asText(),
+                        state -> state.startsWith("DOWN"));
+    }
+
     private void awaitUnready(String part) {
-        await().atMost(Replica.PATIENCE)
-                .until(() -> rest.get("/q/health/ready")
-                        .json()
-                        .at("/checks/0/data/" + part)
-                        .asText()
-                        .startsWith("DOWN"));
+        awaitDown(part);
         assertThat(rest.get("/q/health/ready").status()).isEqualTo(503);
         assertThat(rest.get("/q/health/live").status()).isEqualTo(200);
         String dependency = part.toLowerCase(Locale.ROOT).replace(" ", "");

@@ -3,7 +3,6 @@ package dev.bobbin.jobtype.userjar;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Ints;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.bobbin.hadoop.Hadoop;
 import dev.bobbin.hadoop.ResourceManager;
 import dev.bobbin.job.Claim;
@@ -12,6 +11,7 @@ import dev.bobbin.job.JobException;
 import dev.bobbin.job.Texts;
 import dev.bobbin.tenant.Tenant;
 import dev.bobbin.tenant.Tenants;
+import dev.bobbin.threads.Daemons;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
@@ -36,6 +35,9 @@ import org.jboss.logging.Logger;
 final class LauncherRoom {
     private static final Logger LOG = Logger.getLogger(LauncherRoom.class);
     private static final int MASTER_AND_OVERHEAD_MB = 448;
+    /** So that the sum of two claims is still an int. */
+    private static final int MAX_CLAIM_MB = Integer.MAX_VALUE / 2;
+
     private static final Duration REFRESH = Duration.ofSeconds(30);
 
     /** The memory that a queue's masters are sure to get, and the most that they ever can. */
@@ -44,11 +46,7 @@ final class LauncherRoom {
     private final Configuration conf;
     private final ResourceManager yarn;
     private final Optional<Long> configuredMb;
-    private final ScheduledExecutorService refresher =
-            Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
-                    .setNameFormat("bobbin-launcher-room")
-                    .setDaemon(true)
-                    .build());
+    private final ScheduledExecutorService refresher = Daemons.scheduler("launcher-room", 1);
     private final Map<String, Share> shares = new ConcurrentHashMap<>();
 
     LauncherRoom(Hadoop hadoop, ResourceManager yarn, JarSettings settings, Tenants tenants) {
@@ -83,9 +81,8 @@ final class LauncherRoom {
                                 .getOrDefault(MRJobConfig.MR_AM_VMEM_MB, "")
                                 .strip()),
                         0)));
-        int amount = containerMb(spec) + Math.max(0, master - childMasterMb(conf));
-        return new Claim(
-                "the launchers' queue " + queue, amount, (int) Math.min(Integer.MAX_VALUE / 2, Math.max(room, amount)));
+        int amount = Math.min(MAX_CLAIM_MB, containerMb(spec) + Math.max(0, master - childMasterMb(conf)));
+        return new Claim("the launchers' queue " + queue, amount, (int) Math.min(MAX_CLAIM_MB, Math.max(room, amount)));
     }
 
     /** Refuses a launcher that would keep its own first job from ever starting. */

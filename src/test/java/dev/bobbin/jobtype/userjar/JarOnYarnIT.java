@@ -119,17 +119,19 @@ class JarOnYarnIT {
     }
 
     @Test
-    void cancellingKillsTheDriverAndItsJobs() throws Exception {
+    void cancellingKillsTheDriverAndItsJobsAndClaimsNoOtherUsers() throws Exception {
         try (FullQueue queue = new FullQueue()) {
             String id = startHanging();
+            try (AutoCloseable imitation =
+                    yarn.imitate(applications(rest.job(id)).get(0))) {
+                rest.post("/api/jobs/" + id + "/cancel", "");
 
-            rest.post("/api/jobs/" + id + "/cancel", "");
-
-            JsonNode result = rest.awaitEnd(id);
-            assertEnded(result, "CANCELLED");
-            assertThat(applications(result))
-                    .extracting(ApplicationReport::getYarnApplicationState)
-                    .containsExactly(YarnApplicationState.KILLED, YarnApplicationState.KILLED);
+                JsonNode result = rest.awaitEnd(id);
+                assertEnded(result, "CANCELLED");
+                assertThat(applications(result))
+                        .extracting(ApplicationReport::getYarnApplicationState)
+                        .containsExactly(YarnApplicationState.KILLED, YarnApplicationState.KILLED);
+            }
         }
     }
 
@@ -174,10 +176,12 @@ class JarOnYarnIT {
 
     @Test
     void aLauncherThatWouldLeaveNoRoomForItsJobIsRefused() {
-        assertEnded(
-                rest.run(request(APP, "echo").put("driverMemory", "2G")),
-                "SUBMISSION_FAILED",
-                "bobbin.yarn.launcher-queue");
+        for (String memory : List.of("2G", "999999G")) {
+            assertEnded(
+                    rest.run(request(APP, "echo").put("driverMemory", memory)),
+                    "SUBMISSION_FAILED",
+                    "bobbin.yarn.launcher-queue");
+        }
         assertThat(rest.post("/api/jobs", request(APP, "echo").put("engine", "local"))
                         .status())
                 .isEqualTo(403);
