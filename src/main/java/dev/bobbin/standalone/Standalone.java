@@ -32,9 +32,9 @@ public final class Standalone implements AutoCloseable {
         Map<String, String> settings = new HashMap<>();
         settings.put("kafka.bootstrap.servers", kafka.address());
         settings.put(
-                "bobbin.paths.also-allowed",
+                "bobbin.paths.standalone-folders",
                 allowed.stream().map(Standalone::listItem).collect(Collectors.joining(",")));
-        settings.put("bobbin.paths.denied", listItem(data.root()));
+        settings.put("bobbin.paths.standalone-data", listItem(data.root()));
         settings.put(
                 "bobbin.hadoop.properties.\"mapreduce.cluster.local.dir\"",
                 literal(data.root().resolve("local").toString()));

@@ -52,11 +52,13 @@ public final class PathGrants {
                 allowed.add(hadoop.defaultFileSystem());
             }
             allowed.addAll(locate("bobbin.paths.also-allowed", settings.alsoAllowed(), user));
+            allowed.addAll(locate("bobbin.paths.standalone-folders", settings.standaloneFolders(), user));
         }
         List<Location> jars = locate(jarsSetting, team == null ? jarSettings.allowed() : team.jars(), user);
 
         List<Location> denied = new ArrayList<>(hadoop.privateLocations());
         denied.addAll(locate("bobbin.paths.denied", settings.denied(), Hadoop.serviceUser()));
+        denied.addAll(locate("bobbin.paths.standalone-data", settings.standaloneData(), Hadoop.serviceUser()));
         Stream.concat(SETTINGS_FILES.stream(), kerberos.keytab().stream())
                 .forEach(file -> denied.add(Location.onDisk(Path.of(file.strip()))));
         List<Location> anybodysJars =

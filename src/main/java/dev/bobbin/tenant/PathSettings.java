@@ -15,4 +15,10 @@ public interface PathSettings {
 
     /** Out of reach even below an allowed prefix. */
     Optional<List<String>> denied();
+
+    /** What {@code standalone} and {@code demo} add to the allowed prefixes. */
+    Optional<List<String>> standaloneFolders();
+
+    /** Their data folder, which is never within reach. */
+    Optional<List<String>> standaloneData();
 }

@@ -9,6 +9,7 @@ import dev.bobbin.testing.Replica;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,6 +40,9 @@ class StandaloneIT {
     void jobsSurviveACrashAndTheDataFolderIsGuarded() throws IOException {
         Path folder = Files.createDirectories(temp.resolve("my work, $HOME"));
         Files.writeString(folder.resolve("input.txt"), Jobs.TEXT);
+        Files.writeString(
+                Files.createDirectory(folder.resolve("config")).resolve("application.properties"),
+                "bobbin.paths.denied=secret");
         Map<String, String> request =
                 Map.of("type", "wordcount", "requestId", "kept", "inputPaths", "input.txt", "outputPath", "out");
         JsonNode result;
@@ -46,17 +50,20 @@ class StandaloneIT {
             result = first.run(request);
             assertThat(Path.of(result.get("outputPath").asText().replaceFirst("file:/*", "/"), "part-r-00000"))
                     .hasContent(Jobs.COUNTS);
-            assertThat(first.post(
-                                    "/api/jobs",
-                                    Map.of(
-                                            "type",
-                                            "wordcount",
-                                            "inputPaths",
-                                            temp.resolve("data/kafka").toString(),
-                                            "outputPath",
-                                            "out"))
-                            .status())
-                    .isEqualTo(403);
+            for (Object denied : List.of(temp.resolve("data/kafka"), "secret/notes.txt")) {
+                assertThat(first.post(
+                                        "/api/jobs",
+                                        Map.of(
+                                                "type",
+                                                "wordcount",
+                                                "inputPaths",
+                                                denied.toString(),
+                                                "outputPath",
+                                                "out"))
+                                .status())
+                        .as("%s", denied)
+                        .isEqualTo(403);
+            }
             try (Replica rival = start(folder, "rival")) {
                 assertThat(rival.process().awaitExit(Replica.PATIENCE)).isOne();
                 assertThat(rival.process().output()).contains("in use by another Bobbin");
