@@ -3,7 +3,6 @@ package dev.bobbin.health;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.bobbin.dispatch.DispatchSettings;
 import dev.bobbin.hadoop.Hadoop;
 import dev.bobbin.hadoop.HadoopSettings;
 import dev.bobbin.hadoop.ResourceManager;
@@ -14,8 +13,6 @@ import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -39,7 +36,7 @@ public final class StartupChecks {
     private final Provider<Hadoop> hadoop;
     private final Provider<ResourceManager> yarn;
     private final KafkaChecks kafka;
-    private final DispatchSettings dispatch;
+    private final SettingsChecks values;
     private final SecurityChecks security;
 
     StartupChecks(
@@ -47,14 +44,14 @@ public final class StartupChecks {
             Provider<Hadoop> hadoop,
             Provider<ResourceManager> yarn,
             KafkaChecks kafka,
-            DispatchSettings dispatch,
+            SettingsChecks values,
             SecurityChecks security) {
         this.security = security;
         this.settings = settings;
         this.hadoop = hadoop;
         this.yarn = yarn;
         this.kafka = kafka;
-        this.dispatch = dispatch;
+        this.values = values;
     }
 
     /**
@@ -70,7 +67,7 @@ public final class StartupChecks {
         ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("check"));
         try {
             Running brokers = new Running(threads.submit(() -> kafka.run(starting)), kafka.silent(NO_ANSWER));
-            List<Finding> findings = new ArrayList<>(limits());
+            List<Finding> findings = new ArrayList<>(values.problems());
             findings.addAll(security.http());
             List<Running> running =
                     new ArrayList<>(startHadoopChecks(needsCluster, starting, findings, threads, deadline));
@@ -130,22 +127,6 @@ public final class StartupChecks {
         }
         Finding uri = DefaultFileSystemUri.check(hadoop.get().conf());
         return uri.ok() ? security.afterTenantSettings(uri, checks.fileSystem()) : List.of(uri);
-    }
-
-    private List<Finding> limits() {
-        Map<String, Long> values = new TreeMap<>(Map.of(
-                "bobbin.max-running",
-                (long) dispatch.maxRunning(),
-                "bobbin.max-waiting",
-                (long) dispatch.maxWaiting(),
-                "bobbin.max-waiting-size",
-                dispatch.maxWaitingSize().asLongValue(),
-                "bobbin.retention",
-                dispatch.retention().toMillis()));
-        values.values().removeIf(value -> value > 0);
-        return values.keySet().stream()
-                .map(name -> Finding.problem("Settings", "Set " + name + " to more than zero."))
-                .toList();
     }
 
     private static List<Finding> finish(Running check, long deadline) {

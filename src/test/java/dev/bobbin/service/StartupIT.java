@@ -75,10 +75,16 @@ class StartupIT {
     }
 
     @Test
-    void serveNamesABrokenSiteFile() throws IOException {
+    void serveNamesABrokenSiteFileAndAnUnsetVariable() throws IOException {
         Files.writeString(temp.resolve("core-site.xml"), "<configuration><property>");
-        try (Installation bobbin = Installation.create().set("bobbin.hadoop.conf-dir", temp)) {
-            assertThat(run(bobbin.command("serve"), 1)).contains("Correct the *-site.xml files");
+        try (Installation bobbin = Installation.create()
+                .set("bobbin.hadoop.conf-dir", temp)
+                .set("bobbin.servers.partner.url", "ftp://127.0.0.1")
+                .set("bobbin.servers.partner.password", "${NO_SUCH_PASSWORD}")) {
+            assertThat(run(bobbin.command("serve"), 1))
+                    .contains(
+                            "Correct the *-site.xml files",
+                            "bobbin.servers.partner.password has a ${NAME} that is not set");
         }
     }
 

@@ -1,0 +1,56 @@
+package dev.bobbin.health;
+
+import com.google.common.collect.Streams;
+import dev.bobbin.dispatch.DispatchSettings;
+import io.smallrye.config.SmallRyeConfig;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.eclipse.microprofile.config.Config;
+
+/** Settings that parse, and still cannot be what the operator meant. */
+@Singleton
+final class SettingsChecks {
+    private static final String SUBJECT = "Settings";
+
+    private final DispatchSettings dispatch;
+    private final SmallRyeConfig config;
+
+    SettingsChecks(DispatchSettings dispatch, Config config) {
+        this.dispatch = dispatch;
+        this.config = config.unwrap(SmallRyeConfig.class);
+    }
+
+    List<Finding> problems() {
+        return Stream.concat(limits(), unsetVariables()).toList();
+    }
+
+    private Stream<Finding> limits() {
+        Map<String, Long> values = new TreeMap<>(Map.of(
+                "bobbin.max-running",
+                (long) dispatch.maxRunning(),
+                "bobbin.max-waiting",
+                (long) dispatch.maxWaiting(),
+                "bobbin.max-waiting-size",
+                dispatch.maxWaitingSize().asLongValue(),
+                "bobbin.retention",
+                dispatch.retention().toMillis()));
+        values.values().removeIf(value -> value > 0);
+        return values.keySet().stream().map(name -> Finding.problem(SUBJECT, "Set " + name + " to more than zero."));
+    }
+
+    /** Such a setting would count as absent, be it a password or a list of denied paths. Its text may be a secret. */
+    private Stream<Finding> unsetVariables() {
+        return Streams.stream(config.getPropertyNames())
+                .filter(name -> name.startsWith("bobbin.")
+                        && config.getConfigValue(name).hasProblems())
+                .sorted()
+                .map(
+                        name -> Finding.problem(
+                                SUBJECT,
+                                name
+                                        + " has a ${NAME} that is not set. Set that variable, write ${NAME:} if it may be empty, or put a backslash before a dollar sign that is text."));
+    }
+}
