@@ -159,6 +159,8 @@ components:
         exitCode: {type: integer, description: Of a jar's driver.}
         request: {type: object, description: As it was sent. Only in REST's answer for one job.}
         attempts: {type: array, items: {$ref: '#/components/schemas/Attempt'}, description: Only in REST's answer for one job.}
+        reruns: {type: array, items: {$ref: '#/components/schemas/JobId'}, description: Only in REST's answer for one job.}
+        downstream: {type: array, items: {$ref: '#/components/schemas/JobId'}, description: Only in REST's answer to a rerun.}
 
     Attempt:
       type: object

@@ -29,11 +29,16 @@ import picocli.CommandLine.Option;
 final class IngestBenchmark implements Callable<Integer> {
     private static final int WARM_UP_ROUNDS = 4;
 
-private interface Copier { Duration copyTo(Path copy) throws Exception; }
+    private interface Copier {
+        Duration copyTo(Path copy) throws Exception;
+    }
 
-enum Peer {
+    enum Peer {
         distcp,
-        rclone, hdfs, none }
+        rclone,
+        hdfs,
+        none
+    }
 
     @Mixin
     Stack stack;
@@ -52,7 +57,9 @@ enum Peer {
     @Option(
             names = "--peers",
             split = ",",
-            defaultValue = "distcp,rclone,hdfs", description = "DistCp is set beside yarn, rclone beside local, and HDFS alone beside both; or none. Default: ${DEFAULT-VALUE}.")
+            defaultValue = "distcp,rclone,hdfs",
+            description =
+                    "DistCp is set beside yarn, rclone beside local, and HDFS alone beside both; or none. Default: ${DEFAULT-VALUE}.")
     List<Peer> peers;
 
     @Option(
@@ -77,9 +84,17 @@ enum Peer {
     boolean toDisk;
 
     private Path copies;
-private IngestPeers tools;
-    private final Report report =
-            new Report("files", "engine", "peer", "peer's time", "Bobbin", "ratio", "HDFS alone", "all runs", "again, nothing new");
+    private IngestPeers tools;
+    private final Report report = new Report(
+            "files",
+            "engine",
+            "peer",
+            "peer's time",
+            "Bobbin",
+            "ratio",
+            "HDFS alone",
+            "all runs",
+            "again, nothing new");
     private Installation bobbin;
 
     @Override
@@ -101,13 +116,13 @@ private IngestPeers tools;
             }
             bobbin.set("bobbin.servers.bench.max-connections", 64).start();
             tools = new IngestPeers(stack, server);
-// The service and the cluster are long-lived. Whoever went first would pay for compiling their code.
-IngestData warmUp = generate("small", served.resolve("warm-up"));
-for (int round = 0; round < WARM_UP_ROUNDS; round++) {
-    String engine = round == 0 ? engines.get(0) : "local";
-checked(warmUp, copy -> pull(warmUp, engine, copy));
-    checked(warmUp, copy -> tools.hdfsAlone(warmUp, copy));
-}
+            // The service and the cluster are long-lived. Whoever went first would pay for compiling their code.
+            IngestData warmUp = generate("small", served.resolve("warm-up"));
+            for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+                String engine = round == 0 ? engines.get(0) : "local";
+                checked(warmUp, copy -> pull(warmUp, engine, copy));
+                checked(warmUp, copy -> tools.hdfsAlone(warmUp, copy));
+            }
             for (String dataset : datasets) {
                 IngestData data = generate(dataset, served.resolve(dataset));
                 for (String engine : engines) {
@@ -131,48 +146,50 @@ checked(warmUp, copy -> pull(warmUp, engine, copy));
     }
 
     /** The tools take turns. */
-private void compare(IngestData data, String engine) throws Exception {
-    boolean onYarn = engine.equals("yarn");
-    List<Duration> own = new ArrayList<>();
-    List<Duration> again = new ArrayList<>();
-    List<Duration> theirs = new ArrayList<>();
-    List<Duration> floor = new ArrayList<>();
-    for (int run = 0; run < runs; run++) {
-        own.add(checked(data, copy -> {
-            Duration first = pull(data, engine, copy);
-            again.add(pull(data, engine, copy));
-            return first;
-        }));
-        if (peers.contains(Peer.hdfs)) {
-            floor.add(checked(data, copy -> tools.hdfsAlone(data, copy)));
+    private void compare(IngestData data, String engine) throws Exception {
+        boolean onYarn = engine.equals("yarn");
+        List<Duration> own = new ArrayList<>();
+        List<Duration> again = new ArrayList<>();
+        List<Duration> theirs = new ArrayList<>();
+        List<Duration> floor = new ArrayList<>();
+        for (int run = 0; run < runs; run++) {
+            own.add(checked(data, copy -> {
+                Duration first = pull(data, engine, copy);
+                again.add(pull(data, engine, copy));
+                return first;
+            }));
+            if (peers.contains(Peer.hdfs)) {
+                floor.add(checked(data, copy -> tools.hdfsAlone(data, copy)));
+            }
+            if (onYarn && run == 0 && peers.contains(Peer.distcp)) {
+                theirs.add(checked(data, copy -> tools.distCp(data, copy)));
+            } else if (!onYarn && peers.contains(Peer.rclone)) {
+                theirs.add(checked(data, copy -> tools.rclone(data, copy)));
+            }
         }
-        if (onYarn && run == 0 && peers.contains(Peer.distcp)) {
-            theirs.add(checked(data, copy -> tools.distCp(data, copy)));
-        } else if (!onYarn && peers.contains(Peer.rclone)) {
-            theirs.add(checked(data, copy -> tools.rclone(data, copy)));
-        }
-    }
-    boolean alone = theirs.isEmpty();
+        boolean alone = theirs.isEmpty();
         report.add(
                 data.name() + (delayMillis > 0 ? ", " + delayMillis + " ms away" : ""),
                 engine,
                 alone ? "" : onYarn ? "DistCp" : "rclone",
                 alone ? "" : Report.median(theirs),
                 Report.median(own),
-                alone ? "" : Report.ratio(Report.median(theirs), Report.median(own)), floor.isEmpty() ? "" : Report.median(floor), own.stream()
+                alone ? "" : Report.ratio(Report.median(theirs), Report.median(own)),
+                floor.isEmpty() ? "" : Report.median(floor),
+                own.stream()
                         .map(time -> String.format(Locale.ROOT, "%.1f", time.toMillis() / 1e3))
                         .collect(Collectors.joining(" ")),
                 Report.median(again));
-}
+    }
 
-private Duration checked(IngestData data, Copier copier) throws Exception {
-    Path copy = new Path(copies, UUID.randomUUID().toString());
-    Duration time = copier.copyTo(copy);
-    data.checkAndDelete(copy.getFileSystem(stack.conf()), copy);
-    return time;
-}
+    private Duration checked(IngestData data, Copier copier) throws Exception {
+        Path copy = new Path(copies, UUID.randomUUID().toString());
+        Duration time = copier.copyTo(copy);
+        data.checkAndDelete(copy.getFileSystem(stack.conf()), copy);
+        return time;
+    }
 
-/** From the request's send to the result's arrival, through Kafka. */
+    /** From the request's send to the result's arrival, through Kafka. */
     private Duration pull(IngestData data, String engine, Path copy) throws Exception {
         Map<String, Object> request = new HashMap<>(Map.of(
                 "type",

@@ -1,30 +1,30 @@
 package dev.bobbin.bench;
-import java.io.OutputStream;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.List;
-import java.nio.file.Files;
-import java.util.concurrent.Callable;
-import com.google.common.util.concurrent.Futures;
-import org.apache.hadoop.fs.FileSystem;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.util.concurrent.Futures;
 import dev.bobbin.testing.JavaProcess;
 import dev.bobbin.testing.ServerFiles;
 import dev.bobbin.testing.ftp.Vsftpd;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URI;
+import java.nio.file.Files;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** The tools that teams would otherwise use, with their default parallelism. Each run is a whole command. */
 record IngestPeers(Stack stack, Map<String, String> account) {
-private static final int WRITERS = 16;
+    private static final int WRITERS = 16;
 
-/** Without passive stream mode, Hadoop's FTP client does not work with vsftpd. */
+    /** Without passive stream mode, Hadoop's FTP client does not work with vsftpd. */
     Duration distCp(IngestData data, Path copy) throws Exception {
         JavaProcess.Builder command = stack.hadoop("org.apache.hadoop.tools.DistCp")
                 .args(
@@ -71,22 +71,21 @@ private static final int WRITERS = 16;
                 .isZero());
     }
 
-
-/** The floor under every tool: this warm JVM writes the files from the local disk, with no FTP, rename or check. */
-Duration hdfsAlone(IngestData data, Path copy) throws Exception {
-    FileSystem fs = copy.getFileSystem(stack.conf());
-    ExecutorService writers = Executors.newFixedThreadPool(WRITERS);
-    List<Callable<Long>> writes = data.crcs().keySet().stream()
-        .<Callable<Long>>map(name -> () -> {
-            try (OutputStream out = fs.create(new Path(copy, name))) {
-                return Files.copy(data.folder().resolve(name), out);
-            }
-        })
-        .toList();
-    try {
-        return Report.time(() -> writers.invokeAll(writes).forEach(Futures::getUnchecked));
-    } finally {
-        writers.shutdown();
+    /** The floor under every tool: this warm JVM writes the files from the local disk, with no FTP, rename or check. */
+    Duration hdfsAlone(IngestData data, Path copy) throws Exception {
+        FileSystem fs = copy.getFileSystem(stack.conf());
+        ExecutorService writers = Executors.newFixedThreadPool(WRITERS);
+        List<Callable<Long>> writes = data.crcs().keySet().stream()
+                .<Callable<Long>>map(name -> () -> {
+                    try (OutputStream out = fs.create(new Path(copy, name))) {
+                        return Files.copy(data.folder().resolve(name), out);
+                    }
+                })
+                .toList();
+        try {
+            return Report.time(() -> writers.invokeAll(writes).forEach(Futures::getUnchecked));
+        } finally {
+            writers.shutdown();
+        }
     }
-}
 }

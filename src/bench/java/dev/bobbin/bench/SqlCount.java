@@ -1,6 +1,7 @@
 package dev.bobbin.bench;
-import java.sql.SQLException;
+
 import java.sql.DriverManager;
+import java.sql.SQLException;
 
 /**
  * The main class of a {@link SqlPeer}'s JVM: runs one statement several times, and prints each time. It links to
@@ -27,7 +28,9 @@ public final class SqlCount {
     }
 
     private static Session spark() throws ReflectiveOperationException {
-        Object builder = Class.forName("org.apache.spark.sql.SparkSession").getMethod("builder").invoke(null);
+        Object builder = Class.forName("org.apache.spark.sql.SparkSession")
+                .getMethod("builder")
+                .invoke(null);
         Object session = builder.getClass().getMethod("getOrCreate").invoke(builder);
         return statement -> session.getClass().getMethod("sql", String.class).invoke(session, statement);
     }

@@ -1,16 +1,18 @@
 package dev.bobbin.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.io.MoreFiles;
 import dev.bobbin.testing.JavaProcess;
 import dev.bobbin.testing.ServerFiles;
-import com.google.common.io.MoreFiles;
-import java.util.List;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import org.apache.hadoop.fs.FileStatus;
-import java.util.UUID;
 import java.time.Duration;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.io.File;
+import java.util.List;
+import java.util.UUID;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
@@ -28,10 +30,14 @@ enum SqlPeer {
     duckdb {
         @Override
         String statement(Path input, Path output) {
-            String lines = "read_csv('%s/*', columns = {'value': 'VARCHAR'}, auto_detect = false, strict_mode = false, %s)"
-                    .formatted(input.toUri().getPath(), RAW_LINES);
+            String lines =
+                    "read_csv('%s/*', columns = {'value': 'VARCHAR'}, auto_detect = false, strict_mode = false, %s)"
+                            .formatted(input.toUri().getPath(), RAW_LINES);
             return "COPY (%s) TO '%s/part-0' (%s)"
-                    .formatted(count("unnest(string_split(%s, ' '))", lines), output.toUri().getPath(), RAW_LINES.replace(" =", ""));
+                    .formatted(
+                            count("unnest(string_split(%s, ' '))", lines),
+                            output.toUri().getPath(),
+                            RAW_LINES.replace(" =", ""));
         }
     };
 
@@ -57,9 +63,14 @@ enum SqlPeer {
                 }
             }
         }
-        try (JavaProcess process = command().args(name(), statement(input, output), String.valueOf(runs + 1)).start(folder.resolve("log"))) {
-            assertThat(process.awaitExit(Duration.ofHours(6))).as("%s's exit code; see %s", this, folder).isZero();
-            List<Duration> times = process.output().lines()
+        try (JavaProcess process = command()
+                .args(name(), statement(input, output), String.valueOf(runs + 1))
+                .start(folder.resolve("log"))) {
+            assertThat(process.awaitExit(Duration.ofHours(6)))
+                    .as("%s's exit code; see %s", this, folder)
+                    .isZero();
+            List<Duration> times = process.output()
+                    .lines()
                     .filter(line -> line.startsWith(SqlCount.TIME))
                     .skip(1)
                     .map(line -> Duration.ofNanos(Long.parseLong(line.substring(SqlCount.TIME.length()))))
@@ -71,7 +82,8 @@ enum SqlPeer {
     }
 
     private JavaProcess.Builder command() throws IOException {
-        String classpath = "target/test-classes" + File.pathSeparator + ServerFiles.jars(name()).resolve("*");
+        String classpath = "target/test-classes" + File.pathSeparator
+                + ServerFiles.jars(name()).resolve("*");
         return JavaProcess.mainClass(classpath, SqlCount.class.getName())
                 .env("SPARK_LOCAL_IP", "127.0.0.1")
                 .jvmOptions(

@@ -53,10 +53,14 @@ final class WordCountBenchmark implements Callable<Integer> {
     @Option(names = "--no-peer", description = "Time Bobbin alone, and check only that its runs agree.")
     boolean alone;
 
-    @Option(names = "--also", split = ",", description = "More peers, which are fetched on first use: ${COMPLETION-CANDIDATES}.")
-List<SqlPeer> sqlPeers = List.of();
+    @Option(
+            names = "--also",
+            split = ",",
+            description = "More peers, which are fetched on first use: ${COMPLETION-CANDIDATES}.")
+    List<SqlPeer> sqlPeers = List.of();
 
-private final Report report = new Report("input", "engine", "tokenizer", "Hadoop's example", "time", "ratio", "largest task", "output");
+    private final Report report =
+            new Report("input", "engine", "tokenizer", "Hadoop's example", "time", "ratio", "largest task", "output");
     private boolean allEqual = true;
 
     @Override
@@ -77,25 +81,39 @@ private final Report report = new Report("input", "engine", "tokenizer", "Hadoop
     }
 
     private void compare(String name, Path input, WordCountRuns bobbin) throws Exception {
-    Map<String, Long> expected = new HashMap<>();
-    Duration example = alone ? null : runExample(input, bobbin, expected);
-    for (String engine : engines) {
-        for (String tokenizer : tokenizers) {
-            addRow(name, engine, tokenizer, example, bobbin.measure(input, engine, tokenizer, runs), expected);
+        Map<String, Long> expected = new HashMap<>();
+        Duration example = alone ? null : runExample(input, bobbin, expected);
+        for (String engine : engines) {
+            for (String tokenizer : tokenizers) {
+                addRow(name, engine, tokenizer, example, bobbin.measure(input, engine, tokenizer, runs), expected);
+            }
+        }
+        for (SqlPeer peer : sqlPeers) {
+            SqlPeer.Measured theirs = peer.measure(stack, input, runs);
+            addRow(
+                    name,
+                    peer.name(),
+                    "whitespace",
+                    example,
+                    new Measured(theirs.time(), bobbin.digest(theirs.output()), 0),
+                    expected);
         }
     }
-    for (SqlPeer peer : sqlPeers) {
-        SqlPeer.Measured theirs = peer.measure(stack, input, runs);
-        addRow(name, peer.name(), "whitespace", example, new Measured(theirs.time(), bobbin.digest(theirs.output()), 0), expected);
-    }
-}
 
-private void addRow(String input, String engine, String tokenizer, Duration example, Measured run, Map<String, Long> expected) {
-    boolean equal = expected.computeIfAbsent(tokenizer, first -> run.digest()) == run.digest();
-    allEqual &= equal;
-    report.add(input, engine, tokenizer, alone ? "" : example, run.time(), alone ? "" : Report.ratio(example, run.time()),
-        run.taskBytes() == 0 ? "" : (run.taskBytes() >> 20) + " MB", !equal ? "DIFFERS" : alone ? "" : "equal");
-}
+    private void addRow(
+            String input, String engine, String tokenizer, Duration example, Measured run, Map<String, Long> expected) {
+        boolean equal = expected.computeIfAbsent(tokenizer, first -> run.digest()) == run.digest();
+        allEqual &= equal;
+        report.add(
+                input,
+                engine,
+                tokenizer,
+                alone ? "" : example,
+                run.time(),
+                alone ? "" : Report.ratio(example, run.time()),
+                run.taskBytes() == 0 ? "" : (run.taskBytes() >> 20) + " MB",
+                !equal ? "DIFFERS" : alone ? "" : "equal");
+    }
 
     /** Its output also gives what {@code words} must find: the runs of letters in each of its tokens. */
     private Duration runExample(Path input, WordCountRuns bobbin, Map<String, Long> expected) throws Exception {

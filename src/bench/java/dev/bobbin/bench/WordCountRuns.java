@@ -112,7 +112,7 @@ final class WordCountRuns {
 
     void forEachLine(Path output, Consumer<String> action) throws IOException {
         FileSystem fs = output.getFileSystem(stack.conf());
- for (FileStatus part : fs.listStatus(output, path -> path.getName().startsWith("part-"))) {
+        for (FileStatus part : fs.listStatus(output, path -> path.getName().startsWith("part-"))) {
             try (BufferedReader lines = new BufferedReader(new InputStreamReader(fs.open(part.getPath()), UTF_8))) {
                 lines.lines().forEach(action);
             }

@@ -28,6 +28,7 @@ import picocli.CommandLine;
         name = "bobbin",
         description = "A Kafka-driven job gateway for Hadoop.",
         customSynopsis = "bobbin COMMAND [OPTIONS]",
+        versionProvider = Main.Version.class,
         commandListHeading = "%nCommands:%n",
         footer = {"", "New here? Try `bobbin demo --keep`. `bobbin COMMAND --help` has the options."},
         subcommands = {
@@ -54,6 +55,9 @@ public final class Main {
             order = 999,
             description = "Show this help.")
     boolean help;
+
+    @CommandLine.Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
 
     // The client's commands have these two as well, and read them from here when they come first.
     @CommandLine.Option(names = "--url", hidden = true)
@@ -104,5 +108,12 @@ public final class Main {
                 .println(SafeText.line("bobbin: " + problem + " See `"
                         + command.getCommandSpec().qualifiedName() + " --help`."));
         return CommandLine.ExitCode.USAGE;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"bobbin " + Main.class.getPackage().getImplementationVersion()};
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.bobbin.client;
 
+import dev.bobbin.job.JobId;
 import dev.bobbin.job.Json;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,8 @@ import picocli.CommandLine.Parameters;
 
 @CommandLine.Command(name = "rerun", description = "Start a finished job's request again, under a new id.")
 public final class RerunCommand extends StartCommand {
+    private static final int MAX_STEM_LENGTH = 60;
+
     @Parameters(paramLabel = "JOB", description = "The finished job's id.")
     String jobId = "";
 
@@ -29,6 +32,9 @@ public final class RerunCommand extends StartCommand {
 
     @Override
     byte[] request() {
-        return Json.write(Map.of("requestId", idOrNew(requestId, "rerun"), "downstream", downstream, "force", force));
+        String name = jobId.substring(jobId.indexOf('~') + 1);
+        String stem =
+                JobId.isName(name) ? name.substring(0, Math.min(name.length(), MAX_STEM_LENGTH)) + ".rerun" : "rerun";
+        return Json.write(Map.of("requestId", idOrNew(requestId, stem), "downstream", downstream, "force", force));
     }
 }

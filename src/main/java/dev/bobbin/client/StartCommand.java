@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.client.terminal.JobReport;
 import dev.bobbin.client.terminal.SafeText;
 import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
@@ -27,9 +29,17 @@ abstract class StartCommand extends ClientCommand {
     final void run(RestClient service) throws InterruptedException {
         byte[] request = request();
         JsonNode id = RestClient.parse(request).path("requestId");
+        List<JsonNode> accepted = new ArrayList<>();
         JsonNode job;
         try {
-            job = waiting.follow(service, () -> service.post(path(), request), id.isTextual(), err());
+            job = waiting.follow(
+                    service,
+                    () -> {
+                        accepted.add(service.post(path(), request));
+                        return accepted.get(0);
+                    },
+                    id.isTextual(),
+                    err());
         } catch (ClientFailure failure) {
             throw failure.kind == ClientFailure.Kind.NO_ANSWER && id.isTextual()
                     ? new ClientFailure(
@@ -41,6 +51,30 @@ abstract class StartCommand extends ClientCommand {
                 waiting.wanted
                         ? new JobReport(job, out())::print
                         : () -> out().println(SafeText.line(job.path("jobId").asText())));
+        List<String> downstream = accepted.get(0)
+                .path("downstream")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
+        if (!downstream.isEmpty()) {
+            err().println(SafeText.line("Also started: " + String.join(", ", downstream)));
+        }
         requireNoError(job);
+        if (waiting.wanted) {
+            awaitAll(service, downstream);
+        }
+    }
+
+    private void awaitAll(RestClient service, List<String> ids) throws InterruptedException {
+        List<JsonNode> ended = new ArrayList<>();
+        for (String id : ids) {
+            JsonNode job = waiting.follow(service, () -> service.get(RestClient.jobPath(id)), true, err());
+            ended.add(job);
+            if (!json) {
+                out().println();
+                new JobReport(job, out()).print();
+            }
+        }
+        ended.forEach(ClientCommand::requireNoError);
     }
 }

@@ -3,6 +3,7 @@ package dev.bobbin.decide;
 import dev.bobbin.job.JobId;
 import dev.bobbin.job.JobState;
 import dev.bobbin.job.JobStatus;
+import dev.bobbin.job.Lineage;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +17,9 @@ public interface Archive {
 
     /** The jobs that named this one in {@code after} and failed as DEPENDENCY_FAILED. */
     List<JobId> failedAfter(JobId id);
+
+    /** As {@link Lineage#rerunIdsOf}, finished or not. */
+    List<JobId> rerunIdsOf(JobId id);
 
     /** Oldest first. */
     List<JobId> finishedBefore(Instant time, int limit);

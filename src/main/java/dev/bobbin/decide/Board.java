@@ -1,11 +1,14 @@
 package dev.bobbin.decide;
 
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
 import dev.bobbin.job.Attempt;
 import dev.bobbin.job.AttemptKey;
 import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.JobId;
 import dev.bobbin.job.JobState;
 import dev.bobbin.job.JobStatus;
+import dev.bobbin.job.Lineage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -19,7 +22,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The jobs as the decisions so far have left them, with the indexes that keep each decision cheap. */
-final class Board {
+final class Board implements Lineage {
     private static final Duration TIME_TO_LOOK = Duration.ofSeconds(30);
     private static final int MAX_REJECTIONS = 20_000;
 
@@ -34,6 +37,8 @@ final class Board {
     private final Backlogs backlogs = new Backlogs();
     // Not in the ledger: a successor's watcher sees these runs' ends for itself.
     private final Set<JobId> stoppedClocks = new HashSet<>();
+    // Those that the archive has yet to see.
+    private final SetMultimap<JobId, JobId> freshReruns = LinkedHashMultimap.create();
     private long nextSequence;
     private Decisions decisions = new Decisions();
 
@@ -51,6 +56,7 @@ final class Board {
         index(job);
         decisions.jobs().put(job.id(), job);
         decisions.forgotten().remove(job.id());
+        Optional.ofNullable(job.submission().rerunOf()).ifPresent(original -> freshReruns.put(original, job.id()));
         if (before == null || isNews(before, job)) {
             decisions.events().add(new Decisions.Event(job, job.submission().headers()));
         }
@@ -138,8 +144,16 @@ final class Board {
                 .filter(job -> job.attemptKey().equals(key));
     }
 
-    Optional<JobState> find(JobId id) {
+    @Override
+    public Optional<JobState> find(JobId id) {
         return recent(id).or(() -> decisions.forgotten().contains(id) ? Optional.empty() : archive.finished(id));
+    }
+
+    @Override
+    public List<JobId> rerunIdsOf(JobId id) {
+        return Stream.concat(archive.rerunIdsOf(id).stream(), freshReruns.get(id).stream())
+                .distinct()
+                .toList();
     }
 
     Optional<JobStatus> statusOf(JobId id) {
@@ -195,6 +209,7 @@ final class Board {
     Decisions drain() {
         Decisions made = decisions;
         decisions = new Decisions();
+        freshReruns.clear();
         return made;
     }
 }

@@ -109,7 +109,7 @@ final class Lifecycle {
                 return Optional.of(new JobError(
                         ErrorCode.DEPENDENCY_FAILED,
                         Texts.quote(job.id()) + " waits for " + Texts.quote(id) + ", which ended as " + status
-                                + ". Fix that job, then rerun it with \"downstream\": true."));
+                                + ". Fix that job, then rerun it with 'downstream'."));
             }
         }
         return Optional.empty();

@@ -1,6 +1,7 @@
 package dev.bobbin.decide;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.bobbin.job.Action;
 import dev.bobbin.job.Command;
@@ -42,16 +43,18 @@ final class Reruns {
         List<JobState> originals = new ArrayList<>(List.of(target));
         Map<JobId, JobId> newIds = new HashMap<>(Map.of(target.id(), rootId));
         if (rerun.downstream()) {
-            for (JobState job : downstreamOf(target)) {
-                originals.add(job);
-                newIds.put(job.id(), downstreamId(job.id(), command));
+            originals.addAll(downstreamOf(target));
+            for (JobState original : originals) {
+                JobId id = newIds.getOrDefault(original.id(), downstreamId(original.id(), command));
+                board.triesOf(original).forEach(run -> newIds.put(run.id(), id));
             }
         }
         List<JobState> reruns = new ArrayList<>();
         for (JobState original : originals) {
             Map<String, JobId> substitutes = new TreeMap<>();
             for (JobId named : original.request().after()) {
-                JobId current = newIds.getOrDefault(original.resolve(named), original.resolve(named));
+                JobId awaited = original.resolve(named);
+                JobId current = requireNonNullElseGet(newIds.get(awaited), () -> latestTryOf(awaited));
                 if (!current.equals(named)) {
                     substitutes.put(named.value(), current);
                 }
@@ -84,32 +87,57 @@ final class Reruns {
         }
         if (target.failedAs(ErrorCode.OUTCOME_UNKNOWN) && !rerun.force()) {
             throw new JobException(
-                    ErrorCode.CONFLICT,
-                    id + " may have run to its end. Check its output, then rerun it with \"force\": true.");
+                    ErrorCode.CONFLICT, id + " may have run to its end. Check its output, then rerun it with 'force'.");
         }
         return target;
     }
 
-    /** In their order of arrival. Where a job and its own rerun both failed, only the rerun is taken. */
+    /** A dependency that failed may have been rerun since. */
+    private JobId latestTryOf(JobId dependency) {
+        return board.find(dependency)
+                .filter(job -> job.status().isFinal() && job.status() != JobStatus.SUCCEEDED)
+                .map(job -> last(board.triesOf(job)).id())
+                .orElse(dependency);
+    }
+
+    /** What failed for want of any try at the target's work and has not been rerun since, in order of arrival. */
     private List<JobState> downstreamOf(JobState target) {
-        Map<JobId, JobState> found = new HashMap<>();
+        Set<JobId> seen = new HashSet<>();
+        List<JobState> found = new ArrayList<>();
+        Optional<JobState> redone = Optional.empty();
         Deque<JobState> open = new ArrayDeque<>(List.of(target));
-        while (!open.isEmpty()) {
-            List<JobState> failed = board.failedAfter(open.pop());
-            Set<JobId> superseded = new HashSet<>();
-            failed.forEach(
-                    job -> Optional.ofNullable(job.submission().rerunOf()).ifPresent(superseded::add));
-            for (JobState job : failed) {
-                if (!superseded.contains(job.id())
-                        && !job.id().equals(target.id())
-                        && found.putIfAbsent(job.id(), job) == null) {
-                    open.push(job);
-                }
+        for (boolean isTarget = true; !open.isEmpty(); isTarget = false) {
+            JobState next = open.pop();
+            if (seen.contains(next.id())) {
+                continue;
             }
+            List<JobState> tries = board.triesOf(next);
+            tries.forEach(run -> seen.add(run.id()));
+            JobState latest = last(tries);
+            if (!isTarget && !latest.failedAs(ErrorCode.DEPENDENCY_FAILED)) {
+                redone = Optional.of(latest);
+                continue;
+            }
+            if (!isTarget) {
+                found.add(latest);
+            }
+            tries.forEach(run -> open.addAll(board.failedAfter(run)));
         }
-        return found.values().stream()
-                .sorted(Comparator.comparingLong(JobState::sequence))
-                .toList();
+        if (found.isEmpty() && redone.isPresent() && target.status() != JobStatus.SUCCEEDED) {
+            throw new JobException(
+                    ErrorCode.CONFLICT,
+                    "The jobs that failed because of " + Texts.quote(target.id())
+                            + " have been rerun already, one as "
+                            + Texts.quote(redone.get().id()) + " ("
+                            + redone.get().status()
+                            + "). To run this job alone again, leave out 'downstream'.");
+        }
+        found.sort(Comparator.comparingLong(JobState::sequence));
+        return found;
+    }
+
+    private static JobState last(List<JobState> jobs) {
+        return jobs.get(jobs.size() - 1);
     }
 
     /** The original's id with a suffix, so that people can still tell the jobs apart. */

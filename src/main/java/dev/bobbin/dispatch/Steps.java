@@ -73,8 +73,7 @@ final class Steps {
         Engine engine = engineOf(job);
         AttemptFolder folder = workspace.create(job.attemptKey());
         try {
-            AttemptContext attempt =
-                    new AttemptContext(job, tenantOf(job), hadoop.conf(), folder, Map.of(), jobs::find);
+            AttemptContext attempt = new AttemptContext(job, tenantOf(job), hadoop.conf(), folder, Map.of(), jobs);
             Job hadoopJob = Job.getInstance(
                     engine.newConfiguration(attempt), "bobbin " + job.request().type() + " " + job.id());
             folder.announceIn(hadoopJob.getConfiguration());
@@ -167,7 +166,7 @@ final class Steps {
 
     private AttemptContext context(JobState job) throws IOException {
         Launch launch = launchOf(job);
-        return new AttemptContext(job, tenantOf(job), hadoop.conf(), workspace.of(launch), launch.notes(), jobs::find);
+        return new AttemptContext(job, tenantOf(job), hadoop.conf(), workspace.of(launch), launch.notes(), jobs);
     }
 
     /** Only a user's driver can. A type that this release lacks may be one. */

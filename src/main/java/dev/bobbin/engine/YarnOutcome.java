@@ -62,7 +62,7 @@ final class YarnOutcome {
         JobError unknown = new JobError(
                 ErrorCode.OUTCOME_UNKNOWN,
                 "YARN has no record of how " + applicationId + " ended, most likely because the ResourceManager"
-                        + " restarted. Check the job's output, then rerun it with \"force\": true.");
+                        + " restarted. Check the job's output, then rerun it with 'force'.");
         return Conclusion.failed(
                 new Failure(unknown, onlyOnce ? Failure.Kind.PERMANENT : Failure.Kind.INTERRUPTED, ""));
     }

@@ -8,6 +8,7 @@ import dev.bobbin.ledger.LedgerReader;
 import dev.bobbin.ledger.LedgerView;
 import dev.bobbin.ledger.Topics;
 import dev.bobbin.tenant.TenantSettings;
+import dev.bobbin.threads.Daemons;
 import io.smallrye.reactive.messaging.kafka.api.IncomingKafkaRecordBatchMetadata;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
@@ -43,16 +44,13 @@ public final class Intake {
                         commands,
                         kafka,
                         new BackPressure(tenant, view, reader, settings.limits(tenants)));
-                threads.add(new Thread(() -> read(channels, own, forwarder), "bobbin-intake-" + tenant));
+                threads.add(Daemons.named("intake-" + tenant).newThread(() -> read(channels, own, forwarder)));
             }
         });
     }
 
     public void start() {
-        for (Thread thread : threads) {
-            thread.setDaemon(true);
-            thread.start();
-        }
+        threads.forEach(Thread::start);
     }
 
     public boolean hasDied() {

@@ -42,6 +42,14 @@ public record RawRequest(byte @Nullable [] key, byte @Nullable [] value, List<He
         return new RawRequest(cap(key, MAX_KEY_BYTES), cap(value, MAX_VALUE_BYTES), kept, truncated);
     }
 
+    public long size() {
+        return length(key)
+                + length(value)
+                + headers.stream()
+                        .mapToLong(header -> header.name().length() + length(header.value()))
+                        .sum();
+    }
+
     public static Set<String> traceHeaderNames() {
         return TRACE_HEADERS;
     }

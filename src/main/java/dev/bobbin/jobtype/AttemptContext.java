@@ -4,15 +4,12 @@ import dev.bobbin.hadoop.Scratch;
 import dev.bobbin.job.EngineKind;
 import dev.bobbin.job.JobId;
 import dev.bobbin.job.JobState;
-import dev.bobbin.job.JobStatus;
+import dev.bobbin.job.Lineage;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tenant.Tenant;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
@@ -22,7 +19,7 @@ import org.apache.hadoop.fs.Path;
  * @param conf the cluster's configuration; shared, so never to be changed
  * @param folder private to this attempt, and deleted after it
  * @param notes from this attempt's {@link Plan.Run}; empty while planning
- * @param jobs looks up a remembered job
+ * @param jobs the remembered jobs
  */
 public record AttemptContext(
         JobState job,
@@ -30,7 +27,7 @@ public record AttemptContext(
         Configuration conf,
         AttemptFolder folder,
         Map<String, String> notes,
-        Function<JobId, Optional<JobState>> jobs) {
+        Lineage jobs) {
 
     public EngineKind engine() {
         return job.request().engine();
@@ -44,17 +41,10 @@ public record AttemptContext(
         return Scratch.reserve(folder, parent);
     }
 
-    /** A dependency of this job, followed by the unsuccessful jobs that it is a rerun of, newest first. */
+    /** A dependency of this job, and the earlier tries at its work. */
     public List<JobState> runsOf(JobId dependency) {
-        List<JobState> runs = new ArrayList<>();
-        Optional<JobState> next = jobs.apply(job.resolve(dependency.within(tenant.name())));
-        while (next.isPresent()) {
-            JobState run = next.get();
-            runs.add(run);
-            next = Optional.ofNullable(run.submission().rerunOf())
-                    .flatMap(jobs)
-                    .filter(earlier -> earlier.sequence() < run.sequence() && earlier.status() != JobStatus.SUCCEEDED);
-        }
-        return runs;
+        return jobs.find(job.resolve(dependency.within(tenant.name()))).stream()
+                .flatMap(last -> jobs.triesOf(last).stream().filter(run -> run.sequence() <= last.sequence()))
+                .toList();
     }
 }

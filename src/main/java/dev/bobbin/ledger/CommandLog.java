@@ -42,11 +42,10 @@ public final class CommandLog {
     }
 
     /**
-     * Returns the last command's offset once all are durable. After a {@link KafkaException}, any of them may or may
+     * Takes each {@link Command} as JSON, and returns the last one's offset once all are durable. After a {@link KafkaException}, any of them may or may
      * not have arrived.
      */
-    public long append(List<Command> batch) { return appendEncoded(batch.stream().map(Json::write).toList()); }
-public long appendEncoded(List<byte[]> batch) {
+    public long append(List<byte[]> batch) {
         KafkaProducer<byte[], byte[]> sender = producer();
         List<Future<RecordMetadata>> sent = new ArrayList<>();
         try {

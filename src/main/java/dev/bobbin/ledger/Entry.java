@@ -67,15 +67,15 @@ public sealed interface Entry {
     }
 
     /** An entry with the JSON of its value. */
-@SuppressWarnings("ArrayRecordComponent") // Never compared.
-record Written(Entry entry, byte @Nullable [] json) {
-    public static Written of(Entry entry) {
-        Object value = entry.value();
-        return new Written(entry, value == null ? null : Json.write(value));
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Written(Entry entry, byte @Nullable [] json) {
+        public static Written of(Entry entry) {
+            Object value = entry.value();
+            return new Written(entry, value == null ? null : Json.write(value));
+        }
     }
-}
 
-static List<Entry> of(Decisions decisions, Checkpoint checkpoint) {
+    static List<Entry> of(Decisions decisions, Checkpoint checkpoint) {
         List<Entry> entries = new ArrayList<>();
         decisions.forgotten().forEach(id -> entries.add(new OfJob(id, null)));
         decisions.jobs().forEach((id, job) -> entries.add(new OfJob(id, job)));

@@ -2,7 +2,6 @@ package dev.bobbin.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bobbin.job.Json;
 import dev.bobbin.job.Texts;
 import java.util.Arrays;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -22,11 +21,8 @@ public final class Format {
 
     public static ProducerRecord<byte[], byte[]> record(
             TopicPartition to, @Nullable String key, byte @Nullable [] json) {
-        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(
-                to.topic(),
-                to.partition(),
-                key == null ? null : key.getBytes(UTF_8),
-                json);
+        ProducerRecord<byte[], byte[]> record =
+                new ProducerRecord<>(to.topic(), to.partition(), key == null ? null : key.getBytes(UTF_8), json);
         record.headers().add(HEADER, VERSION);
         return record;
     }

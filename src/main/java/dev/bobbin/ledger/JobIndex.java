@@ -8,6 +8,7 @@ import dev.bobbin.decide.Backlogs;
 import dev.bobbin.job.JobId;
 import dev.bobbin.job.JobState;
 import dev.bobbin.job.JobStatus;
+import dev.bobbin.job.Lineage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,16 +22,16 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Every remembered job. One thread writes and any may read; a listing holds no lock. */
-public final class JobIndex implements Archive {
+public final class JobIndex implements Archive, Lineage {
     private final Map<JobId, Remembered> byId = new ConcurrentHashMap<>();
     private final NavigableMap<Long, Remembered> bySequence = new ConcurrentSkipListMap<>();
     private final Map<List<String>, Remembered> rejections = new ConcurrentHashMap<>();
     private final NavigableSet<Remembered> byFinishTime = new TreeSet<>(
             Comparator.<Remembered>comparingLong(job -> job.finishMillis).thenComparingLong(job -> job.sequence));
     private final SetMultimap<JobId, JobId> failedAfter = LinkedHashMultimap.create();
+    private final SetMultimap<JobId, JobId> reruns = LinkedHashMultimap.create();
     private final SetMultimap<String, JobId> rejectedByTenant = LinkedHashMultimap.create();
     private final Map<JobId, JobState> active = new HashMap<>();
     private final Backlogs backlogs = new Backlogs();
@@ -51,6 +52,9 @@ public final class JobIndex implements Archive {
         } else {
             active.put(job.id, state);
             backlogs.add(state);
+        }
+        if (job.rerunOf != null) {
+            reruns.put(job.rerunOf, job.id);
         }
         if (job.rejectedRequestId != null) {
             rejections.put(List.of(job.id.tenant(), job.rejectedRequestId), job);
@@ -74,13 +78,34 @@ public final class JobIndex implements Archive {
             active.remove(job.id);
             backlogs.remove(job.active);
         }
+        reruns.remove(job.rerunOf, job.id);
         if (job.rejectedRequestId != null) {
             rejections.remove(List.of(job.id.tenant(), job.rejectedRequestId), job);
         }
     }
 
+    @Override
     public Optional<JobState> find(JobId id) {
         return Optional.ofNullable(byId.get(id)).map(Remembered::state);
+    }
+
+    @Override
+    public synchronized List<JobId> rerunIdsOf(JobId id) {
+        return List.copyOf(reruns.get(id));
+    }
+
+    /** The jobs that one request started after this rerun. They follow it directly, with its time and fingerprint. */
+    public List<JobId> downstreamOf(JobState rerun) {
+        return bySequence.tailMap(rerun.sequence(), false).values().stream()
+                .takeWhile(job -> job.rerunOf != null
+                        && !job.rerunOf.equals(rerun.submission().rerunOf())
+                        && job.submitMillis == rerun.submission().time().toEpochMilli()
+                        && job.state()
+                                .request()
+                                .fingerprint()
+                                .equals(rerun.request().fingerprint()))
+                .map(job -> job.id)
+                .toList();
     }
 
     /** The latest rejection of a request that had this id. */

@@ -1,7 +1,7 @@
 package dev.bobbin.ledger;
-import static java.util.Objects.requireNonNull;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.decide.EarlyCancel;
 import dev.bobbin.decide.ReadMark;

@@ -62,7 +62,8 @@ public final class LedgerWriter implements AutoCloseable {
 
     /** Commits ledger records, results, events and dead letters together, and shows them in the view. */
     public void commit(Decisions decisions, Checkpoint checkpoint) {
-        List<Entry.Written> entries = Entry.of(decisions, checkpoint).stream().map(Entry.Written::of).toList();
+        List<Entry.Written> entries =
+                Entry.of(decisions, checkpoint).stream().map(Entry.Written::of).toList();
         view.applyOwn(entries, transact(entries, decisions, checkpoint));
     }
 

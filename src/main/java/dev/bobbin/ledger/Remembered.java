@@ -1,7 +1,7 @@
 package dev.bobbin.ledger;
-import com.github.luben.zstd.ZstdCompressCtx;
 
 import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdCompressCtx;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import dev.bobbin.job.ErrorCode;
@@ -21,9 +21,9 @@ final class Remembered {
     private static final Interner<Map<String, String>> LABELS = Interners.newWeakInterner();
 
     /** Making one costs more than packing a job. */
-private static final ZstdCompressCtx PACKER = new ZstdCompressCtx().setLevel(1);
+    private static final ZstdCompressCtx PACKER = new ZstdCompressCtx().setLevel(1);
 
-final JobId id;
+    final JobId id;
     final long sequence;
     final JobStatus status;
     final @Nullable String type;
@@ -34,6 +34,8 @@ final JobId id;
 
     /** Set on a rejection only. */
     final @Nullable String rejectedRequestId;
+
+    final @Nullable JobId rerunOf;
 
     /** The dependencies of a job that failed as DEPENDENCY_FAILED. */
     final List<JobId> failedAfter;
@@ -53,6 +55,7 @@ final JobId id;
         submitMillis = job.submission().time().toEpochMilli();
         finishMillis = finishTime == null ? 0 : finishTime.toEpochMilli();
         rejectedRequestId = status == JobStatus.REJECTED ? job.submission().requestId() : null;
+        rerunOf = job.submission().rerunOf();
         failedAfter = job.failedAs(ErrorCode.DEPENDENCY_FAILED) ? job.dependencies() : List.of();
         active = status.isFinal() ? null : job;
         packed = status.isFinal() ? pack(json) : new byte[0];
@@ -64,9 +67,11 @@ final JobId id;
                 : Json.read(Zstd.decompress(packed, (int) Zstd.getFrameContentSize(packed)), JobState.class);
     }
 
-    private static synchronized byte[] pack(byte[] json) { return PACKER.compress(json); }
+    private static synchronized byte[] pack(byte[] json) {
+        return PACKER.compress(json);
+    }
 
-private static @Nullable String intern(@Nullable String text) {
+    private static @Nullable String intern(@Nullable String text) {
         return text == null ? null : STRINGS.intern(text);
     }
 }

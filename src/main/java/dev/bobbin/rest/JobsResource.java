@@ -2,6 +2,7 @@ package dev.bobbin.rest;
 
 import dev.bobbin.access.Callers;
 import dev.bobbin.access.Role;
+import dev.bobbin.job.JobException;
 import dev.bobbin.job.Json;
 import io.smallrye.common.annotation.Blocking;
 import jakarta.ws.rs.GET;
@@ -14,6 +15,8 @@ import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import org.jboss.resteasy.reactive.RestPath;
@@ -66,9 +69,13 @@ public final class JobsResource {
 
     @POST
     @Path("jobs/{jobId}/rerun")
-    public CompletionStage<Response> rerun(@RestPath String jobId, InputStream body, HttpHeaders headers)
+    public CompletionStage<Response> rerun(@RestPath String jobId, InputStream body, UriInfo uri, HttpHeaders headers)
             throws IOException {
         String tenant = callers.require(Role.SUBMITTER, headers).tenantOf(jobId);
+        if (!Collections.disjoint(uri.getQueryParameters().keySet(), List.of("requestId", "downstream", "force"))) {
+            throw JobException.invalid(
+                    "A rerun's fields go in its body, not in the address. Send, for example, {\"downstream\": true}.");
+        }
         byte[] fields = Submissions.read(body);
         return submissions.send(
                 tenant, fields.length == 0 ? NO_FIELDS : fields, headers, Map.of("type", "rerun", "jobId", jobId));

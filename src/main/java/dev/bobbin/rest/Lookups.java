@@ -8,7 +8,6 @@ import dev.bobbin.job.JobException;
 import dev.bobbin.job.JobExecutionResult;
 import dev.bobbin.job.JobId;
 import dev.bobbin.job.JobState;
-import dev.bobbin.job.Json;
 import dev.bobbin.ledger.JobFilter;
 import dev.bobbin.ledger.LedgerReader;
 import dev.bobbin.ledger.LedgerView;
@@ -66,7 +65,7 @@ final class Lookups {
         CompletionStage<JobState> state = timeout.isZero() || job.status().isFinal()
                 ? CompletableFuture.completedFuture(job)
                 : view.endOf(job, timeout.compareTo(MAX_WAIT) > 0 ? MAX_WAIT : timeout);
-        return state.thenApply(found -> Json.write(JobExecutionResult.detailed(found)));
+        return state.thenApply(found -> JobAnswer.json(found, view.jobs(), List.of()));
     }
 
     Page list(Caller caller, ListQuery query) {

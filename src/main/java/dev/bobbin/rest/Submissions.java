@@ -7,7 +7,7 @@ import dev.bobbin.job.Action;
 import dev.bobbin.job.Command;
 import dev.bobbin.job.JobError;
 import dev.bobbin.job.JobException;
-import dev.bobbin.job.JobExecutionResult;
+import dev.bobbin.job.JobId;
 import dev.bobbin.job.JobRequest;
 import dev.bobbin.job.JobState;
 import dev.bobbin.job.Json;
@@ -84,7 +84,7 @@ final class Submissions {
         }
         CompletableFuture<Verdict> verdict = view.verdictOn(callId, VERDICT_TIMEOUT);
         try {
-            commands.append(List.of(command));
+            commands.append(List.of(Json.write(command)));
         } catch (KafkaException e) {
             return CompletableFuture.completedFuture(undecided(command, false));
         }
@@ -101,10 +101,13 @@ final class Submissions {
         JobState state = job.orElseThrow();
         boolean changesNothing =
                 command.action() instanceof Action.Cancel ? state.status().isFinal() : verdict.repeat();
-        return withResult(changesNothing ? Response.Status.OK : Response.Status.ACCEPTED, state);
+        return withResult(
+                changesNothing ? Response.Status.OK : Response.Status.ACCEPTED,
+                state,
+                command.action() instanceof Action.Rerun ? view.jobs().downstreamOf(state) : List.of());
     }
 
-    private static Response undecided(Command command, boolean durable) {
+    private Response undecided(Command command, boolean durable) {
         if (command.action() instanceof Action.Reject reject) {
             return Problems.of(reject.error(), null);
         }
@@ -122,17 +125,18 @@ final class Submissions {
                             request,
                             null,
                             Map.of(),
-                            Map.of())));
+                            Map.of())),
+                    List.of());
         }
         return Problems.unavailable((durable ? "No dispatcher has answered in time" : "Kafka cannot be reached")
                 + ", and the request may still take effect. With a requestId it is safe to send it again.");
     }
 
-    private static Response withResult(Response.Status status, JobState job) {
+    private Response withResult(Response.Status status, JobState job, List<JobId> downstream) {
         return Response.status(status)
                 .header(HttpHeaders.LOCATION, "/api/jobs/" + job.id())
                 .type(MediaType.APPLICATION_JSON)
-                .entity(Json.write(JobExecutionResult.detailed(job)))
+                .entity(JobAnswer.json(job, view.jobs(), downstream))
                 .build();
     }
 }

@@ -64,6 +64,7 @@ function facts(job) {
     'Output': job.outputPath && h('code', {}, job.outputPath),
     'Manifest': job.manifestPath && h('code', {}, job.manifestPath),
     'Rerun of': job.rerunOf && jobLink(job.rerunOf),
+    'Rerun as': job.reruns?.map(id => h('div', {}, jobLink(id))),
     'After': after.map(id => h('div', {}, jobLink(id))),
     'Its jobs': children.map(id => h('div', {}, application(id, siblingUrl(job.trackingUrl, id)))),
     'Labels': labels(job),

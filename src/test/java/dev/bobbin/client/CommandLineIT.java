@@ -141,6 +141,29 @@ class CommandLineIT {
     }
 
     @Test
+    void aDownstreamRerunWaitsForEveryJobThatItStarts() {
+        rest.submit(Workbench.wordCount("cli-first").put("after", "cli-go"));
+        rest.submit(Workbench.wordCount("cli-second").put("after", "cli-first").put("inputPaths", "no-such-file"));
+        shell.start("bobbin cancel cli-first").exitsWith(0);
+        rest.run(Workbench.wordCount("cli-go"));
+
+        Shell.Run rerun =
+                shell.start("bobbin rerun cli-first --downstream --wait").exitsWith(1);
+
+        assertThat(rerun.out())
+                .containsPattern("^cli-first\\.rerun-\\w+ +SUCCEEDED")
+                .containsPattern("cli-second\\.r\\w+ +FAILED");
+        assertThat(rerun.err()).contains("Also started: cli-second.r", "INPUT_NOT_FOUND");
+        assertThat(shell.start("bobbin status cli-first").exitsWith(1).out())
+                .containsPattern("Rerun as +cli-first\\.rerun-");
+    }
+
+    @Test
+    void itTellsItsVersion() {
+        assertThat(shell.start("bobbin --version").exitsWith(0).out()).matches("bobbin \\d+\\.\\d+\\.\\d+\n");
+    }
+
+    @Test
     void bashCompletesCommandsOptionsAndChoices() {
         Shell.Run run = shell.start("""
                 set +euo pipefail

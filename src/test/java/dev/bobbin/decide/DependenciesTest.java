@@ -1,5 +1,6 @@
 package dev.bobbin.decide;
 
+import static dev.bobbin.job.Failure.Kind.PERMANENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.job.Action;
@@ -14,6 +15,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DependenciesTest extends DeciderCase {
     @Test
@@ -112,6 +115,55 @@ class DependenciesTest extends DeciderCase {
     }
 
     @Test
+    void aSecondDownstreamRerunDoesNotRepeatWhatTheFirstDid() {
+        failPullBeforeItsCount();
+        JobId count = rerun("pull", "pull.2", true).get(1).id();
+        succeed("pull.2");
+        succeed(count.value());
+
+        assertThat(rejection(send("pull.3", new Action.Rerun(new JobId("pull"), true, false, "g"))))
+                .isEqualTo(ErrorCode.CONFLICT);
+        assertThat(rerun("pull", "pull.3", false)).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"pull, true", "pull, false", "pull.2, true", "pull.2, false"})
+    void afterAFailedRerunEitherJobBringsItsDependentsBackOnce(String again, boolean firstDownstream) {
+        failPullBeforeItsCount();
+        rerun("pull", "pull.2", firstDownstream);
+        conclude("pull.2", PERMANENT);
+
+        List<JobState> reruns = rerun(again, "pull.3", true);
+
+        assertThat(reruns).hasSize(2);
+        assertThat(reruns.get(1).waitingFor()).containsExactly("pull.3");
+        assertThat(ledger.view().jobs().downstreamOf(reruns.get(0)))
+                .containsExactly(reruns.get(1).id());
+        assertThat(ledger.view().jobs().triesOf(reruns.get(0)))
+                .extracting(job -> job.id().value())
+                .containsExactly("pull", "pull.2", "pull.3");
+    }
+
+    @Test
+    void aDependentThatIsRerunOnItsOwnFollowsTheRerunOfItsDependency() {
+        failPullBeforeItsCount();
+        rerun("pull", "pull.2", false);
+
+        assertThat(rerun("count", "count.2", false).get(0).waitingFor()).containsExactly("pull.2");
+    }
+
+    @Test
+    void aRerunOfASuccessIsNewWork() {
+        failPullBeforeItsCount();
+        rerun("pull", "pull.2", false);
+        succeed("pull.2");
+
+        List<JobState> reruns = rerun("pull.2", "pull.3", false);
+
+        assertThat(ledger.view().jobs().triesOf(reruns.get(0))).isEqualTo(reruns);
+    }
+
+    @Test
     void aRerunNeedsAFinishedJobAndForceForAnUnknownOutcome() {
         submit("a");
         assertThat(rejection(send("a.2", new Action.Rerun(new JobId("a"), false, true, "f"))))
@@ -123,5 +175,17 @@ class DependenciesTest extends DeciderCase {
         send("a.2", new Action.Rerun(new JobId("a"), false, true, "f"));
 
         assertThat(runningIds()).containsExactly("a.2");
+    }
+
+    private void failPullBeforeItsCount() {
+        submit("pull");
+        submit("count", request -> request.after = List.of("pull"));
+        conclude("pull", PERMANENT);
+    }
+
+    private List<JobState> rerun(String target, String id, boolean downstream) {
+        return List.copyOf(send(id, new Action.Rerun(new JobId(target), downstream, false, id))
+                .jobs()
+                .values());
     }
 }

@@ -33,7 +33,8 @@ final class MemoryLedger {
         view = new LedgerView();
         view.applyOwn(
                 compacted.entrySet().stream()
-                        .map(record -> Entry.parse(record.getKey(), Json.write(record.getValue()))).map(Entry.Written::of)
+                        .map(record -> Entry.parse(record.getKey(), Json.write(record.getValue())))
+                        .map(Entry.Written::of)
                         .toList(),
                 0);
         return new Decider(view.snapshot(), view.jobs(), limits, now);

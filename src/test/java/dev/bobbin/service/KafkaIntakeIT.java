@@ -11,8 +11,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
@@ -111,6 +113,26 @@ class KafkaIntakeIT {
         jobs.assertRight(bobbin.awaitResult(capital));
         assertThat(bobbin.awaitResult(id).get("applicationIds"))
                 .isNotEqualTo(bobbin.awaitResult(capital).get("applicationIds"));
+    }
+
+    @Test
+    void aBurstOverAllPartitionsIsDecidedWholeAndInEachPartitionsOrder() {
+        List<String> ids = IntStream.range(0, 150).mapToObj(i -> "burst-" + i).toList();
+        for (int i = 0; i < ids.size(); i++) {
+            // Of two requests with one id, the one that is decided first becomes the job.
+            for (Object request : List.of(
+                    jobs.waiting(ids.get(i)).put("name", "first" + i),
+                    jobs.waiting(ids.get(i)),
+                    Map.of("type", "cancel", "jobId", ids.get(i)))) {
+                var unused = bobbin.producer()
+                        .send(new ProducerRecord<>(bobbin.topic("requests"), i % 3, null, Json.write(request)));
+            }
+        }
+
+        assertThat(ids)
+                .allSatisfy(
+                        each -> assertThat(bobbin.awaitResult(each).path("name").asText())
+                                .startsWith("first"));
     }
 
     @Test

@@ -97,7 +97,9 @@ class RestIT {
         assertThat(Jobs.errorCode(rest.post("/api/jobs/" + id + "/cancel", "").json()))
                 .isEqualTo("CANCELLED");
 
+        assertProblem(rest.post("/api/jobs/" + id + "/rerun?downstream=true", ""), 400, "go in its body");
         JsonNode rerun = rest.post("/api/jobs/" + id + "/rerun", "").json();
+        assertThat(rest.job(id).get("reruns")).containsExactly(rerun.get("jobId"));
         assertThat(rerun.get("rerunOf").asText()).isEqualTo(id);
         rest.post("/api/jobs/" + rerun.get("jobId").asText() + "/cancel", "");
     }

@@ -83,6 +83,7 @@ public final class JobReport {
                         .map(label -> label.getKey() + "=" + label.getValue().asText())
                         .collect(Collectors.joining(", ")));
         facts.put("Rerun of", text("rerunOf"));
+        facts.put("Rerun as", Formats.list(job.path("reruns")));
         facts.put("Submitted", Formats.time(job.path("submitTime")));
         facts.put(job.has("finishTime") ? "Took" : "Running for", Formats.elapsed(job));
         facts.put("Waiting for", Formats.list(job.path("waitingFor")));

@@ -19,9 +19,8 @@ public interface IngestSettings extends LocalLimit {
     @WithDefault("2G")
     MemorySize bytesPerTask();
 
-
-/** Whether a short copy in one container starts its master without web pages, which is faster. */
-@WithName("ingest.headless-master")
-@WithDefault("${bobbin.wordcount.headless-master:true}")
-boolean headlessMaster();
+    /** Whether a short copy in one container starts its master without web pages, which is faster. */
+    @WithName("ingest.headless-master")
+    @WithDefault("${bobbin.wordcount.headless-master:true}")
+    boolean headlessMaster();
 }

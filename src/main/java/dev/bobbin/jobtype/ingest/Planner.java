@@ -1,5 +1,4 @@
 package dev.bobbin.jobtype.ingest;
-import dev.bobbin.jobtype.MasterClass;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -11,6 +10,7 @@ import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.JobException;
 import dev.bobbin.job.Texts;
 import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.MasterClass;
 import dev.bobbin.jobtype.Plan;
 import dev.bobbin.tasks.attempt.BlankInputFormat;
 import dev.bobbin.tasks.ingest.Connectors;
@@ -150,7 +150,9 @@ final class Planner {
         List<IngestFile> shared = work.files().stream().filter(needsTask).toList();
         List<Share> shares = Shares.of(
                 shared,
-                attempt.engine() == EngineKind.LOCAL ? Long.MAX_VALUE : settings.bytesPerTask().asLongValue(),
+                attempt.engine() == EngineKind.LOCAL
+                        ? Long.MAX_VALUE
+                        : settings.bytesPerTask().asLongValue(),
                 spec.connections(),
                 requireNonNullElse(spec.maxBytesPerSecond(), 0L));
         List<IngestFile> settled =
@@ -166,12 +168,12 @@ final class Planner {
         access.addTo(job.getCredentials());
         configure(job, shares.size());
         long weight = shared.stream().mapToLong(Share::weight).sum();
-if (shares.size() == 1 && weight < SHORT_LIVED_WEIGHT && settings.headlessMaster()) {
-    MasterClass.useHeadless(job.getConfiguration());
-}
-// Ciphers are several times slower without the JVM's optimising compiler.
-long limit = access.protocol() == ServerAccess.Protocol.FTP ? SHORT_LIVED_WEIGHT : SHORT_LIVED_WEIGHT / 64;
-return new Plan.Run(notes, libraries, weight < limit);
+        if (shares.size() == 1 && weight < SHORT_LIVED_WEIGHT && settings.headlessMaster()) {
+            MasterClass.useHeadless(job.getConfiguration());
+        }
+        // Ciphers are several times slower without the JVM's optimising compiler.
+        long limit = access.protocol() == ServerAccess.Protocol.FTP ? SHORT_LIVED_WEIGHT : SHORT_LIVED_WEIGHT / 64;
+        return new Plan.Run(notes, libraries, weight < limit);
     }
 
     private static void configure(Job job, int tasks) {

@@ -84,8 +84,9 @@ final class Report {
         }
         ErrorCode code =
                 kinds.equals(Set.of(Fault.OUTPUT_EXISTS)) ? ErrorCode.OUTPUT_EXISTS : ErrorCode.TRANSFER_FAILED;
-        String message = faulty + (faulty == 1 ? " file" : " files") + " failed. What was copied stays, and a rerun"
-                + " fetches only the rest. "
+        String message = faulty + (faulty == 1 ? " file" : " files")
+                + " failed. What was copied stays, and later jobs skip it. A rerun"
+                + " fetches only the rest; with 'downstream', the jobs that wait for this one get the files of both. "
                 + String.join(" ", faults.subList(0, Math.min(faults.size(), MAX_IN_ERROR)));
         Failure.Kind kind = kinds.contains(Fault.PASSING) ? Failure.Kind.PASSING : Failure.Kind.PERMANENT;
         return Optional.of(new Failure(new JobError(code, message), kind, ""));

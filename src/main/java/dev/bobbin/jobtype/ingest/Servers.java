@@ -41,9 +41,10 @@ final class Servers {
             String asked = name.contains("@") || name.contains(":")
                     ? "A request cannot carry an address"
                     : "There is no server " + Texts.quote(name);
-            throw JobException.invalid(
-                    asked + ". Name one of " + Texts.cap(new TreeSet<>(byName.keySet()).toString(), 500)
-                            + ", or ask the operator to set bobbin.servers.NAME.url.");
+            String remedy = byName.isEmpty()
+                    ? "No server is set up. Ask"
+                    : "Name one of " + Texts.cap(new TreeSet<>(byName.keySet()).toString(), 500) + ", or ask";
+            throw JobException.invalid(asked + ". " + remedy + " the operator to set bobbin.servers.NAME.url.");
         }
         if (!isPlainUrl(server.url().strip())) {
             throw misconfigured(

@@ -3,7 +3,6 @@ package dev.bobbin.jobtype.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.JobException;
 import dev.bobbin.job.Texts;
@@ -17,6 +16,7 @@ import dev.bobbin.tasks.ingest.remote.ServerAccess;
 import dev.bobbin.tasks.protocol.IngestFile;
 import dev.bobbin.tasks.protocol.IngestFile.Fault;
 import dev.bobbin.tasks.protocol.IngestFile.Outcome;
+import dev.bobbin.threads.Daemons;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -71,12 +71,7 @@ final class SourceWalk {
         } catch (RemoteException e) {
             return singleFile(e);
         }
-        ExecutorService threads = Executors.newFixedThreadPool(
-                parallelism,
-                new ThreadFactoryBuilder()
-                        .setNameFormat("ingest-list-%d")
-                        .setDaemon(true)
-                        .build());
+        ExecutorService threads = Executors.newFixedThreadPool(parallelism, Daemons.named("ingest-list"));
         try {
             // Only a few listings are held at once.
             Deque<Future<Listing>> running = new ArrayDeque<>();

@@ -126,7 +126,7 @@ final class DriverVerdict {
                 new JobError(
                         ErrorCode.OUTCOME_UNKNOWN,
                         "The driver had started when its launcher was lost. " + Texts.cap(how, 1_000)
-                                + "\nCheck what the driver did, then rerun the job with \"force\": true."),
+                                + "\nCheck what the driver did, then rerun the job with 'force'."),
                 Failure.Kind.PASSING,
                 cause.log());
     }

@@ -24,6 +24,7 @@ import dev.bobbin.job.Outcome;
 import dev.bobbin.job.Submission;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Plan;
+import dev.bobbin.ledger.JobIndex;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tasks.ingest.remote.RemotePaths;
 import dev.bobbin.tenant.Tenant;
@@ -38,7 +39,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
@@ -201,12 +201,7 @@ final class IngestRig {
 
         private AttemptContext context() {
             return new AttemptContext(
-                    job,
-                    tenant,
-                    hadoop.conf(),
-                    folder,
-                    launch == null ? Map.of() : launch.notes(),
-                    id -> Optional.empty());
+                    job, tenant, hadoop.conf(), folder, launch == null ? Map.of() : launch.notes(), new JobIndex());
         }
 
         Run start() throws IOException {

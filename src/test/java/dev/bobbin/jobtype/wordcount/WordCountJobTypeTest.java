@@ -24,6 +24,7 @@ import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Plan;
 import dev.bobbin.jobtype.wordcount.counting.Counting;
 import dev.bobbin.jobtype.wordcount.counting.CountingSettings;
+import dev.bobbin.ledger.JobIndex;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tenant.Tenant;
 import dev.bobbin.testing.TestHadoop;
@@ -36,7 +37,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.hadoop.mapreduce.Job;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -273,11 +273,10 @@ class WordCountJobTypeTest {
         AttemptFolder own =
                 new AttemptFolder(Location.onDisk(temp.resolve(jobs + "-1")).toPath(), hadoop.conf());
         Job job = Job.getInstance(hadoop.conf());
-        Plan.Run plan = (Plan.Run) type.plan(
-                spec, new AttemptContext(state, tenant, hadoop.conf(), own, Map.of(), id -> Optional.empty()), job);
+        Plan.Run plan = (Plan.Run)
+                type.plan(spec, new AttemptContext(state, tenant, hadoop.conf(), own, Map.of(), new JobIndex()), job);
         assertThat(job.waitForCompletion(false)).isTrue();
-        AttemptContext attempt =
-                new AttemptContext(state, tenant, hadoop.conf(), own, plan.notes(), id -> Optional.empty());
+        AttemptContext attempt = new AttemptContext(state, tenant, hadoop.conf(), own, plan.notes(), new JobIndex());
         Outcome outcome =
                 type.conclude(spec, attempt, Conclusion.succeeded(Outcome.NONE)).outcome();
         type.publish(spec, attempt, outcome);

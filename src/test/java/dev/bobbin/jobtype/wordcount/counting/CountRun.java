@@ -9,6 +9,7 @@ import dev.bobbin.job.JobState;
 import dev.bobbin.job.Submission;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Plan;
+import dev.bobbin.ledger.JobIndex;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tasks.attempt.TaskFailure;
 import dev.bobbin.tasks.protocol.TaskException;
@@ -26,7 +27,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -132,7 +132,7 @@ final class CountRun {
         JobState state = JobState.pending(new Submission(
                 new JobId("test"), 1, Instant.now(), null, "wordcount", request, null, Map.of(), Map.of()));
         AttemptFolder own = new AttemptFolder(new org.apache.hadoop.fs.Path(root, "attempt"), conf);
-        AttemptContext attempt = new AttemptContext(state, null, cluster, own, Map.of(), id -> Optional.empty());
+        AttemptContext attempt = new AttemptContext(state, null, cluster, own, Map.of(), new JobIndex());
         Counting counting = new Counting(new SmallRyeConfigBuilder()
                 .withSources(new PropertiesConfigSource(settings, "test", 100))
                 .withMapping(CountingSettings.class)

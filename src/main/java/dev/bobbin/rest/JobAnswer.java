@@ -1,0 +1,25 @@
+package dev.bobbin.rest;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.bobbin.job.JobExecutionResult;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.Json;
+import dev.bobbin.job.Lineage;
+import java.util.List;
+
+/**
+ * REST's answer about one job.
+ *
+ * @param downstream only in the answer to a rerun: the other jobs that it started
+ */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+record JobAnswer(@JsonUnwrapped JobExecutionResult result, List<JobId> reruns, List<JobId> downstream) {
+    static byte[] json(JobState job, Lineage jobs, List<JobId> downstream) {
+        return Json.write(new JobAnswer(
+                JobExecutionResult.detailed(job),
+                jobs.rerunsOf(job).stream().map(JobState::id).toList(),
+                downstream));
+    }
+}
