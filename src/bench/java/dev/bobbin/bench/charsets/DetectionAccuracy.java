@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
 import dev.bobbin.tasks.protocol.TaskException;
+import dev.bobbin.tasks.text.OpenSection;
 import dev.bobbin.tasks.text.Section;
 import dev.bobbin.tasks.text.TextFile;
 import dev.bobbin.tasks.text.TextReader;
@@ -26,10 +27,12 @@ import org.apache.hadoop.conf.Configuration;
  * its words, cut at whitespace, are exactly those that its own charset gives.
  */
 public final class DetectionAccuracy {
+    private static final Configuration CONF = new Configuration();
+
     private DetectionAccuracy() {}
 
     public static void main(String[] args) throws IOException {
-        TextReader reader = new TextReader(new Configuration(), null, List.of("GB18030"), bytes -> {});
+        TextReader reader = new TextReader(null, List.of("GB18030"));
         for (String folder : args) {
             try (Stream<Path> walk = Files.walk(Path.of(folder))) {
                 List<Path> files = walk.filter(file -> Files.isRegularFile(file) && Charset.isSupported(label(file)))
@@ -54,9 +57,8 @@ public final class DetectionAccuracy {
         TextFile input = new TextFile(
                 0, file.toString(), new org.apache.hadoop.fs.Path(file.toUri()), TextFile.WHOLE_FILE, bytes.length);
         ByteArrayOutputStream text = new ByteArrayOutputStream();
-        try {
-            TextReport report = reader.read(
-                    new Section(input, 0, bytes.length), (utf8, from, to) -> text.write(utf8, from, to - from));
+        try (OpenSection open = new OpenSection(new Section(input, 0, bytes.length), CONF, read -> {})) {
+            TextReport report = reader.read(open, (utf8, from, to) -> text.write(utf8, from, to - from));
             List<String> expected = words(new String(bytes, Charset.forName(label(file))).replaceFirst("^\uFEFF", ""));
             List<String> found = words(text.toString(UTF_8));
             if (found.equals(expected)) {

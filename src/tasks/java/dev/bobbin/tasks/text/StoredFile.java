@@ -25,6 +25,7 @@ final class StoredFile extends InputStream {
     private final long base;
     private final long end;
     private byte[] head = new byte[0];
+    private boolean headIsAll;
     private long position;
 
     StoredFile(TextFile file, Configuration conf, LongConsumer progress) throws IOException {
@@ -52,21 +53,27 @@ final class StoredFile extends InputStream {
 
     /** Call it first. The bytes are kept, so that a small file is fetched once however often its start is read. */
     byte[] readHead(boolean readingOn) throws IOException {
-        if (readingOn) {
-            seek(0);
-            byte[] bytes = new byte[HEAD_BYTES];
-            Content content = this::read;
-            head = Arrays.copyOf(bytes, content.fill(bytes, 0, bytes.length));
-        } else {
+        if (!readingOn) {
             head = peek(0, HEAD_BYTES);
+            return head;
         }
-        return head;
+        seek(0);
+        // One byte more shows whether it has grown.
+        byte[] bytes = new byte[file.isSmall() ? Math.max(HEAD_BYTES, (int) file.size() + 1) : HEAD_BYTES];
+        Content content = this::read;
+        head = Arrays.copyOf(bytes, content.fill(bytes, 0, bytes.length));
+        headIsAll = head.length < bytes.length;
+        if (headIsAll) {
+            // Its connection is free for others, however long it waits to be read.
+            in.close();
+        }
+        return Arrays.copyOf(head, Math.min(head.length, HEAD_BYTES));
     }
 
     void seek(long target) {
         try {
             long next = Math.max(target, head.length);
-            if (next < end && in.getPos() != base + next) {
+            if (!headIsAll && next < end && in.getPos() != base + next) {
                 in.seek(base + next);
             }
             position = target;
@@ -81,7 +88,9 @@ final class StoredFile extends InputStream {
     byte[] peek(long from, int length) {
         byte[] bytes = new byte[(int) Math.max(0, Math.min(length, file.size() - from))];
         try {
-            if (bytes.length > 0) {
+            if (bytes.length > 0 && headIsAll) {
+                System.arraycopy(head, (int) from, bytes, 0, bytes.length);
+            } else if (bytes.length > 0) {
                 in.readFully(base + from, bytes);
             }
             return bytes;
@@ -111,7 +120,7 @@ final class StoredFile extends InputStream {
             if (Thread.currentThread().isInterrupted()) {
                 throw new InterruptedIOException("Stopped while reading " + file.name());
             }
-            count = position >= end ? -1 : in.read(bytes, offset, (int) Math.min(length, end - position));
+            count = headIsAll || position >= end ? -1 : in.read(bytes, offset, (int) Math.min(length, end - position));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -132,7 +141,9 @@ final class StoredFile extends InputStream {
 
     @Override
     public void close() throws IOException {
-        in.close();
+        if (!headIsAll) {
+            in.close();
+        }
     }
 
     private UncheckedIOException shrank() {

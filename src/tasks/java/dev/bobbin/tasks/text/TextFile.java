@@ -14,6 +14,8 @@ public final class TextFile {
     /** The offset of an input that is not packed with others. */
     public static final long WHOLE_FILE = -1;
 
+    private static final int SMALL_BYTES = 128 * 1024;
+
     private final int index;
     private final String name;
     private final Path path;
@@ -68,6 +70,11 @@ public final class TextFile {
 
     public long size() {
         return size;
+    }
+
+    /** Whether it is fetched whole when it is opened. */
+    public boolean isSmall() {
+        return size <= SMALL_BYTES;
     }
 
     public TaskException unreadable(String problem, @Nullable Throwable cause) {

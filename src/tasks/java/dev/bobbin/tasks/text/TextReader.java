@@ -8,8 +8,6 @@ import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.LongConsumer;
-import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,37 +18,36 @@ public final class TextReader {
     private static final int BLOCK_BYTES = 128 * 1024;
     private static final int PROBES = 8;
 
-    private final Configuration conf;
     private final @Nullable Charset declared;
     private final List<String> preferred;
-    private final LongConsumer progress;
+
     private final byte[] block = new byte[BLOCK_BYTES];
 
     /**
      * {@code declared} is null to detect charsets, and {@code preferred} then names those that win where the evidence
-     * is even. {@code progress} is told of stored bytes as they are read.
+     * is even.
      */
-    public TextReader(Configuration conf, @Nullable Charset declared, List<String> preferred, LongConsumer progress) {
-        this.conf = conf;
+    public TextReader(@Nullable Charset declared, List<String> preferred) {
         this.declared = declared;
         this.preferred = preferred;
-        this.progress = progress;
     }
 
-    public TextReport read(Section section, TextSink sink) throws IOException {
-        TextReport report = new TextReport(section.file());
-        try (StoredFile stored = new StoredFile(section.file(), conf, progress)) {
-            read(section, stored, sink, report);
-            report.reached(stored.position());
+    public TextReport read(OpenSection open, TextSink sink) throws IOException {
+        TextReport report = new TextReport(open.section().file());
+        try {
+            read(open, sink, report);
+            report.reached(open.stored.position());
             return report;
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
     }
 
-    private void read(Section section, StoredFile stored, TextSink sink, TextReport report) throws IOException {
+    private void read(OpenSection open, TextSink sink, TextReport report) throws IOException {
+        Section section = open.section();
+        StoredFile stored = open.stored;
         boolean first = section.start() == 0;
-        byte[] head = stored.readHead(first);
+        byte[] head = open.head;
         Compression compression = Compression.of(section.file().name(), head);
         if (!first && !compression.isSplittable()) {
             return;

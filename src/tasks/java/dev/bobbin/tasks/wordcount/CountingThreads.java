@@ -1,25 +1,21 @@
 package dev.bobbin.tasks.wordcount;
 
-import dev.bobbin.tasks.text.Section;
+import dev.bobbin.tasks.text.OpenSection;
 import dev.bobbin.tasks.text.TextReader;
 import dev.bobbin.tasks.text.TextReport;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionService;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import org.apache.hadoop.mapreduce.MapContext;
 import org.apache.hadoop.mapreduce.TaskCounter;
 
@@ -30,7 +26,7 @@ final class CountingThreads implements AutoCloseable {
     private final CountSpec spec;
     private final MapContext<?, ?, ?, ?> task;
     private final SectionSplit split;
-    private final Queue<Section> waiting;
+    private final SectionQueue waiting;
     private final List<WordTable> tables = new ArrayList<>();
     private final Map<Integer, TextReport> reports = new TreeMap<>();
     private final HeapTurns turns = new HeapTurns();
@@ -41,11 +37,8 @@ final class CountingThreads implements AutoCloseable {
         this.spec = spec;
         this.task = task;
         this.split = (SectionSplit) task.getInputSplit();
-        // Long sections first, so that the threads finish together.
-        this.waiting = split.sections().stream()
-                .sorted(Comparator.comparingLong(Section::length).reversed())
-                .collect(Collectors.toCollection(ConcurrentLinkedQueue::new));
-        int useful = Math.min(waiting.size(), Runtime.getRuntime().availableProcessors());
+        this.waiting = new SectionQueue(split, task.getConfiguration());
+        int useful = Math.min(split.sections().size(), Runtime.getRuntime().availableProcessors());
         this.threadCount = Math.max(1, Math.min(spec.threads, useful));
         this.threads =
                 Executors.newFixedThreadPool(threadCount, work -> new Thread(work, "count-" + task.getTaskAttemptID()));
@@ -68,7 +61,7 @@ final class CountingThreads implements AutoCloseable {
         for (int running = threadCount; running > 0; ) {
             Future<Void> done = finished.poll(PROGRESS_MILLIS, TimeUnit.MILLISECONDS);
             if (done != null) {
-                rethrow(done);
+                resultOf(done);
                 running--;
             }
             // Asking for a record is how progress reaches Hadoop. A task that reads nothing must still time out.
@@ -88,35 +81,42 @@ final class CountingThreads implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
+            waiting.close();
             tables.forEach(WordTable::close);
             turns.close();
         }
     }
 
-    private void countSections(WordTable table) throws IOException {
-        TextReader reader = new TextReader(
-                task.getConfiguration(), spec.charset, spec.preferredCharsets, split.bytesRead()::addAndGet);
+    private void countSections(WordTable table) throws IOException, InterruptedException {
+        TextReader reader = new TextReader(spec.charset, spec.preferredCharsets);
         WordRules rules = new WordRules(spec, table);
         WordScanner scanner = new WordScanner(spec, rules, turns);
-        for (Section section = waiting.poll(); section != null; section = waiting.poll()) {
-            turns.startSection();
-            try {
-                TextReport report = reader.read(section, scanner);
-                scanner.finish();
-                record(report);
-            } catch (WordScanner.WordTooLongException e) {
-                throw section.file()
-                        .unreadable(
-                                "holds a word of more than " + (WordScanner.LONGEST_WORD_BYTES >> 20)
-                                        + " MiB. Use the words tokenizer, which skips runs over maxWordLength.",
-                                e);
-            } finally {
-                turns.endSection();
+        for (OpenSection next = waiting.take(); next != null; next = waiting.take()) {
+            try (OpenSection open = next) {
+                count(open, reader, scanner);
             }
         }
         synchronized (this) {
             task.getCounter(WordCounter.LONG_WORDS_SKIPPED).increment(rules.skipped());
             task.getCounter(WordCounter.MALFORMED_BYTES).increment(0);
+        }
+    }
+
+    private void count(OpenSection open, TextReader reader, WordScanner scanner) throws IOException {
+        turns.startSection();
+        try {
+            TextReport report = reader.read(open, scanner);
+            scanner.finish();
+            record(report);
+        } catch (WordScanner.WordTooLongException e) {
+            throw open.section()
+                    .file()
+                    .unreadable(
+                            "holds a word of more than " + (WordScanner.LONGEST_WORD_BYTES >> 20)
+                                    + " MiB. Use the words tokenizer, which skips runs over maxWordLength.",
+                            e);
+        } finally {
+            turns.endSection();
         }
     }
 
@@ -126,9 +126,9 @@ final class CountingThreads implements AutoCloseable {
         reports.merge(report.index(), report, TextReport::add);
     }
 
-    private static void rethrow(Future<Void> done) throws IOException, InterruptedException {
+    static <T> T resultOf(Future<T> work) throws IOException, InterruptedException {
         try {
-            done.get();
+            return work.get();
         } catch (ExecutionException e) {
             throw e.getCause() instanceof IOException ? (IOException) e.getCause() : new IOException(e.getCause());
         }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.tasks.protocol.Tokenizer;
+import dev.bobbin.tasks.text.OpenSection;
 import dev.bobbin.tasks.text.Section;
 import dev.bobbin.tasks.text.TextFile;
 import dev.bobbin.tasks.text.TextReader;
@@ -66,7 +67,7 @@ public final class DirectCount {
                 new org.apache.hadoop.fs.Path(file.toUri()),
                 TextFile.WHOLE_FILE,
                 Files.size(file));
-        TextReader reader = new TextReader(CONF, spec.charset, spec.preferredCharsets, bytes -> {});
+        TextReader reader = new TextReader(spec.charset, spec.preferredCharsets);
         try (HeapTurns turns = new HeapTurns();
                 WordSorter sorter = new WordSorter(() -> {});
                 WordTable table = new WordTable(new TableMemory(new TableMemory.Pool(tableBytes)), sorter)) {
@@ -75,8 +76,8 @@ public final class DirectCount {
             TextReport report = null;
             for (Section section : Section.cut(input, sectionBytes)) {
                 turns.startSection();
-                try {
-                    TextReport part = reader.read(section, scanner);
+                try (OpenSection open = new OpenSection(section, CONF, bytes -> {})) {
+                    TextReport part = reader.read(open, scanner);
                     scanner.finish();
                     report = report == null ? part : report.add(part);
                 } finally {

@@ -13,6 +13,7 @@ import dev.bobbin.tasks.wordcount.ReferenceCount;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -150,6 +151,23 @@ class CountingTest {
         assertThat(result.counts()).containsOnlyKeys("first", "second");
         assertThat(result.summary().files().get(0).size()).isEqualTo(13);
         assertThat(result.summary().warnings()).singleElement().asString().startsWith("live.log grew");
+    }
+
+    @Test
+    void manyFilesAroundTheSizeThatIsFetchedAheadAreEachCountedOnce() throws Exception {
+        CountRun run = new CountRun(folder);
+        Map<String, Long> expected = new HashMap<>();
+        for (int file = 10; file < 60; file++) {
+            // Four bytes a word, so that sizes fall on both sides of 16 KB and of 128 KB.
+            int words = List.of(1, 4095, 4096, 4097, 32767, 32768, 32769).get(file % 7);
+            run.file("f" + file, ("w" + file + " ").repeat(words));
+            expected.put("w" + file, (long) words);
+        }
+
+        assertThat(run.run().counts()).isEqualTo(expected);
+
+        Files.delete(run.path("f35"));
+        assertThatThrownBy(run::run).hasMessageStartingWith("f35 was listed but");
     }
 
     @Test
