@@ -2,6 +2,7 @@ package dev.bobbin.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.client.terminal.JobReport;
+import dev.bobbin.client.terminal.Progress;
 import dev.bobbin.client.terminal.SafeText;
 import java.security.SecureRandom;
 import java.util.ArrayList;
@@ -68,7 +69,10 @@ abstract class StartCommand extends ClientCommand {
     private void awaitAll(RestClient service, List<String> ids) throws InterruptedException {
         List<JsonNode> ended = new ArrayList<>();
         for (String id : ids) {
-            JsonNode job = waiting.follow(service, () -> service.get(RestClient.jobPath(id)), true, err());
+            JsonNode job;
+            try (Progress progress = Progress.on(err())) {
+                job = waiting.untilEnded(service, id, progress);
+            }
             ended.add(job);
             if (!json) {
                 out().println();

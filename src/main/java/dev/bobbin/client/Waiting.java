@@ -34,31 +34,37 @@ final class Waiting {
         if (!wanted) {
             return firstCall.get();
         }
-        Duration patience = Durations.parse(retryFor)
-                .orElseThrow(() -> ClientFailure.usage("--retry-for must be " + Durations.FORM + "."));
         try (Progress progress = Progress.on(err)) {
             // An address at which nothing has ever answered is more likely wrong than restarting.
-            JsonNode job = persist(
-                    firstCall,
-                    safeToRepeat ? Set.of(Kind.BUSY, Kind.NO_ANSWER) : Set.of(Kind.BUSY),
-                    patience,
-                    progress);
-            String path = RestClient.jobPath(job.path("jobId").asText()) + POLL;
-            while (!job.has("finishTime")) {
-                progress.show(job);
-                // A job that was accepted while no dispatcher led is unknown until one does.
-                job = persist(
-                        () -> service.get(path),
-                        Set.of(Kind.UNREACHABLE, Kind.NO_ANSWER, Kind.NO_SUCH_JOB),
-                        patience,
-                        progress);
+            JsonNode job =
+                    persist(firstCall, safeToRepeat ? Set.of(Kind.BUSY, Kind.NO_ANSWER) : Set.of(Kind.BUSY), progress);
+            if (job.has("finishTime")) {
+                return job;
             }
-            return job;
+            progress.show(job);
+            return untilEnded(service, job.path("jobId").asText(), progress);
         }
     }
 
-    private JsonNode persist(Supplier<JsonNode> call, Set<Kind> passing, Duration patience, Progress progress)
+    /** Returns the final result of a job that the service has accepted. */
+    JsonNode untilEnded(RestClient service, String jobId, Progress progress) throws InterruptedException {
+        while (true) {
+            // A job that was accepted while no dispatcher led is unknown until one does.
+            JsonNode job = persist(
+                    () -> service.get(RestClient.jobPath(jobId) + POLL),
+                    Set.of(Kind.UNREACHABLE, Kind.NO_ANSWER, Kind.NO_SUCH_JOB),
+                    progress);
+            if (job.has("finishTime")) {
+                return job;
+            }
+            progress.show(job);
+        }
+    }
+
+    private JsonNode persist(Supplier<JsonNode> call, Set<Kind> passing, Progress progress)
             throws InterruptedException {
+        Duration patience = Durations.parse(retryFor)
+                .orElseThrow(() -> ClientFailure.usage("--retry-for must be " + Durations.FORM + "."));
         long start = System.nanoTime();
         for (boolean first = true; ; first = false) {
             try {

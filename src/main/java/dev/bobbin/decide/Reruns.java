@@ -46,7 +46,7 @@ final class Reruns {
             originals.addAll(downstreamOf(target));
             for (JobState original : originals) {
                 JobId id = newIds.getOrDefault(original.id(), downstreamId(original.id(), command));
-                board.triesOf(original).forEach(run -> newIds.put(run.id(), id));
+                triesRedoneWith(original).forEach(run -> newIds.put(run.id(), id));
             }
         }
         List<JobState> reruns = new ArrayList<>();
@@ -92,10 +92,16 @@ final class Reruns {
         return target;
     }
 
+    /** The rerun of a success is new work, and stands in for no earlier try. */
+    private List<JobState> triesRedoneWith(JobState job) {
+        return job.status() == JobStatus.SUCCEEDED ? List.of(job) : board.triesOf(job);
+    }
+
     /** A dependency that failed may have been rerun since. */
     private JobId latestTryOf(JobId dependency) {
-        return board.find(dependency)
-                .filter(job -> job.status().isFinal() && job.status() != JobStatus.SUCCEEDED)
+        return board.statusOf(dependency)
+                .filter(status -> status.isFinal() && status != JobStatus.SUCCEEDED)
+                .flatMap(failed -> board.find(dependency))
                 .map(job -> last(board.triesOf(job)).id())
                 .orElse(dependency);
     }
@@ -111,7 +117,7 @@ final class Reruns {
             if (seen.contains(next.id())) {
                 continue;
             }
-            List<JobState> tries = board.triesOf(next);
+            List<JobState> tries = triesRedoneWith(next);
             tries.forEach(run -> seen.add(run.id()));
             JobState latest = last(tries);
             if (!isTarget && !latest.failedAs(ErrorCode.DEPENDENCY_FAILED)) {
@@ -123,7 +129,7 @@ final class Reruns {
             }
             tries.forEach(run -> open.addAll(board.failedAfter(run)));
         }
-        if (found.isEmpty() && redone.isPresent() && target.status() != JobStatus.SUCCEEDED) {
+        if (found.isEmpty() && redone.isPresent()) {
             throw new JobException(
                     ErrorCode.CONFLICT,
                     "The jobs that failed because of " + Texts.quote(target.id())

@@ -44,7 +44,7 @@ final class SettingsChecks {
     /** Such a setting would count as absent, be it a password or a list of denied paths. Its text may be a secret. */
     private Stream<Finding> unsetVariables() {
         return Streams.stream(config.getPropertyNames())
-                .filter(name -> name.startsWith("bobbin.")
+                .filter(name -> (name.startsWith("bobbin.") || name.startsWith("kafka."))
                         && config.getConfigValue(name).hasProblems())
                 .sorted()
                 .map(

@@ -27,8 +27,8 @@ final class Forwarder {
     private static final Logger LOG = Logger.getLogger(Forwarder.class);
     private static final Duration RETRY_PAUSE = Duration.ofMillis(500);
 
-    /** Bounds the memory that a poll of many partitions takes as commands. */
-    private static final long GROUP_BYTES = 4 << 20;
+    /** Its commands are a few times as large, and must reach even a throttled broker within one delivery timeout. */
+    private static final long GROUP_BYTES = 1 << 20;
 
     private final String tenant;
     private final Admission admission;

@@ -22,7 +22,9 @@ final class RequestChannels {
             Map.entry("key.deserializer", ByteArrayDeserializer.class.getName()),
             Map.entry("value.deserializer", ByteArrayDeserializer.class.getName()),
             Map.entry("batch", "true"),
-            Map.entry("max.poll.records", "10000"),
+            // Together these bound a poll's memory: Kafka counts bytes while they are still compressed.
+            Map.entry("max.poll.records", "2500"),
+            Map.entry("fetch.max.bytes", String.valueOf(4 << 20)),
             Map.entry("auto.offset.reset", "earliest"),
             Map.entry("isolation.level", "read_committed"),
             Map.entry("enable.auto.commit", "false"),

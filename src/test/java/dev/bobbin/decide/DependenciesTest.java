@@ -158,7 +158,7 @@ class DependenciesTest extends DeciderCase {
         rerun("pull", "pull.2", false);
         succeed("pull.2");
 
-        List<JobState> reruns = rerun("pull.2", "pull.3", false);
+        List<JobState> reruns = rerun("pull.2", "pull.3", true);
 
         assertThat(ledger.view().jobs().triesOf(reruns.get(0))).isEqualTo(reruns);
     }

@@ -22,6 +22,9 @@ public final class OpenSection implements Closeable {
         } catch (UncheckedIOException e) {
             IOUtils.closeStream(stored);
             throw e.getCause();
+        } catch (IOException | RuntimeException e) {
+            IOUtils.closeStream(stored);
+            throw e;
         }
     }
 

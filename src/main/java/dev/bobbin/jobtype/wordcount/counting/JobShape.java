@@ -21,6 +21,8 @@ record JobShape(List<SectionSplit> splits, int reducers, int threads, boolean sh
     private static final long MB = 1 << 20;
     private static final long WORK_PER_THREAD = 8 * MB;
     private static final long SHORT_LIVED_WORK = 32 * MB;
+    private static final long SHORT_LIVED_WORK_PER_FILE = 16 << 10;
+    private static final int SHORT_LIVED_FILES = 20_000;
     private static final int MAP_THREADS = 2;
     private static final int MAX_REDUCERS = 1000;
 
@@ -67,6 +69,13 @@ record JobShape(List<SectionSplit> splits, int reducers, int threads, boolean sh
                 MasterClass.useHeadless(conf);
             }
         }
-        return new JobShape(splits, single ? 0 : parts, threads, single && work <= SHORT_LIVED_WORK);
+        return new JobShape(splits, single ? 0 : parts, threads, single && isShortLived(workload));
+    }
+
+    /** Compiling Hadoop's client fully costs seconds, which opening some thousands of files does not earn back. */
+    private static boolean isShortLived(Workload workload) {
+        int files = workload.pieces().size();
+        return files <= SHORT_LIVED_FILES
+                && workload.counting() <= SHORT_LIVED_WORK + files * SHORT_LIVED_WORK_PER_FILE;
     }
 }

@@ -55,6 +55,11 @@ final class Workload {
         return pieces.stream().mapToLong(Piece::work).sum();
     }
 
+    /** The work apart from opening files. */
+    long counting() {
+        return work() - pieces.size() * OPENING_A_FILE;
+    }
+
     /** The size of the text once it is decompressed, roughly. */
     long text() {
         return text;

@@ -21,6 +21,8 @@ import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Plans only: nothing runs. */
 class JobShapeTest {
@@ -95,6 +97,18 @@ class JobShapeTest {
         assertThat(planned.plan()).isEqualTo(new Plan.Run(Map.of(), Set.of(), true));
         assertThat(planned.job().getConfiguration().get("yarn.app.mapreduce.am.resource.cpu-vcores"))
                 .isEqualTo("1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5000, 10000, true", "5000, 100000, false", "30000, 100, false"})
+    void aFewThousandSmallFilesDoNotRepayTheOptimisingCompiler(int files, long size, boolean shortLived)
+            throws Exception {
+        CountRun run = onYarn().setting("single-container-mb", 8192);
+        for (int file = 0; file < files; file++) {
+            run.input("f" + file, located("f" + file, size));
+        }
+
+        assertThat(run.plan().plan()).isEqualTo(new Plan.Run(Map.of(), Set.of(), shortLived));
     }
 
     @Test
