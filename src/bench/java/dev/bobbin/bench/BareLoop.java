@@ -4,6 +4,7 @@ import dev.bobbin.ledger.KafkaClients;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -18,8 +19,11 @@ import org.apache.kafka.common.errors.WakeupException;
 final class BareLoop implements AutoCloseable {
     private final KafkaConsumer<byte[], byte[]> consumer;
 
-    /** It has the dispatcher's client settings. */
-    BareLoop(KafkaClients kafka, String from, String to) {
+    private final Function<ConsumerRecord<byte[], byte[]>, byte[]> work;
+
+    /** It has the dispatcher's client settings. {@code work} gives each copy's value. */
+    BareLoop(KafkaClients kafka, String from, String to, Function<ConsumerRecord<byte[], byte[]>, byte[]> work) {
+        this.work = work;
         KafkaClients.get(kafka.admin()
                 .createTopics(List.of(new NewTopic(from, 3, (short) 1), new NewTopic(to, 3, (short) 1)))
                 .all());
@@ -47,7 +51,7 @@ final class BareLoop implements AutoCloseable {
         }
         producer.beginTransaction();
         for (ConsumerRecord<byte[], byte[]> record : records) {
-            var unused = producer.send(new ProducerRecord<>(to, record.key(), record.value()));
+            var unused = producer.send(new ProducerRecord<>(to, record.key(), work.apply(record)));
         }
         producer.sendOffsetsToTransaction(records.nextOffsets(), consumer.groupMetadata());
         producer.commitTransaction();

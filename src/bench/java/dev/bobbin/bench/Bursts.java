@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -31,32 +32,37 @@ final class Bursts {
     private static final int WARM_UP_ROUNDS = 12;
     private static final int ROUNDS = 5;
 
+    private static final String CHECKED = "-checked";
+
     private final Installation bobbin;
     private final Jobs jobs;
     private int bursts;
     private Instant firstSent;
 
     /** Medians, and Bobbin's first burst. A request is durable, and acknowledged, once it is in the commands topic. */
-    record Times(Duration bare, Duration durable, Duration decided, Duration decidedCold) {}
+    record Times(Duration bare, Duration checking, Duration durable, Duration decided, Duration decidedCold) {}
 
     Bursts(Installation bobbin, Jobs jobs) {
         this.bobbin = bobbin;
         this.jobs = jobs;
     }
 
-    /** The two take turns. The jobs wait for one that never comes, so that only admitting them is timed. */
-    Times measure() throws Exception {
+    /** A bare loop, one that also checks each request, and Bobbin take turns. The jobs wait for one that never comes, so that only admitting them is timed. */
+    Times measure(AdmissionAlone admission) throws Exception {
         String from = bobbin.topic("bare-in-" + bursts);
         String to = bobbin.topic("bare-out-" + bursts);
         List<Duration> bare = new ArrayList<>();
+        List<Duration> checking = new ArrayList<>();
         List<Duration> durable = new ArrayList<>();
         List<Duration> own = new ArrayList<>();
-        try (BareLoop loop = new BareLoop(bobbin.kafka(), from, to)) {
+        try (BareLoop loop = new BareLoop(bobbin.kafka(), from, to, ConsumerRecord::value);
+                BareLoop checker = new BareLoop(bobbin.kafka(), from + CHECKED, to + CHECKED, admission)) {
             for (int round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
                 String prefix = "burst" + bursts++ + "-";
                 List<String> ids =
                         IntStream.range(0, SIZE).mapToObj(i -> prefix + i).toList();
                 bare.add(time(from, to, ids, jobs::waiting));
+                checking.add(time(from + CHECKED, to + CHECKED, ids, jobs::waiting));
                 long commands = commandsWritten() + SIZE;
                 CompletableFuture<Instant> allDurable = CompletableFuture.supplyAsync(() -> {
                     await().atMost(Replica.PATIENCE)
@@ -75,6 +81,7 @@ final class Bursts {
         }
         return new Times(
                 Report.median(bare.subList(WARM_UP_ROUNDS, bare.size())),
+                Report.median(checking.subList(WARM_UP_ROUNDS, checking.size())),
                 Report.median(durable.subList(WARM_UP_ROUNDS, durable.size())),
                 Report.median(own.subList(WARM_UP_ROUNDS, own.size())),
                 own.get(0));

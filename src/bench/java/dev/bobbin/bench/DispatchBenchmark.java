@@ -78,11 +78,15 @@ final class DispatchBenchmark implements Callable<Integer> {
     private void burst(Installation bobbin) throws Exception {
         // Finished jobs are forgotten, so that every round finds the same heap.
         bobbin.set("bobbin.retention", "20s").start().awaitLeading();
-        Bursts.Times times = new Bursts(bobbin, jobs).measure();
+        Bursts.Times times = new Bursts(bobbin, jobs).measure(new AdmissionAlone(stack.confDir()));
         report.add(
                 "10,000 requests, durable",
                 times.durable(),
                 Report.ratio(times.bare(), times.durable()) + " the bare loop's rate (" + millis(times.bare()) + ")");
+        report.add(
+                "The bare loop, if it also makes each command",
+                times.checking(),
+                Report.ratio(times.bare(), times.checking()));
         report.add(
                 "10,000 requests, decided and in the ledger",
                 times.decided(),
