@@ -47,7 +47,10 @@ final class Bursts {
         this.jobs = jobs;
     }
 
-    /** A bare loop, one that also checks each request, and Bobbin take turns. The jobs wait for one that never comes, so that only admitting them is timed. */
+    /**
+     * A bare loop, one that also checks each request, and Bobbin take turns. The jobs wait for one that never comes, so
+     * that only admitting them is timed.
+     */
     Times measure(AdmissionAlone admission) throws Exception {
         String from = bobbin.topic("bare-in-" + bursts);
         String to = bobbin.topic("bare-out-" + bursts);
@@ -79,12 +82,11 @@ final class Bursts {
                         id -> Map.of("type", "cancel", "jobId", id));
             }
         }
-        return new Times(
-                Report.median(bare.subList(WARM_UP_ROUNDS, bare.size())),
-                Report.median(checking.subList(WARM_UP_ROUNDS, checking.size())),
-                Report.median(durable.subList(WARM_UP_ROUNDS, durable.size())),
-                Report.median(own.subList(WARM_UP_ROUNDS, own.size())),
-                own.get(0));
+        return new Times(warmMedian(bare), warmMedian(checking), warmMedian(durable), warmMedian(own), own.get(0));
+    }
+
+    private static Duration warmMedian(List<Duration> rounds) {
+        return Report.median(rounds.subList(WARM_UP_ROUNDS, rounds.size()));
     }
 
     private Duration time(String in, String out, List<String> ids, Function<String, Object> request) throws Exception {

@@ -97,7 +97,7 @@ enum SqlPeer {
                         "-Dspark.sql.shuffle.partitions=" + Runtime.getRuntime().availableProcessors());
     }
 
-    /** Both engines split at one character much faster than at a pattern. */
+    /** Splits at one character, so that neither engine needs a regular expression. */
     private static String count(String explode, String lines) {
         return "SELECT concat(word, chr(9), count(*)) FROM (SELECT %s AS word FROM %s) WHERE word <> '' GROUP BY word ORDER BY word"
                 .formatted(explode.formatted("replace(replace(value, chr(9), ' '), chr(12), ' ')"), lines);

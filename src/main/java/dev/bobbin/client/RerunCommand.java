@@ -32,9 +32,7 @@ public final class RerunCommand extends StartCommand {
 
     @Override
     byte[] request() {
-        String name = jobId.substring(jobId.indexOf('~') + 1);
-        String stem =
-                JobId.isName(name) ? name.substring(0, Math.min(name.length(), MAX_STEM_LENGTH)) + ".rerun" : "rerun";
+        String stem = JobId.isValid(jobId) ? new JobId(jobId).stem(MAX_STEM_LENGTH) + ".rerun" : "rerun";
         return Json.write(Map.of("requestId", idOrNew(requestId, stem), "downstream", downstream, "force", force));
     }
 }

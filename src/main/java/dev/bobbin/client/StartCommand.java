@@ -1,12 +1,13 @@
 package dev.bobbin.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Suppliers;
 import dev.bobbin.client.terminal.JobReport;
-import dev.bobbin.client.terminal.Progress;
 import dev.bobbin.client.terminal.SafeText;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
@@ -30,17 +31,10 @@ abstract class StartCommand extends ClientCommand {
     final void run(RestClient service) throws InterruptedException {
         byte[] request = request();
         JsonNode id = RestClient.parse(request).path("requestId");
-        List<JsonNode> accepted = new ArrayList<>();
+        Supplier<JsonNode> accepted = Suppliers.memoize(() -> service.post(path(), request));
         JsonNode job;
         try {
-            job = waiting.follow(
-                    service,
-                    () -> {
-                        accepted.add(service.post(path(), request));
-                        return accepted.get(0);
-                    },
-                    id.isTextual(),
-                    err());
+            job = waiting.follow(service, accepted, id.isTextual(), err());
         } catch (ClientFailure failure) {
             throw failure.kind == ClientFailure.Kind.NO_ANSWER && id.isTextual()
                     ? new ClientFailure(
@@ -52,7 +46,7 @@ abstract class StartCommand extends ClientCommand {
                 waiting.wanted
                         ? new JobReport(job, out())::print
                         : () -> out().println(SafeText.line(job.path("jobId").asText())));
-        List<String> downstream = accepted.get(0)
+        List<String> downstream = accepted.get()
                 .path("downstream")
                 .valueStream()
                 .map(JsonNode::asText)
@@ -69,10 +63,7 @@ abstract class StartCommand extends ClientCommand {
     private void awaitAll(RestClient service, List<String> ids) throws InterruptedException {
         List<JsonNode> ended = new ArrayList<>();
         for (String id : ids) {
-            JsonNode job;
-            try (Progress progress = Progress.on(err())) {
-                job = waiting.untilEnded(service, id, progress);
-            }
+            JsonNode job = waiting.follow(service, id, err());
             ended.add(job);
             if (!json) {
                 out().println();

@@ -15,6 +15,9 @@ final class Waiting {
     private static final String POLL = "?wait=500ms";
     private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
 
+    /** A job that was accepted while no dispatcher led is unknown until one does. */
+    private static final Set<Kind> PASSING_IN_A_POLL = Set.of(Kind.UNREACHABLE, Kind.NO_ANSWER, Kind.NO_SUCH_JOB);
+
     @Option(
             names = {"-w", "--wait"},
             order = 800,
@@ -34,37 +37,38 @@ final class Waiting {
         if (!wanted) {
             return firstCall.get();
         }
-        try (Progress progress = Progress.on(err)) {
-            // An address at which nothing has ever answered is more likely wrong than restarting.
-            JsonNode job =
-                    persist(firstCall, safeToRepeat ? Set.of(Kind.BUSY, Kind.NO_ANSWER) : Set.of(Kind.BUSY), progress);
-            if (job.has("finishTime")) {
-                return job;
-            }
-            progress.show(job);
-            return untilEnded(service, job.path("jobId").asText(), progress);
-        }
+        // An address at which nothing has ever answered is more likely wrong than restarting.
+        return untilEnded(
+                service, firstCall, safeToRepeat ? Set.of(Kind.BUSY, Kind.NO_ANSWER) : Set.of(Kind.BUSY), err);
     }
 
     /** Returns the final result of a job that the service has accepted. */
-    JsonNode untilEnded(RestClient service, String jobId, Progress progress) throws InterruptedException {
-        while (true) {
-            // A job that was accepted while no dispatcher led is unknown until one does.
-            JsonNode job = persist(
-                    () -> service.get(RestClient.jobPath(jobId) + POLL),
-                    Set.of(Kind.UNREACHABLE, Kind.NO_ANSWER, Kind.NO_SUCH_JOB),
-                    progress);
-            if (job.has("finishTime")) {
-                return job;
-            }
-            progress.show(job);
-        }
+    JsonNode follow(RestClient service, String jobId, PrintWriter err) throws InterruptedException {
+        return untilEnded(service, poll(service, jobId), PASSING_IN_A_POLL, err);
     }
 
-    private JsonNode persist(Supplier<JsonNode> call, Set<Kind> passing, Progress progress)
+    private JsonNode untilEnded(
+            RestClient service, Supplier<JsonNode> firstCall, Set<Kind> passingAtFirst, PrintWriter err)
             throws InterruptedException {
         Duration patience = Durations.parse(retryFor)
                 .orElseThrow(() -> ClientFailure.usage("--retry-for must be " + Durations.FORM + "."));
+        try (Progress progress = Progress.on(err)) {
+            JsonNode job = persist(firstCall, passingAtFirst, patience, progress);
+            Supplier<JsonNode> poll = poll(service, job.path("jobId").asText());
+            while (!job.has("finishTime")) {
+                progress.show(job);
+                job = persist(poll, PASSING_IN_A_POLL, patience, progress);
+            }
+            return job;
+        }
+    }
+
+    private static Supplier<JsonNode> poll(RestClient service, String jobId) {
+        return () -> service.get(RestClient.jobPath(jobId) + POLL);
+    }
+
+    private JsonNode persist(Supplier<JsonNode> call, Set<Kind> passing, Duration patience, Progress progress)
+            throws InterruptedException {
         long start = System.nanoTime();
         for (boolean first = true; ; first = false) {
             try {

@@ -111,23 +111,25 @@ final class Reruns {
         Set<JobId> seen = new HashSet<>();
         List<JobState> found = new ArrayList<>();
         Optional<JobState> redone = Optional.empty();
-        Deque<JobState> open = new ArrayDeque<>(List.of(target));
-        for (boolean isTarget = true; !open.isEmpty(); isTarget = false) {
+        Deque<JobState> open = new ArrayDeque<>();
+        for (JobState run : triesRedoneWith(target)) {
+            seen.add(run.id());
+            open.addAll(board.failedAfter(run));
+        }
+        while (!open.isEmpty()) {
             JobState next = open.pop();
             if (seen.contains(next.id())) {
                 continue;
             }
-            List<JobState> tries = triesRedoneWith(next);
+            List<JobState> tries = board.triesOf(next);
             tries.forEach(run -> seen.add(run.id()));
             JobState latest = last(tries);
-            if (!isTarget && !latest.failedAs(ErrorCode.DEPENDENCY_FAILED)) {
-                redone = Optional.of(latest);
-                continue;
-            }
-            if (!isTarget) {
+            if (latest.failedAs(ErrorCode.DEPENDENCY_FAILED)) {
                 found.add(latest);
+                tries.forEach(run -> open.addAll(board.failedAfter(run)));
+            } else {
+                redone = Optional.of(latest);
             }
-            tries.forEach(run -> open.addAll(board.failedAfter(run)));
         }
         if (found.isEmpty() && redone.isPresent()) {
             throw new JobException(
@@ -150,7 +152,7 @@ final class Reruns {
     private static JobId downstreamId(JobId original, Command command) {
         String hash =
                 JobId.generated("r", command.origin().seed() + "/" + original).value();
-        String stem = original.name().substring(0, Math.min(original.name().length(), ID_PREFIX_LENGTH));
+        String stem = original.stem(ID_PREFIX_LENGTH);
         return new JobId(stem + ".r" + hash.substring(hash.length() - 8)).within(original.tenant());
     }
 }

@@ -155,7 +155,10 @@ final class Effects implements Watcher.Listener, AutoCloseable {
         }
         chores.execute(() -> {
             try {
-                steps.asOwnerOf(job, () -> workspace.delete(workspace.of(launch).path()));
+                steps.asOwnerOf(job, () -> {
+                    workspace.delete(workspace.of(launch).path());
+                    return launch;
+                });
             } catch (IOException | RuntimeException e) {
                 LOG.debugf(e, "The folder of job %s is left to the sweep", job.id());
             }

@@ -54,16 +54,15 @@ final class Workspace {
         return AttemptFolder.at(launch.folder(), hadoop.conf());
     }
 
-    /** Says whether the folder went. If not, the next {@link #sweep} tries again. */
-    boolean delete(Path path) {
+    /** On failure, the next {@link #sweep} tries again. */
+    void delete(Path path) {
         try {
             AttemptFolder folder = new AttemptFolder(path, hadoop.conf());
             HistoryHandOver.from(folder, hadoop.conf());
             Scratch.deleteAll(folder, hadoop.conf());
-            return folder.fileSystem().delete(path, true);
+            folder.fileSystem().delete(path, true);
         } catch (IOException | RuntimeException e) {
             LOG.debugf(e, "Could not delete %s yet", path);
-            return false;
         }
     }
 

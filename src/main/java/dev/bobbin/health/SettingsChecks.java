@@ -47,10 +47,10 @@ final class SettingsChecks {
                 .filter(name -> (name.startsWith("bobbin.") || name.startsWith("kafka."))
                         && config.getConfigValue(name).hasProblems())
                 .sorted()
-                .map(
-                        name -> Finding.problem(
-                                SUBJECT,
-                                name
-                                        + " has a ${NAME} that is not set. Set that variable, write ${NAME:} if it may be empty, or put a backslash before a dollar sign that is text."));
+                .map(name -> Finding.problem(
+                        SUBJECT,
+                        name
+                                + " has a ${NAME} that is not set. Set that variable, write ${NAME:} if it may be empty,"
+                                + " or put a backslash before a dollar sign that is text."));
     }
 }

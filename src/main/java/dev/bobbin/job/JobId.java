@@ -62,6 +62,11 @@ public record JobId(@JsonValue String value) implements Comparable<JobId> {
         return value.substring(value.indexOf('~') + 1);
     }
 
+    /** The start of its name, for an id that adds a suffix. */
+    public String stem(int maxLength) {
+        return name().substring(0, Math.min(name().length(), maxLength));
+    }
+
     /** The job that this id means to a tenant, which may write its own name first but never another's. */
     public JobId within(String owner) {
         if (tenant().equals(owner)) {

@@ -25,13 +25,17 @@ public record RawRequest(byte @Nullable [] key, byte @Nullable [] value, List<He
     private static final Set<String> TRACE_HEADERS = Set.of("traceparent", "correlation-id");
 
     /** A Kafka or HTTP header. */
-    public record Header(String name, byte @Nullable [] value) {}
+    public record Header(String name, byte @Nullable [] value) {
+        private int size() {
+            return name.length() + length(value);
+        }
+    }
 
     public static RawRequest capped(byte @Nullable [] key, byte @Nullable [] value, List<Header> headers) {
         List<Header> kept = new ArrayList<>();
         int room = MAX_HEADER_BYTES;
         for (Header header : headers) {
-            int size = HEADER_OVERHEAD + header.name().length() + length(header.value());
+            int size = HEADER_OVERHEAD + header.size();
             if (size <= room) {
                 kept.add(header);
                 room -= size;
@@ -45,9 +49,7 @@ public record RawRequest(byte @Nullable [] key, byte @Nullable [] value, List<He
     public long size() {
         return length(key)
                 + length(value)
-                + headers.stream()
-                        .mapToLong(header -> header.name().length() + length(header.value()))
-                        .sum();
+                + headers.stream().mapToLong(Header::size).sum();
     }
 
     public static Set<String> traceHeaderNames() {

@@ -42,8 +42,8 @@ public final class CommandLog {
     }
 
     /**
-     * Takes each {@link Command} as JSON, and returns the last one's offset once all are durable. After a {@link KafkaException}, any of them may or may
-     * not have arrived.
+     * Takes each {@link Command} as JSON, and returns the last one's offset once all are durable. After a
+     * {@link KafkaException}, any of them may or may not have arrived.
      */
     public long append(List<byte[]> batch) {
         KafkaProducer<byte[], byte[]> sender = producer();
