@@ -5,6 +5,7 @@ import io.smallrye.config.WithDefault;
 import io.smallrye.config.WithParentName;
 import java.nio.charset.Charset;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,6 +57,13 @@ public interface ServerSettings {
         /** Whether to ask for checksums where the server offers them. */
         @WithDefault("true")
         boolean checksums();
+
+        /** The zone of the times that it gives its files. Setting it vouches for its clock, which is then not read. */
+        Optional<ZoneId> timeZone();
+
+        /** Whether its clock may be read by making an empty file or folder on it. */
+        @WithDefault("true")
+        boolean clockProbe();
 
         /** The longest silence on a connection. */
         @WithDefault("PT60S")
