@@ -1,6 +1,7 @@
 package dev.bobbin.jobtype.ingest;
 
 import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithConverter;
 import io.smallrye.config.WithDefault;
 import io.smallrye.config.WithParentName;
 import java.nio.charset.Charset;
@@ -59,7 +60,7 @@ public interface ServerSettings {
         boolean checksums();
 
         /** The zone of the times that it gives its files. Setting it vouches for its clock, which is then not read. */
-        Optional<ZoneId> timeZone();
+        Optional<@WithConverter(TimeZoneConverter.class) ZoneId> timeZone();
 
         /** Whether its clock may be read by making an empty file or folder on it. */
         @WithDefault("true")
