@@ -22,6 +22,7 @@ public final class Vsftpd implements TestServer {
     private static final Path UNPACKED = Path.of(
             System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache"),
             "bobbin/ftp-servers");
+    static final Path LIBRARIES = UNPACKED.resolve("libraries");
 
     private final Path root;
     private final Process process;
@@ -29,6 +30,12 @@ public final class Vsftpd implements TestServer {
 
     /** With TLS it keeps its default of demanding that data connections resume the control connection's session. */
     public Vsftpd(Path root, boolean tls) throws IOException, GeneralSecurityException {
+        this(root, tls, Map.of());
+    }
+
+    /** A further line, such as {@code use_localtime=YES}, overrides any earlier one for the same option. */
+    public Vsftpd(Path root, boolean tls, Map<String, String> environment, String... moreConfigLines)
+            throws IOException, GeneralSecurityException {
         this.root = root;
         int port = Ports.free();
         Path folder = ServerFiles.newFolder("vsftpd");
@@ -74,6 +81,7 @@ public final class Vsftpd implements TestServer {
                     """.formatted(certificate.certificate(), certificate.key());
             settings.put("certificate", certificate.certificate().toString());
         }
+        conf += String.join("\n", moreConfigLines) + "\n";
         Path program = program("sbin/vsftpd")
                 .orElseThrow(() -> new IOException("There is no vsftpd. Run .ci/ftp-servers first."));
         ProcessBuilder builder = new ProcessBuilder(
@@ -81,8 +89,8 @@ public final class Vsftpd implements TestServer {
                         Files.writeString(folder.resolve("vsftpd.conf"), conf).toString())
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("vsftpd.log").toFile());
-        builder.environment()
-                .put("LD_LIBRARY_PATH", UNPACKED.resolve("libraries").toString());
+        builder.environment().put("LD_LIBRARY_PATH", LIBRARIES.toString());
+        builder.environment().putAll(environment);
         process = builder.start();
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         await("vsftpd listens")
