@@ -45,6 +45,9 @@ public interface ServerSettings {
         /** A file in the form of OpenSSH's {@code known_hosts}. */
         Optional<String> knownHosts();
 
+        /** SSH algorithms of any kind to use with this server besides the defaults. */
+        Optional<List<String>> allowAlgorithms();
+
         /** A PEM file of certificates to trust instead of the JVM's authorities. */
         Optional<String> certificate();
 

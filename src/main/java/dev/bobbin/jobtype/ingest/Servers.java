@@ -8,6 +8,7 @@ import dev.bobbin.jobtype.ingest.ServerSettings.Server;
 import dev.bobbin.tasks.ingest.remote.ServerAccess;
 import dev.bobbin.tasks.ingest.remote.ServerAccess.Protocol;
 import dev.bobbin.tasks.ingest.remote.ServerAccess.Setting;
+import dev.bobbin.tasks.ingest.sftp.Algorithms;
 import dev.bobbin.tasks.ingest.sftp.HostKeys;
 import java.io.IOException;
 import java.net.URI;
@@ -64,7 +65,24 @@ final class Servers {
                 .anyMatch(c -> c == '\n' || c == '\r')) {
             throw misconfigured(name, "username or .password", "holds a line break, perhaps from the end of a file");
         }
+        for (String algorithm : allowedAlgorithms(server)) {
+            if (!Algorithms.isKnown(algorithm)) {
+                throw misconfigured(
+                        name,
+                        "allow-algorithms",
+                        "names " + Texts.quote(algorithm) + ", which is not an SSH algorithm that Bobbin supports. It"
+                                + " takes names such as ssh-rsa, " + String.join(", ", Algorithms.weak())
+                                + ", with commas between them");
+            }
+        }
         return server;
+    }
+
+    private static List<String> allowedAlgorithms(Server server) {
+        return server.allowAlgorithms().orElse(List.of()).stream()
+                .map(String::strip)
+                .filter(algorithm -> !algorithm.isEmpty())
+                .toList();
     }
 
     private static boolean isPlainUrl(String text) {
@@ -110,6 +128,10 @@ final class Servers {
         }
         if (server.username().isEmpty()) {
             throw misconfigured(name, "username", "is needed for SFTP");
+        }
+        List<String> algorithms = allowedAlgorithms(server);
+        if (!algorithms.isEmpty()) {
+            access = access.with(Setting.ALLOW_ALGORITHMS, String.join(",", algorithms));
         }
         return access.with(Setting.HOST_KEY, String.join(" ", hostKeys(name, server, access)));
     }

@@ -31,6 +31,8 @@ public final class ServerAccess {
         PASSPHRASE,
         /** Fingerprints, with spaces between them. */
         HOST_KEY,
+        /** Names of SSH algorithms, with commas between them. */
+        ALLOW_ALGORITHMS,
         CERTIFICATE,
         CERTIFICATE_NAME,
         VERIFY,

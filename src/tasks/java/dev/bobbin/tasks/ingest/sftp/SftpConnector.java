@@ -14,25 +14,25 @@ import java.security.KeyPair;
 import java.security.PublicKey;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import org.apache.sshd.client.SshClient;
+import org.apache.sshd.client.auth.keyboard.UserAuthKeyboardInteractiveFactory;
+import org.apache.sshd.client.auth.password.UserAuthPasswordFactory;
 import org.apache.sshd.client.config.hosts.HostConfigEntryResolver;
 import org.apache.sshd.client.session.ClientSession;
-import org.apache.sshd.common.AttributeRepository;
-import org.apache.sshd.common.AttributeRepository.AttributeKey;
 import org.apache.sshd.common.NamedFactory;
 import org.apache.sshd.common.NamedResource;
 import org.apache.sshd.common.SshConstants;
 import org.apache.sshd.common.SshException;
-import org.apache.sshd.common.cipher.BuiltinCiphers;
-import org.apache.sshd.common.cipher.Cipher;
 import org.apache.sshd.common.config.keys.FilePasswordProvider;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.keyprovider.KeyIdentityProvider;
+import org.apache.sshd.common.signature.BuiltinSignatures;
 import org.apache.sshd.common.signature.Signature;
 import org.apache.sshd.common.util.security.SecurityUtils;
 import org.apache.sshd.core.CoreModuleProperties;
@@ -40,24 +40,32 @@ import org.apache.sshd.sftp.client.SftpClientFactory;
 
 /** Logs in over SSH with the operator's settings alone: nothing is read from {@code ~/.ssh} or an agent. */
 public final class SftpConnector implements Connector {
-    private static final AttributeKey<AtomicReference<PublicKey>> UNTRUSTED = new AttributeKey<>();
+    // Strongest first. Every other type of key has one signature algorithm, which is always tried.
+    @SuppressWarnings("deprecation") // DSA is only asked about here.
+    private static final List<BuiltinSignatures> RSA_AND_DSA = Arrays.asList(
+            BuiltinSignatures.rsaSHA512, BuiltinSignatures.rsaSHA256, BuiltinSignatures.rsa, BuiltinSignatures.dsa);
 
     private final ServerAccess access;
     private final List<KeyPair> identities;
     private final List<String> trusted;
+    private final Algorithms algorithms;
     private final SshClient client = SshClient.setUpDefaultClient();
+    private volatile boolean hasLoggedIn;
 
     public SftpConnector(ServerAccess access) throws RemoteException {
         this.access = access;
         this.identities = identities(access);
         this.trusted = Arrays.asList(access.find(Setting.HOST_KEY).orElse("").split(" ", -1));
+        this.algorithms = new Algorithms(access);
         client.setHostConfigEntryResolver(HostConfigEntryResolver.EMPTY);
         client.setKeyIdentityProvider(KeyIdentityProvider.EMPTY_KEYS_PROVIDER);
         client.setServerKeyVerifier((session, address, key) -> isTrusted(session, key));
-        // The library's first choice, ChaCha20, is plain Java. The JDK has processor instructions for AES.
-        List<NamedFactory<Cipher>> ciphers = new ArrayList<>(client.getCipherFactories());
-        ciphers.sort(Comparator.comparing(BuiltinCiphers.cc20p1305_openssh::equals));
-        client.setCipherFactories(ciphers);
+        algorithms.applyTo(client);
+        client.addSessionListener(Handshake.LISTENER);
+        client.setUserAuthFactories(Arrays.asList(
+                KeyLogin.factory(algorithms),
+                UserAuthPasswordFactory.INSTANCE,
+                UserAuthKeyboardInteractiveFactory.INSTANCE));
         CoreModuleProperties.IDLE_TIMEOUT.set(client, access.timeout());
         CoreModuleProperties.TCP_NODELAY.set(client, true);
         CoreModuleProperties.SOCKET_KEEPALIVE.set(client, true);
@@ -99,7 +107,7 @@ public final class SftpConnector implements Connector {
         if (!access.isOn(Setting.VERIFY) || trusted.contains(KeyUtils.getFingerPrint(key))) {
             return true;
         }
-        session.getConnectionContext().getAttribute(UNTRUSTED).set(key);
+        Handshake.of(session).untrustedHostKey = key;
         return false;
     }
 
@@ -108,13 +116,13 @@ public final class SftpConnector implements Connector {
     public RemoteServer connect() throws IOException {
         Set<String> offered = new LinkedHashSet<>();
         while (true) {
-            AtomicReference<PublicKey> untrusted = new AtomicReference<>();
+            Handshake handshake = new Handshake();
             try {
-                return logIn(untrusted);
+                return logIn(handshake);
             } catch (IOException e) {
-                PublicKey key = untrusted.get();
+                PublicKey key = handshake.untrustedHostKey;
                 if (key == null) {
-                    throw explain(e);
+                    throw explain(e, handshake);
                 }
                 if (!offered.add(KeyUtils.getFingerPrint(key) + " (" + KeyUtils.getKeyType(key) + ")")
                         || offered.size() > client.getSignatureFactories().size()) {
@@ -134,18 +142,19 @@ public final class SftpConnector implements Connector {
         client.setSignatureFactories(order);
     }
 
-    private RemoteServer logIn(AtomicReference<PublicKey> untrusted) throws IOException {
-        ClientSession session = client.connect(
-                        access.get(Setting.USERNAME),
-                        access.host(),
-                        access.port(),
-                        AttributeRepository.ofKeyValuePair(UNTRUSTED, untrusted))
+    private ClientSession open(Handshake handshake) throws IOException {
+        return client.connect(access.get(Setting.USERNAME), access.host(), access.port(), handshake.asContext())
                 .verify(access.timeout())
                 .getSession();
+    }
+
+    private RemoteServer logIn(Handshake handshake) throws IOException {
+        ClientSession session = open(handshake);
         try {
             identities.forEach(session::addPublicKeyIdentity);
             access.find(Setting.PASSWORD).ifPresent(session::addPasswordIdentity);
             session.auth().verify(access.timeout());
+            hasLoggedIn = true;
             return new SftpConnection(access, SftpClientFactory.instance().createSftpClient(session));
         } catch (IOException | RuntimeException e) {
             session.close(true);
@@ -153,16 +162,54 @@ public final class SftpConnector implements Connector {
         }
     }
 
-    private IOException explain(IOException fault) {
+    private IOException explain(IOException fault, Handshake handshake) {
+        Optional<String> mismatch = Optional.ofNullable(handshake.mismatch).flatMap(found -> found.explain(algorithms));
+        if (mismatch.isPresent()) {
+            return RemoteException.permanent("Cannot agree on SSH algorithms with " + access + ". " + mismatch.get());
+        }
         for (Throwable cause = fault; cause != null; cause = cause.getCause()) {
             if (cause instanceof SshException
                     && ((SshException) cause).getDisconnectCode()
                             == SshConstants.SSH2_DISCONNECT_NO_MORE_AUTH_METHODS_AVAILABLE) {
-                return RemoteException.permanent("The " + access + " refused the login: " + cause.getMessage()
-                        + ". Check " + access.setting(Setting.USERNAME) + ", and its .password or .private-key.");
+                String remedy = signatureThatWouldWork(handshake)
+                        .map(name -> "it accepts the key with the signature algorithm " + name
+                                + ", which Bobbin does not try with this server by default. If the server cannot be"
+                                + " updated, set " + algorithms.settingWith(Collections.singleton(name)))
+                        .orElse(cause.getMessage() + ". Check " + access.setting(Setting.USERNAME)
+                                + ", and its .password or .private-key.");
+                return RemoteException.permanent("The " + access + " refused the login: " + remedy);
             }
         }
         return fault;
+    }
+
+    /**
+     * A server refuses an unknown key and an unwanted signature algorithm in the same words. Asking which it was takes
+     * a connection of its own: within the login, the questions would use up the tries that the password needs.
+     */
+    private Optional<String> signatureThatWouldWork(Handshake refused) {
+        if (hasLoggedIn || !refused.serverTakesKeys || refused.signatureAccepted != null) {
+            return Optional.empty();
+        }
+        List<NamedFactory<Signature>> untried = new ArrayList<>();
+        for (BuiltinSignatures signature : RSA_AND_DSA) {
+            String keyType = KeyUtils.getCanonicalKeyType(signature.getName());
+            if (!refused.signaturesTried.contains(signature.getName())
+                    && identities.stream().map(KeyUtils::getKeyType).anyMatch(keyType::equals)) {
+                untried.add(signature);
+            }
+        }
+        if (untried.isEmpty()) {
+            return Optional.empty();
+        }
+        Handshake query = new Handshake(untried);
+        try (ClientSession session = open(query)) {
+            identities.forEach(session::addPublicKeyIdentity);
+            session.auth().await(access.timeout());
+        } catch (IOException | RuntimeException e) {
+            // Without an answer, the plain refusal is reported.
+        }
+        return Optional.ofNullable(query.signatureAccepted);
     }
 
     @Override
