@@ -70,7 +70,16 @@ components:
         include: {type: array, items: {type: string}, description: Globs.}
         exclude: {type: array, items: {type: string}, description: 'Globs, which win over include.'}
         minAge: {$ref: '#/components/schemas/Duration'}
-        overwrite: {type: boolean, default: false, description: Also replaces files that ingest did not write.}
+        marker:
+          type: string
+          maxLength: 255
+          description: The file that says that an upload is whole, for each file or for its folder.
+          examples: ['{name}.done', '{stem}.ok', _SUCCESS]
+        modifiedSince: {$ref: '#/components/schemas/Moment'}
+        modifiedBefore: {$ref: '#/components/schemas/Moment'}
+        followLinks: {type: boolean, default: false}
+        minFiles: {type: integer, minimum: 0, default: 0, description: The job fails if it brings fewer.}
+        overwrite: {type: boolean, default: false, description: 'Replaces whatever has a file''s name, even the only copy of an earlier one.'}
         maxConnections: {type: integer, minimum: 1}
         maxBytesPerSecond: {type: integer, format: int64, minimum: 1}
         afterCopy: {type: string, enum: [keep, delete, move], default: keep}
@@ -189,7 +198,10 @@ components:
         size: {type: integer, format: int64}
         time: {type: string, format: date-time}
         checksum: {type: string}
-        outcome: {type: string, enum: [pending, copied, skipped, deferred, ignored, failed]}
+        outcome: {type: string, enum: [pending, copied, inherited, skipped, deferred, ignored, failed]}
+        change: {type: string, enum: [new, replaced, compared], description: 'What copying it did, or would do, to the output.'}
+        copyTime: {type: string, format: date-time, description: The time of its copy.}
+        copiedBy: {$ref: '#/components/schemas/JobId'}
         note: {type: string}
 
     JobError:
@@ -232,6 +244,11 @@ components:
       description: A number with a unit, or ISO 8601.
       type: string
       examples: [90s, 2h, PT1H30M]
+
+    Moment:
+      description: A date, a time, or a duration ago.
+      type: string
+      examples: ['2027-05-20', '2027-05-20T14:30:00Z', 36h]
 
     Engine:
       type: string

@@ -26,6 +26,7 @@ import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import com.google.common.base.Throwables;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import dev.bobbin.job.Durations;
 import dev.bobbin.job.JobException;
 import dev.bobbin.job.Texts;
 import java.io.IOException;

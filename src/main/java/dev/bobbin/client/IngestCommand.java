@@ -39,11 +39,44 @@ public final class IngestCommand extends StartCommand {
         @Nullable
         List<String> exclude;
 
-        @Option(names = "--min-age", paramLabel = "DURATION", description = "Leave younger files for a later run.")
+        @Option(
+                names = "--min-age",
+                paramLabel = "DURATION",
+                description =
+                        "Leave younger files for a later run (default: 5m if sources are removed and there is no marker).")
         @Nullable
         String minAge;
 
-        @Option(names = "--overwrite", description = "Also replace files that ingest did not write.")
+        @Option(
+                names = "--marker",
+                paramLabel = "NAME",
+                description =
+                        "Copy a file only once this is there: '{name}.done', '{stem}.done', or a folder's, such as _SUCCESS.")
+        @Nullable
+        String marker;
+
+        @Option(
+                names = "--modified-since",
+                paramLabel = "WHEN",
+                description = "Only files changed since a date, a time, or a duration ago.")
+        @Nullable
+        String modifiedSince;
+
+        @Option(names = "--modified-before", paramLabel = "WHEN", description = "Only files changed before then.")
+        @Nullable
+        String modifiedBefore;
+
+        @Option(names = "--follow-links", description = "Copy what links lead to.")
+        @Nullable
+        Boolean followLinks;
+
+        @Option(names = "--min-files", paramLabel = "N", description = "Fail if the job brings fewer files.")
+        @Nullable
+        Integer minFiles;
+
+        @Option(
+                names = "--overwrite",
+                description = "Replace whatever has a file's name, even the only copy of an earlier one.")
         @Nullable
         Boolean overwrite;
 

@@ -1,9 +1,9 @@
 package dev.bobbin.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.admission.Durations;
 import dev.bobbin.client.ClientFailure.Kind;
 import dev.bobbin.client.terminal.Progress;
+import dev.bobbin.job.Durations;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Set;

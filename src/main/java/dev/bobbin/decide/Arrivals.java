@@ -3,6 +3,7 @@ package dev.bobbin.decide;
 import dev.bobbin.job.Action;
 import dev.bobbin.job.Command;
 import dev.bobbin.job.ErrorCode;
+import dev.bobbin.job.InputFrom;
 import dev.bobbin.job.JobError;
 import dev.bobbin.job.JobException;
 import dev.bobbin.job.JobId;
@@ -88,11 +89,13 @@ final class Arrivals {
             return;
         }
         List<JobState> jobs = newJobs.apply(id);
-        Optional<JobError> cycle = cycle(jobs.get(0), ErrorCode.INVALID_REQUEST);
-        if (cycle.isPresent()) {
-            throw new JobException(cycle.get());
+        Optional<JobError> refusal = cycle(jobs.get(0), ErrorCode.INVALID_REQUEST)
+                .or(() -> InputFrom.of(jobs.get(0)).flatMap(board::find).flatMap(InputFrom::refusalOf));
+        if (refusal.isPresent()) {
+            throw new JobException(refusal.get());
         }
         for (JobState job : jobs) {
+            failEarlyReaders(job, now);
             cycle(job, ErrorCode.DEPENDENCY_FAILED)
                     .ifPresentOrElse(
                             error -> lifecycle.finish(job, JobStatus.FAILED, error, now),
@@ -100,6 +103,17 @@ final class Arrivals {
             cancels.applyEarlyCancel(job.id(), now);
         }
         answers.accepted(command, id);
+    }
+
+    /** They came before the job that they name in {@code inputFrom}, so they could not be rejected. */
+    private void failEarlyReaders(JobState source, Instant now) {
+        for (JobId follower : board.precedence().followers(source)) {
+            board.active(follower)
+                    .filter(reader -> reader.status() == JobStatus.PENDING
+                            && InputFrom.of(reader).equals(Optional.of(source.id())))
+                    .ifPresent(reader -> InputFrom.refusalOf(source)
+                            .ifPresent(error -> lifecycle.finish(reader, JobStatus.FAILED, error, now)));
+        }
     }
 
     private JobState newJob(JobId id, Command command, Action.Submit submit, Instant now) {

@@ -33,6 +33,11 @@ public record AttemptContext(
         return job.request().engine();
     }
 
+    /** Tells this service's ledger from any other. Each keeps its attempts' folders under its own name. */
+    public String installation() {
+        return folder.path().getParent().getName();
+    }
+
     /**
      * Names a hidden folder in {@code parent}, unique to this attempt, and has it deleted after the attempt however
      * that ends. It does not create the folder.

@@ -2,7 +2,7 @@ package dev.bobbin.rest;
 
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Longs;
-import dev.bobbin.admission.Durations;
+import dev.bobbin.job.Durations;
 import dev.bobbin.job.JobException;
 import dev.bobbin.job.JobStatus;
 import dev.bobbin.job.Texts;

@@ -2,7 +2,7 @@ package dev.bobbin.rest;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.bobbin.access.Caller;
-import dev.bobbin.admission.Durations;
+import dev.bobbin.job.Durations;
 import dev.bobbin.job.JobError;
 import dev.bobbin.job.JobException;
 import dev.bobbin.job.JobExecutionResult;

@@ -2,7 +2,7 @@
 import { h } from './dom.js';
 import { bytes, card, number } from './parts.js';
 
-const OUTCOMES = ['copied', 'skipped', 'deferred', 'ignored', 'failed'];
+const OUTCOMES = ['copied', 'inherited', 'skipped', 'deferred', 'ignored', 'failed'];
 
 export function chart(job) {
   return job.topWords?.length > 0 ? topWords(job) : job.counters.FILES_TOTAL !== undefined && files(job);
@@ -13,15 +13,18 @@ function topWords(job) {
 }
 
 function files({ counters, finishTime, files = [] }) {
-  const { FILES_COPIED = 0, FILES_TOTAL, BYTES_COPIED = 0, BYTES_TOTAL = 0 } = counters;
+  const { FILES_COPIED = 0, FILES_NEW = 0, FILES_REPLACED = 0, FILES_TOTAL, BYTES_COPIED = 0, BYTES_TOTAL = 0 } = counters;
   const totals = OUTCOMES
     .map(outcome => ({ name: outcome, outcome, value: counters[`FILES_${outcome.toUpperCase()}`] }))
     .filter(total => total.value > 0)
     .map(total => ({ ...total, text: number(total.value) }));
-  const named = files.map(({ source, size, outcome, note }) => ({ name: source, value: size, text: bytes(size), outcome, note }));
+  const named = files.map(({ source, target = '', size, outcome, change, note }) => ({
+    name: source + (source.endsWith(target) ? '' : ` as ${target}`) + (change === 'replaced' ? ' (replaced)' : ''),
+    value: size, text: bytes(size), outcome, note }));
   return card('Files',
     h('p', {}, `Copied ${bytes(BYTES_COPIED)} of ${bytes(BYTES_TOTAL)}`,
-      finishTime ? '.' : `, and ${number(FILES_COPIED)} of ${number(FILES_TOTAL)} files.`),
+      finishTime ? '.' : `, and ${number(FILES_COPIED)} of ${number(FILES_TOTAL)} files.`,
+      FILES_NEW + FILES_REPLACED > 0 && ` New files: ${number(FILES_NEW)}. Replaced files: ${number(FILES_REPLACED)}.`),
     totals.length > 0 && bars(totals),
     named.length > 0 && [h('h3', {}, files[0].outcome === 'pending' ? 'Would be copied' : 'Failed and largest'), bars(named)]);
 }

@@ -13,6 +13,7 @@ import dev.bobbin.job.JobState;
 import dev.bobbin.job.JobStatus;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -187,5 +188,33 @@ class DependenciesTest extends DeciderCase {
         return List.copyOf(send(id, new Action.Rerun(new JobId(target), downstream, false, id))
                 .jobs()
                 .values());
+    }
+
+    @Test
+    void inputFromIsRejectedAtOnceUnlessItNamesAnIngest() {
+        submit("count");
+        submit("pull", request -> request.type = "ftp-ingest");
+
+        assertThat(rejection(submit("wrong", readingFrom("count")))).isEqualTo(ErrorCode.INVALID_REQUEST);
+        submit("right", readingFrom("pull"));
+        assertThat(job("right").status()).isEqualTo(JobStatus.PENDING);
+    }
+
+    @Test
+    void inputFromFailsAsSoonAsTheJobThatItAwaitsTurnsOutNotToBeAnIngest() {
+        submit("early", readingFrom("count"));
+        submit("follower", request -> request.after = List.of("count"));
+
+        submit("count");
+
+        assertThat(job("early").failedAs(ErrorCode.INVALID_REQUEST)).isTrue();
+        assertThat(job("follower").status()).isEqualTo(JobStatus.PENDING);
+    }
+
+    private static Consumer<Requests> readingFrom(String source) {
+        return request -> {
+            request.inputFrom = source;
+            request.after = List.of(source);
+        };
     }
 }

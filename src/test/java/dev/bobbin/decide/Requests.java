@@ -25,12 +25,14 @@ public final class Requests {
     Duration timeout = Duration.ofHours(24);
     List<String> after = List.of();
     Claim claim;
+    String type = "wordcount";
+    String inputFrom;
 
     public static JobRequest of(Consumer<Requests> changes) {
         Requests fields = new Requests();
         changes.accept(fields);
         return new JobRequest(
-                "wordcount",
+                fields.type,
                 fields.name,
                 EngineKind.YARN,
                 "default",
@@ -41,7 +43,7 @@ public final class Requests {
                 fields.maxAttempts,
                 fields.after.stream().map(JobId::new).toList(),
                 fields.claim,
-                Json.MAPPER.createObjectNode(),
+                Json.MAPPER.createObjectNode().put("inputFrom", fields.inputFrom),
                 Json.MAPPER.createObjectNode(),
                 Arrays.asList(
                                 fields.name,

@@ -50,10 +50,8 @@ public final class JobReport {
                 "Files",
                 "files",
                 new Table(INDENT, 1),
-                (table, file) -> table.add(
-                        file.path("source").asText(),
-                        Formats.number(file.path("size")) + " B",
-                        file.path("outcome").asText()));
+                (table, file) ->
+                        table.add(file.path("source").asText(), Formats.number(file.path("size")) + " B", fate(file)));
         section("Warnings", "warnings", new Table(INDENT), (table, warning) -> table.add(warning.asText()));
     }
 
@@ -99,8 +97,25 @@ public final class JobReport {
         table.print(out);
     }
 
+    private static String fate(JsonNode file) {
+        String source = file.path("source").asText();
+        String target = file.path("target").asText();
+        return file.path("outcome").asText()
+                + (file.has("change") ? ", " + file.get("change").asText() : "")
+                + (file.has("copiedBy") ? " from " + file.get("copiedBy").asText() : "")
+                + (source.endsWith(target) ? "" : ", as " + target);
+    }
+
     private static String fileTotals(JsonNode counters) {
-        return Stream.of("copied", "skipped", "deferred", "ignored", "failed")
+        String changes = totals(counters, "new", "replaced");
+        String outcomes = totals(counters, "inherited", "skipped", "deferred", "ignored", "failed");
+        String copied = totals(counters, "copied");
+        String brought = changes.isEmpty() ? copied : (copied.isEmpty() ? "to copy" : copied) + " (" + changes + ")";
+        return brought + (brought.isEmpty() || outcomes.isEmpty() ? "" : ", ") + outcomes;
+    }
+
+    private static String totals(JsonNode counters, String... kinds) {
+        return Stream.of(kinds)
                 .map(outcome -> Map.entry(outcome, counters.path("FILES_" + outcome.toUpperCase(Locale.ROOT))))
                 .filter(total -> total.getValue().asLong() > 0)
                 .map(total -> Formats.number(total.getValue()) + " " + total.getKey())

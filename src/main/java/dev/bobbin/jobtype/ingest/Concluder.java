@@ -7,11 +7,13 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.bobbin.hadoop.Location;
 import dev.bobbin.job.Conclusion;
+import dev.bobbin.job.Failure;
 import dev.bobbin.job.Json;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.tasks.ingest.Handover;
 import dev.bobbin.tasks.ingest.mirror.Mirror;
-import dev.bobbin.tasks.ingest.mirror.Survey;
+import dev.bobbin.tasks.ingest.mirror.Receipt;
+import dev.bobbin.tasks.ingest.remote.ServerAccess;
 import dev.bobbin.tasks.protocol.IngestFile;
 import dev.bobbin.tasks.protocol.IngestOrder;
 import java.io.IOException;
@@ -21,6 +23,8 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
@@ -29,60 +33,94 @@ import org.apache.hadoop.fs.Path;
 final class Concluder {
     private static final int MAX_PREVIEW_BYTES = 100_000;
 
-    private Concluder() {}
+    private final IngestSpec spec;
+    private final AttemptContext attempt;
+    private final Handover handover;
+    private final IngestOrder order;
+    private final Mirror mirror;
+    private final Path scratch;
+    private final Report report = new Report();
+    private final Highlights highlights = new Highlights();
+
+    Concluder(IngestSpec spec, AttemptContext attempt) throws IOException {
+        this.spec = spec;
+        this.attempt = attempt;
+        this.handover = new Handover(attempt.folder());
+        this.order = handover.order();
+        this.mirror = Mirror.at(new Path(order.output), attempt.conf());
+        this.scratch = new Path(order.scratch);
+    }
 
     /** The files are in the output already, whether or not the job succeeds, so the manifest is written here. */
-    static Conclusion conclude(IngestSpec spec, AttemptContext attempt, Conclusion run) throws IOException {
-        Handover handover = new Handover(attempt.folder());
-        IngestOrder order = handover.order();
-        Mirror mirror = Mirror.at(new Path(order.output), attempt.conf());
-        int tasks = Integer.parseInt(requireNonNull(attempt.notes().get(Planner.TASKS)));
+    Conclusion conclude(Conclusion run, int maxInherited, Supplier<ServerAccess> server) throws IOException {
         // What the tasks left unpublished may have used up the quota, and a task that lives on must publish no more.
-        mirror.list(new Path(order.scratch), entry -> {
+        mirror.list(scratch, entry -> {
             if (entry.isDirectory()) {
                 mirror.fileSystem().delete(entry.getPath(), true);
             }
         });
-        Report report = new Report();
-        Highlights highlights = new Highlights();
-        Path manifest = Manifest.write(mirror, attempt.job(), order, entries -> {
-            Handover.Visitor visitor = file -> {
-                entries.visit(file);
-                report.add(file);
-                highlights.add(file);
-            };
-            handover.readSettled(visitor);
-            for (int task = 0; task < tasks; task++) {
-                if (!handover.readResults(task, visitor)) {
-                    salvage(handover.share(task).files, new Survey(mirror, order), visitor);
-                }
+        mirror.makeFolder(scratch);
+        attempt.notes().getOrDefault(Planner.WARNINGS, "").lines().forEach(report::warn);
+        Findings findings = new Findings(
+                handover, Integer.parseInt(requireNonNull(attempt.notes().get(Planner.TASKS))));
+        Path manifest =
+                Manifest.path(mirror, attempt.job(), attempt.job().attempts().size());
+        Optional<String> drafted = Manifest.deedIn(mirror, manifest);
+        Ownership ownership =
+                new Ownership(mirror, attempt.installation(), order.run, new Runs(attempt.jobs()), maxInherited);
+        boolean fails = run.failure() != null || findings.hasFault();
+        Ownership.Haul haul;
+        if (fails) {
+            haul = ownership.ofFailure(findings.copied());
+        } else if (drafted.isPresent()) {
+            haul = ownership.recall(drafted.get(), findings.copied());
+        } else {
+            haul = ownership.take(findings.copied(), spec.leastFiles(), scratch);
+        }
+        Manifest.write(mirror, attempt.job(), order, haul.deed(), entries -> account(findings, haul, entries));
+        if (spec.marker() != null && spec.removesSources()) {
+            List<IngestFile> spent = MarkerRemoval.spent(spec.markers(), handover, findings, haul);
+            if (!spent.isEmpty()) {
+                MarkerRemoval.remove(spent, order, server.get(), spec.connections(), report::warn);
             }
-        });
-        ReceiptCompaction.runIfDue(mirror, new Path(order.scratch), Instant.now());
+        }
+        ReceiptCompaction.runIfDue(mirror, new Runs(attempt.jobs()), scratch, Instant.now());
         Map<String, Long> counters = new LinkedHashMap<>(run.outcome().counters());
         counters.putAll(totals(attempt));
         Map<String, JsonNode> details = Map.of(
-                "manifestPath",
-                TextNode.valueOf(Location.of(manifest).toString()),
-                "files",
-                highlights.entries(order.root));
-        return new Conclusion(
-                report.outcome(spec.output(), counters, details),
-                run.failure() == null ? report.failure().orElse(null) : run.failure());
+                "manifestPath", TextNode.valueOf(Location.of(manifest).toString()), "files", highlights.entries());
+        Optional<Failure> failure = Optional.ofNullable(run.failure())
+                .or(report::failure)
+                .or(() -> haul.deed() == null
+                        ? Optional.of(report.tooFew(haul.files(), spec.leastFiles()))
+                        : Optional.empty());
+        return new Conclusion(report.outcome(spec.output(), counters, details), failure.orElse(null));
     }
 
-    /** For a task that did not finish, the receipts show which files landed. */
-    private static void salvage(List<IngestFile> files, Survey survey, Handover.Visitor visitor) throws IOException {
-        survey.judge(files);
-        for (IngestFile file : files) {
-            boolean unreached = file.outcome() == IngestFile.Outcome.PENDING;
-            visitor.visit(
-                    unreached ? file.failed(IngestFile.Fault.PASSING, "Its task ended before copying it.") : file);
+    private void account(Findings findings, Ownership.Haul haul, Manifest.Entries entries) throws IOException {
+        findings.forEach(haul, order.run, file -> {
+            ManifestEntry entry = ManifestEntry.of(file, order.root);
+            entries.add(entry);
+            report.add(file);
+            highlights.add(entry, file.fault() != IngestFile.Fault.NONE);
+        });
+        if (haul.deed() == null) {
+            return;
         }
+        for (Receipt receipt : haul.others().present().values().stream()
+                .filter(receipt -> !receipt.run.equals(order.run))
+                .sorted(Comparator.comparing(receipt -> receipt.copy.target))
+                .toList()) {
+            ManifestEntry entry = ManifestEntry.inherited(receipt);
+            entries.add(entry);
+            report.addInherited(entry);
+            highlights.add(entry, false);
+        }
+        haul.others().lost().values().forEach(report::addLost);
     }
 
     static Map<String, Long> totals(AttemptContext attempt) {
-        return Stream.of(Planner.FILES_TOTAL, Planner.BYTES_TOTAL)
+        return Stream.of(Planner.FILES_TOTAL, Planner.BYTES_TOTAL, Planner.FILES_WATCHED)
                 .collect(Collectors.toMap(
                         name -> name, name -> Long.parseLong(attempt.notes().getOrDefault(name, "0"))));
     }
@@ -90,12 +128,16 @@ final class Concluder {
     /** A dry run writes nothing, so its result carries the first entries in place of a manifest. */
     static Conclusion preview(IngestSpec spec, Planner.Work work) {
         Report report = new Report();
+        work.warnings().forEach(report::warn);
         work.files().forEach(report::add);
         ArrayNode entries = Json.MAPPER.createArrayNode();
-        Iterator<IngestFile> pending =
-                work.pending().sorted(Comparator.comparing(IngestFile::name)).iterator();
+        Iterator<IngestFile> pending = work.pending()
+                .sorted(Comparator.comparing(
+                                (IngestFile file) -> file.replaced().isEmpty())
+                        .thenComparing(IngestFile::name))
+                .iterator();
         for (int bytes = 0; pending.hasNext() && bytes < MAX_PREVIEW_BYTES; ) {
-            Manifest.Entry entry = Manifest.Entry.of(pending.next(), work.order().root);
+            ManifestEntry entry = ManifestEntry.of(pending.next(), work.order().root);
             bytes += Json.write(entry).length;
             entries.add(Json.MAPPER.<JsonNode>valueToTree(entry));
         }

@@ -12,14 +12,18 @@ import dev.bobbin.job.Conclusion;
 import dev.bobbin.job.EngineKind;
 import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.Failure;
+import dev.bobbin.job.InputFrom;
 import dev.bobbin.job.JobError;
 import dev.bobbin.job.JobException;
 import dev.bobbin.job.Outcome;
+import dev.bobbin.job.Texts;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.JobType;
 import dev.bobbin.jobtype.Plan;
+import dev.bobbin.tasks.ingest.Handover;
 import dev.bobbin.tasks.ingest.OutputFaults;
 import dev.bobbin.tasks.ingest.Progress;
+import dev.bobbin.tasks.ingest.mirror.Mirror;
 import dev.bobbin.tasks.ingest.remote.RemoteException;
 import dev.bobbin.tasks.ingest.remote.ServerAccess;
 import dev.bobbin.tasks.protocol.AfterCopy;
@@ -29,6 +33,7 @@ import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,13 +41,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.jspecify.annotations.Nullable;
 
 /** Mirrors a tree on an FTP or SFTP server into a folder of any allowed file system. */
 @Singleton
 public final class IngestJobType implements JobType<IngestSpec> {
-    static final String NAME = "ftp-ingest";
+    static final String NAME = InputFrom.SOURCE_TYPE;
 
     private static final int DEFAULT_CONNECTIONS = 8;
     private static final Duration MAX_AGE = Duration.ofDays(36_500);
@@ -92,18 +98,26 @@ public final class IngestJobType implements JobType<IngestSpec> {
                 tenant.paths().admitTree(output).toString(),
                 spec.include(),
                 spec.exclude(),
-                minAge,
+                spec.minAge(),
                 Boolean.TRUE.equals(spec.overwrite()),
                 Math.min(connections, server.maxConnections()),
                 spec.maxBytesPerSecond(),
                 afterCopy,
                 spec.moveTo() == null ? null : SourcePath.admit("moveTo", spec.moveTo(), server.charset()),
-                Boolean.TRUE.equals(spec.dryRun()));
+                spec.isDryRun(),
+                spec.marker(),
+                spec.modifiedSince(),
+                spec.modifiedBefore(),
+                spec.followLinks(),
+                spec.minFiles());
+        check(admitted.leastFiles() >= 0, "minFiles cannot be negative.");
         check(!Objects.equals(admitted.sourcePath(), admitted.moveTo()), "moveTo must differ from sourcePath.");
         check(
                 !admitted.output().names().contains("_bobbin"),
                 "A folder named _bobbin is ingest's own. Use another outputPath.");
         requireNonNull(admitted.selection());
+        requireNonNull(admitted.markers());
+        requireNonNull(TimeWindow.of(admitted, Instant.now(), settings.timeZone()));
         return admitted;
     }
 
@@ -131,14 +145,16 @@ public final class IngestJobType implements JobType<IngestSpec> {
     public Plan plan(IngestSpec spec, AttemptContext attempt, Job job) throws IOException {
         attempt.tenant().checkServer(requireNonNull(spec.server()));
         Location output = attempt.tenant().paths().resolveTree(spec.output());
-        boolean dryRun = Boolean.TRUE.equals(spec.dryRun());
+        boolean dryRun = spec.isDryRun();
         check(
                 dryRun || !output.isLocal() || attempt.engine() == EngineKind.LOCAL,
                 "The cluster's nodes cannot write to the service's disk. Set engine to 'local', or use another outputPath.");
-        ServerAccess access = servers.access(requireNonNull(spec.server()), settings.maxFiles());
+        ServerAccess access = accessFor(spec);
         try {
             Planner planner = new Planner(spec, attempt, access, output);
-            Planner.Work work = planner.findWork();
+            Planner.Work work = planner.findWork(
+                    servers.named(requireNonNull(spec.server())),
+                    TimeWindow.of(spec, attempt.job().submission().time(), settings.timeZone()));
             if (dryRun) {
                 return new Plan.Done(Concluder.preview(spec, work));
             }
@@ -175,7 +191,7 @@ public final class IngestJobType implements JobType<IngestSpec> {
     @Override
     public Conclusion conclude(IngestSpec spec, AttemptContext attempt, Conclusion run) throws IOException {
         try {
-            return Concluder.conclude(spec, attempt, run);
+            return new Concluder(spec, attempt).conclude(run, settings.maxFiles(), () -> accessFor(spec));
         } catch (TaskException e) {
             throw asJobException(e);
         } catch (IOException e) {
@@ -186,9 +202,24 @@ public final class IngestJobType implements JobType<IngestSpec> {
         }
     }
 
-    /** Each file was published by its task, as soon as it was whole. */
+    /** Each file was published by its task, as soon as it was whole. What is left is to make the files this job's. */
     @Override
-    public void publish(IngestSpec spec, AttemptContext attempt, Outcome outcome) {}
+    public void publish(IngestSpec spec, AttemptContext attempt, Outcome outcome) throws IOException {
+        Mirror mirror = Mirror.at(new Path(new Handover(attempt.folder()).order().output), attempt.conf());
+        Optional<String> deed = Manifest.deedIn(
+                mirror,
+                Manifest.path(mirror, attempt.job(), attempt.job().attempts().size()));
+        if (deed.isPresent() && !Ownership.seal(mirror, deed.get())) {
+            throw new JobException(
+                    ErrorCode.INPUT_NOT_FOUND,
+                    "The record of this job's files has gone from " + Texts.quote(Location.of(mirror.ownFolder()))
+                            + ". What was copied stays, and passes to the next ingest that succeeds. Rerun this one.");
+        }
+    }
+
+    private ServerAccess accessFor(IngestSpec spec) {
+        return servers.access(requireNonNull(spec.server()), settings.maxFiles());
+    }
 
     static JobException asJobException(TaskException e) {
         return new JobException(ErrorCode.valueOf(e.code()), String.valueOf(e.getMessage()), e);

@@ -5,14 +5,19 @@ import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import io.smallrye.config.WithName;
+import java.time.ZoneId;
 
-/** The size of ingest jobs. */
+/** The settings of ingest jobs, whatever their server. */
 @ConfigMapping(prefix = "bobbin")
 public interface IngestSettings extends LocalLimit {
     /** The most files and folders that one job selects, and that one folder may hold. Planning keeps them in memory. */
     @WithName("ingest.max-files")
     @WithDefault("500000")
     int maxFiles();
+
+    /** Of a date or a time that has no zone, in {@code modifiedSince} and {@code modifiedBefore}. */
+    @WithDefault("UTC")
+    ZoneId timeZone();
 
     /** A job gets one more task for each such amount of work. */
     @WithName("ingest.bytes-per-task")

@@ -3,7 +3,10 @@ package dev.bobbin.jobtype.ingest;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.hadoop.Location;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.Json;
 import dev.bobbin.tasks.protocol.AfterCopy;
 import java.time.Duration;
 import java.util.List;
@@ -25,7 +28,41 @@ public record IngestSpec(
         @Nullable Long maxBytesPerSecond,
         @Nullable AfterCopy afterCopy,
         @Nullable String moveTo,
-        @Nullable Boolean dryRun) {
+        @Nullable Boolean dryRun,
+        @Nullable String marker,
+        @Nullable String modifiedSince,
+        @Nullable String modifiedBefore,
+        @Nullable Boolean followLinks,
+        @Nullable Integer minFiles) {
+    private static final Duration AGE_FOR_REMOVAL = Duration.ofMinutes(5);
+
+    static IngestSpec of(JobState ingest) {
+        return Json.MAPPER.convertValue(ingest.request().spec(), IngestSpec.class);
+    }
+
+    boolean removesSources() {
+        return afterCopy != AfterCopy.KEEP;
+    }
+
+    boolean isDryRun() {
+        return Boolean.TRUE.equals(dryRun);
+    }
+
+    /** The default goes by the request as it was sent, so that it also guards the rerun of a job from release 0.1.0. */
+    Duration minAgeOf(JsonNode asSent) {
+        if (asSent.hasNonNull("minAge")) {
+            return requireNonNull(minAge);
+        }
+        return removesSources() && marker == null ? AGE_FOR_REMOVAL : Duration.ZERO;
+    }
+
+    Markers markers() {
+        return new Markers(marker == null ? null : Marker.parse(marker));
+    }
+
+    int leastFiles() {
+        return requireNonNullElse(minFiles, 0);
+    }
 
     Location output() {
         return Location.parse(requireNonNull(outputPath));

@@ -1,79 +1,88 @@
 package dev.bobbin.jobtype.ingest;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.ErrorCode;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.bobbin.job.InputFrom;
 import dev.bobbin.job.JobException;
 import dev.bobbin.job.JobState;
-import dev.bobbin.job.JobStatus;
-import dev.bobbin.job.Texts;
+import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tasks.ingest.mirror.Mirror;
-import dev.bobbin.tasks.ingest.mirror.Receipts;
+import dev.bobbin.tasks.ingest.mirror.Records;
+import dev.bobbin.tasks.protocol.Copy;
 import dev.bobbin.tasks.protocol.TaskException;
 import java.io.IOException;
-import java.util.HashSet;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
-/** Tells other jobs which files an ingest job brought. */
+/** Gives another job exactly the files that an ingest brought, and holds them to that version while it reads them. */
 public final class IngestedFiles {
+    private static final String PINNED = "ingested";
+
     private IngestedFiles() {}
 
     /**
-     * The files that any attempt of these jobs copied, sorted, each once. One that a manifest lists is named even if it
-     * has been deleted since, so that its reader fails rather than misses it.
+     * Returns the files, sorted, and notes in the reader's folder how each one is now.
      *
-     * @param runs from {@link AttemptContext#runsOf}
-     * @throws JobException if a run is not an ingest job, or a successful one's manifest is gone
+     * @param runs from {@link dev.bobbin.jobtype.AttemptContext#runsOf}; the last has succeeded
+     * @throws JobException if a file or the manifest is gone, or a file is no longer the version that was brought
      */
-    public static List<Path> broughtBy(List<JobState> runs, Configuration conf) throws IOException {
-        Set<Path> files = new TreeSet<>();
-        for (JobState run : runs) {
-            if (!IngestJobType.NAME.equals(run.submission().type())) {
-                throw JobException.invalid("The job " + Texts.quote(run.id()) + " is not an " + IngestJobType.NAME
-                        + " job. Name one in inputFrom, or use inputPaths with after.");
-            }
-            JsonNode spec = run.request().spec();
-            if (run.attempts().isEmpty() || spec.path("dryRun").asBoolean()) {
-                continue;
-            }
-            Mirror mirror =
-                    Mirror.at(Location.parse(spec.path("outputPath").asText()).toPath(), conf);
-            try {
-                for (String name : copiedBy(run, mirror)) {
-                    files.add(mirror.target(name));
-                }
-            } catch (TaskException e) {
-                throw IngestJobType.asJobException(e);
-            }
+    public static List<Path> pin(List<JobState> runs, Configuration conf, AttemptFolder reader) throws IOException {
+        JobState ingest = runs.get(runs.size() - 1);
+        InputFrom.refusalOf(ingest).ifPresent(error -> {
+            throw new JobException(error);
+        });
+        IngestSpec spec = IngestSpec.of(ingest);
+        if (spec.isDryRun()) {
+            return List.of();
         }
-        return List.copyOf(files);
+        Path output = spec.output().toPath();
+        Mirror mirror = Mirror.at(output, conf);
+        List<Copy> copies;
+        try {
+            copies = new BroughtCopies(mirror, runs).find();
+        } catch (TaskException e) {
+            throw IngestJobType.asJobException(e);
+        }
+        reader.write(PINNED + "/output", output.toUri().toString().getBytes(UTF_8));
+        Records.write(reader.fileSystem().create(reader.resolve(PINNED + "/copies")), out -> {
+            for (Copy copy : copies) {
+                Copy.write(copy, Records.next(out));
+            }
+        });
+        List<Path> files = new ArrayList<>();
+        for (Copy copy : copies) {
+            files.add(mirror.resolve(copy.target));
+        }
+        files.sort(Comparator.naturalOrder());
+        return files;
     }
 
-    private static Set<String> copiedBy(JobState run, Mirror mirror) throws IOException {
-        Set<String> names = new HashSet<>();
-        int attempts = run.attempts().size();
-        boolean succeeded = run.status() == JobStatus.SUCCEEDED;
-        for (int attempt = 1; attempt <= attempts; attempt++) {
-            Path manifest = Manifest.path(mirror, run, attempt);
-            if (mirror.status(manifest).isPresent()) {
-                names.addAll(Manifest.copied(mirror, manifest));
-            } else if (succeeded && attempt == attempts) {
-                throw new JobException(
-                        ErrorCode.INPUT_NOT_FOUND,
-                        "The manifest " + Texts.quote(manifest) + " of " + Texts.quote(run.id())
-                                + " is gone. Restore it, or name the files in inputPaths.");
-            }
+    /** Call it after reading. A file's time only moves forward, so one that is still as it was has been so throughout. */
+    public static void checkUnchanged(Configuration conf, AttemptFolder reader) throws IOException {
+        if (reader.list(PINNED).isEmpty()) {
+            return;
         }
-        if (attempts > 1 || !succeeded) {
-            // An attempt that was killed has no manifest, but every file that it landed has a receipt.
-            names.addAll(new Receipts(mirror)
-                    .landedBy(Set.of(Manifest.runOf(run)), name -> !names.contains(name))
-                    .keySet());
+        String output = new String(reader.read(PINNED + "/output"), UTF_8);
+        Mirror mirror = Mirror.at(new Path(URI.create(output)), conf);
+        Map<String, Copy> pinned = new HashMap<>();
+        Records.read(reader.fileSystem().open(reader.resolve(PINNED + "/copies")), (in, version) -> {
+            Copy copy = requireNonNull(Copy.read(in));
+            pinned.put(copy.target, copy);
+        });
+        Map<String, Copy> now = mirror.copiesAt(pinned.keySet());
+        List<String> changed = pinned.values().stream()
+                .filter(copy -> !copy.equals(now.get(copy.target)))
+                .map(copy -> copy.target)
+                .toList();
+        if (!changed.isEmpty()) {
+            throw BroughtCopies.notAsBrought(mirror, changed, "while this job ran");
         }
-        return names;
     }
 }

@@ -12,77 +12,48 @@ import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.JobException;
 import dev.bobbin.job.JobState;
 import dev.bobbin.job.Json;
-import dev.bobbin.tasks.ingest.Handover;
 import dev.bobbin.tasks.ingest.mirror.Mirror;
-import dev.bobbin.tasks.ingest.mirror.TargetNames;
-import dev.bobbin.tasks.ingest.remote.RemoteEntry;
-import dev.bobbin.tasks.ingest.remote.RemotePaths;
-import dev.bobbin.tasks.protocol.IngestFile;
 import dev.bobbin.tasks.protocol.IngestOrder;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON account of one attempt, with a line for each file. It is written and read as a stream. */
 final class Manifest {
-    private static final int VERSION = 1;
-    private static final DateTimeFormatter STAMP =
-            DateTimeFormatter.ofPattern("uuuuMMdd_HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final int VERSION = 2;
 
-    /** The {@code target} is relative to the output folder. */
-    record Entry(
-            String source,
-            @Nullable String target,
-            long size,
-            @Nullable Instant time,
-            @Nullable String checksum,
-            String outcome,
-            @Nullable String note) {
-
-        static Entry of(IngestFile file, String root) {
-            boolean pending = file.outcome() == IngestFile.Outcome.PENDING;
-            return new Entry(
-                    RemotePaths.join(root, file.name()),
-                    file.isInOutput() || pending ? TargetNames.escape(file.name()) : null,
-                    file.size(),
-                    file.time() == RemoteEntry.UNKNOWN_TIME ? null : Instant.ofEpochMilli(file.time()),
-                    file.isInOutput() ? file.checksum() : null,
-                    file.outcome().name().toLowerCase(Locale.ROOT),
-                    file.note().isEmpty() ? null : file.note());
-        }
+    /** Receives the entries of a new manifest. */
+    interface Entries {
+        void add(ManifestEntry entry) throws IOException;
     }
 
-    /** Shows every file of an attempt to a visitor. */
+    /** Shows every file of an attempt. */
     interface Content {
-        void forEach(Handover.Visitor visitor) throws IOException;
+        void addTo(Entries entries) throws IOException;
+    }
+
+    private interface Reader<T> {
+        T read(ObjectNode header, JsonParser files) throws IOException;
     }
 
     private Manifest() {}
 
-    /** A job id alone can be used again once its job is forgotten. */
-    static String runOf(JobState job) {
-        return STAMP.format(job.submission().time()) + "_" + job.id();
-    }
-
     static Path path(Mirror mirror, JobState job, int attempt) {
         LocalDate day = LocalDate.ofInstant(job.submission().time(), ZoneOffset.UTC);
-        return new Path(mirror.ownFolder(), "manifests/" + day + "/" + runOf(job) + "." + attempt + ".json");
+        return new Path(mirror.ownFolder(), "manifests/" + day + "/" + Runs.of(job) + "." + attempt + ".json");
     }
 
-    /** The manifest appears whole or not at all. */
-    static Path write(Mirror mirror, JobState job, IngestOrder order, Content files) throws IOException {
+    /** The manifest appears whole or not at all. One that names a deed stands, so that the two always agree. */
+    static void write(Mirror mirror, JobState job, IngestOrder order, @Nullable String deed, Content files)
+            throws IOException {
         Path temporary = new Path(new Path(order.scratch), UUID.randomUUID().toString());
-        mirror.makeFolder(temporary.getParent());
         try (JsonGenerator json =
                 Json.MAPPER.createGenerator(new BufferedOutputStream(mirror.create(temporary, true)))) {
             json.disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM).setPrettyPrinter(new LineForEachFile());
@@ -94,23 +65,50 @@ final class Manifest {
             json.writeStringField("sourcePath", order.root);
             json.writeStringField(
                     "outputPath", Location.of(new Path(order.output)).toString());
+            if (deed != null) {
+                json.writeStringField("deed", deed);
+            }
             json.writeArrayFieldStart("files");
-            files.forEach(file -> json.writeObject(Entry.of(file, order.root)));
+            files.addTo(json::writeObject);
             json.writeEndArray();
             json.writeEndObject();
             json.writeRaw('\n');
         }
         Path manifest = path(mirror, job, job.attempts().size());
         mirror.makeFolder(manifest.getParent());
-        if (!mirror.place(temporary, manifest)) {
+        if (!mirror.place(temporary, manifest) && deedIn(mirror, manifest).isEmpty()) {
             mirror.replace(temporary, manifest);
         }
-        return manifest;
     }
 
-    /** The source names, relative to the source folder, of the files that the attempt copied. */
-    static List<String> copied(Mirror mirror, Path manifest) throws IOException {
-        List<String> names = new ArrayList<>();
+    /** Empty if there is no such manifest, if its attempt failed, or if it is of version 1. */
+    static Optional<String> deedIn(Mirror mirror, Path manifest) throws IOException {
+        return mirror.status(manifest).isEmpty()
+                ? Optional.empty()
+                : read(
+                        mirror,
+                        manifest,
+                        (header, files) ->
+                                Optional.ofNullable(header.path("deed").textValue()));
+    }
+
+    /** Shows the files that the attempt copied or inherited, and returns the manifest's version. */
+    static int readBrought(Mirror mirror, Path manifest, Consumer<ManifestEntry> visitor) throws IOException {
+        return read(mirror, manifest, (header, files) -> {
+            while (files.nextToken() == JsonToken.START_OBJECT) {
+                ManifestEntry entry = files.readValueAs(ManifestEntry.class);
+                if (entry.wasBrought() && (entry.target() == null || entry.checksum() == null)) {
+                    throw unreadable(manifest, "an entry lacks its target or its checksum", null);
+                }
+                if (entry.wasBrought()) {
+                    visitor.accept(entry);
+                }
+            }
+            return header.path("version").asInt();
+        });
+    }
+
+    private static <T> T read(Mirror mirror, Path manifest, Reader<T> reader) throws IOException {
         try (JsonParser json =
                 Json.MAPPER.createParser((InputStream) mirror.fileSystem().open(manifest))) {
             ObjectNode header = Json.MAPPER.createObjectNode();
@@ -121,21 +119,14 @@ final class Manifest {
                 json.nextToken();
                 header.set(field, json.<JsonNode>readValueAsTree());
             }
-            if (header.path("version").asInt() != VERSION || json.nextToken() != JsonToken.START_ARRAY) {
-                throw unreadable(manifest, "it is not a manifest of version " + VERSION, null);
+            int version = header.path("version").asInt();
+            if (version < 1 || version > VERSION || json.nextToken() != JsonToken.START_ARRAY) {
+                throw unreadable(manifest, "it is not a manifest of version 1 to " + VERSION, null);
             }
-            int prefix =
-                    RemotePaths.join(header.path("sourcePath").asText(), "x").length() - 1;
-            while (json.nextToken() == JsonToken.START_OBJECT) {
-                Entry entry = json.readValueAs(Entry.class);
-                if ("copied".equals(entry.outcome())) {
-                    names.add(entry.source().substring(prefix));
-                }
-            }
+            return reader.read(header, json);
         } catch (JsonProcessingException e) {
             throw unreadable(manifest, e.getOriginalMessage(), e);
         }
-        return names;
     }
 
     private static JobException unreadable(Path manifest, String why, @Nullable Throwable cause) {

@@ -18,25 +18,22 @@ import dev.bobbin.tasks.ingest.Handover;
 import dev.bobbin.tasks.ingest.IngestMapper;
 import dev.bobbin.tasks.ingest.Share;
 import dev.bobbin.tasks.ingest.mirror.Mirror;
-import dev.bobbin.tasks.ingest.mirror.Receipts;
 import dev.bobbin.tasks.ingest.mirror.Survey;
 import dev.bobbin.tasks.ingest.remote.Connections;
 import dev.bobbin.tasks.ingest.remote.Patience;
-import dev.bobbin.tasks.ingest.remote.RemoteEntry;
+import dev.bobbin.tasks.ingest.remote.RemoteException;
 import dev.bobbin.tasks.ingest.remote.RemoteServer;
 import dev.bobbin.tasks.ingest.remote.ServerAccess;
-import dev.bobbin.tasks.protocol.AfterCopy;
 import dev.bobbin.tasks.protocol.IngestFile;
 import dev.bobbin.tasks.protocol.IngestFile.Outcome;
 import dev.bobbin.tasks.protocol.IngestOrder;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -44,11 +41,13 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 
-/** Lists the source, compares it with the output and shares out what is left to do. It changes neither. */
+/** Lists the source, compares it with the output and shares out what is left to do. */
 final class Planner {
     static final String TASKS = "tasks";
     static final String FILES_TOTAL = "FILES_TOTAL";
     static final String BYTES_TOTAL = "BYTES_TOTAL";
+    static final String FILES_WATCHED = "FILES_WATCHED";
+    static final String WARNINGS = "warnings";
 
     // Planning holds one of the dispatcher's threads: a longer outage is left to the job's next attempt.
     private static final Duration PATIENCE = Duration.ofSeconds(10);
@@ -69,7 +68,7 @@ final class Planner {
     }
 
     /** Everything that the request selects, with what it is to become. */
-    record Work(IngestOrder order, List<IngestFile> files) {
+    record Work(IngestOrder order, List<IngestFile> files, Markers markers, List<String> warnings) {
         long bytesToCopy() {
             return pending().mapToLong(IngestFile::size).sum();
         }
@@ -79,75 +78,51 @@ final class Planner {
         }
     }
 
-    Work findWork() throws IOException, InterruptedException {
+    /** For the service's own calls. */
+    static Connections connect(ServerAccess access, int connections) throws RemoteException {
+        Duration patience = Collections.min(List.of(PATIENCE, access.retryFor()));
+        return new Connections(Connectors.to(access), connections, Patience.forFirstLogin(access, patience));
+    }
+
+    Work findWork(ServerSettings.Server server, TimeWindow window) throws IOException, InterruptedException {
         if (mirror.status(output.toPath()).filter(FileStatus::isFile).isPresent()) {
             throw new JobException(
                     ErrorCode.OUTPUT_EXISTS, Texts.quote(output) + " is a file. Name a folder in outputPath.");
         }
-        Work work = list();
-        deferYoung(work);
-        new Survey(mirror, work.order()).judge(work.files());
-        if (attempt.job().attempts().size() > 1) {
-            addEarlierCopies(work);
-        }
-        return work;
-    }
-
-    private Work list() throws IOException, InterruptedException {
-        Duration patience = Collections.min(List.of(PATIENCE, access.retryFor()));
-        try (Connections connections =
-                new Connections(Connectors.to(access), spec.connections(), Patience.forFirstLogin(access, patience))) {
-            String home = connections.use(RemoteServer::home);
-            String root = SourcePath.absolute(requireNonNull(spec.sourcePath()), home);
-            String moveTo = spec.moveTo() == null ? "" : SourcePath.absolute(spec.moveTo(), home);
-            SourceWalk.Tree tree =
-                    new SourceWalk(connections, access, spec.selection(), root, moveTo).walk(spec.connections());
-            if (moveTo.equals(tree.root())) {
-                throw JobException.invalid("moveTo is the folder that the files are in. Name another.");
-            }
-            IngestOrder order = new IngestOrder(
-                    Manifest.runOf(attempt.job()),
-                    requireNonNull(spec.server()),
-                    tree.root(),
-                    output.toPath().toUri(),
-                    attempt.reserveScratch(mirror.ownFolder()).toUri(),
-                    Boolean.TRUE.equals(spec.overwrite()),
-                    requireNonNull(spec.afterCopy()),
-                    moveTo,
-                    System.currentTimeMillis());
-            return new Work(order, tree.files());
+        try (Connections connections = connect(access, spec.connections())) {
+            Work work = list(connections);
+            ClockProbe probe = new ClockProbe(connections, work.order.root, work.warnings::add);
+            Sieve sieve = new Sieve(spec, attempt.job(), server, probe, work.markers, work.warnings::add);
+            sieve.dropOutside(window, work.files);
+            new Survey(mirror, work.order, new Runs(attempt.jobs())::removedItsSources).judge(work.files);
+            sieve.holdBackUnfinished(work.files);
+            return work;
         }
     }
 
-    private void deferYoung(Work work) {
-        Duration minAge = requireNonNullElse(spec.minAge(), Duration.ZERO);
-        long newest = work.order().listedAt - minAge.toMillis();
-        work.files().replaceAll(file -> {
-            if (minAge.isZero() || file.outcome() != Outcome.PENDING) {
-                return file;
-            }
-            if (file.time() == RemoteEntry.UNKNOWN_TIME) {
-                return file.failed(IngestFile.Fault.PERMANENT, "The server does not give its time. Leave out minAge.");
-            }
-            return file.time() > newest ? file.deferred("It is younger than minAge.") : file;
-        });
-    }
-
-    /** An earlier attempt may have copied files and removed their sources. They belong in this job's result. */
-    private void addEarlierCopies(Work work) throws IOException {
-        Set<String> listed = work.files().stream().map(IngestFile::name).collect(Collectors.toSet());
-        new Receipts(mirror)
-                .landedBy(Set.of(work.order().run), name -> !listed.contains(name))
-                .values()
-                .forEach(file ->
-                        work.files().add(file.as(Outcome.COPIED, IngestFile.Fault.NONE, Report.EARLIER_ATTEMPT)));
+    private Work list(Connections connections) throws IOException, InterruptedException {
+        String home = connections.use(RemoteServer::home);
+        String root = SourcePath.absolute(requireNonNull(spec.sourcePath()), home);
+        String moveTo = spec.moveTo() == null ? "" : SourcePath.absolute(spec.moveTo(), home);
+        SourceWalk.Tree tree = new SourceWalk(connections, access, spec, root, moveTo).walk(spec.connections());
+        if (moveTo.equals(tree.root())) {
+            throw JobException.invalid("moveTo is the folder that the files are in. Name another.");
+        }
+        IngestOrder order = new IngestOrder(
+                Runs.of(attempt.job()),
+                requireNonNull(spec.server()),
+                tree.root(),
+                output.toPath().toUri(),
+                attempt.reserveScratch(mirror.ownFolder()).toUri(),
+                Boolean.TRUE.equals(spec.overwrite()),
+                requireNonNull(spec.afterCopy()),
+                moveTo,
+                System.currentTimeMillis());
+        return new Work(order, tree.files(), tree.markers(), new ArrayList<>());
     }
 
     Plan setUp(Work work, Job job, IngestSettings settings, Set<TaskLibrary> libraries) throws IOException {
-        boolean releases = work.order().afterCopy != AfterCopy.KEEP;
-        Predicate<IngestFile> needsTask = file -> file.outcome() == Outcome.PENDING
-                || (releases && file.isInOutput() && file.note().isEmpty());
-        List<IngestFile> shared = work.files().stream().filter(needsTask).toList();
+        List<IngestFile> shared = work.pending().toList();
         List<Share> shares = Shares.of(
                 shared,
                 attempt.engine() == EngineKind.LOCAL
@@ -155,13 +130,23 @@ final class Planner {
                         : settings.bytesPerTask().asLongValue(),
                 spec.connections(),
                 requireNonNullElse(spec.maxBytesPerSecond(), 0L));
-        List<IngestFile> settled =
-                work.files().stream().filter(needsTask.negate()).toList();
-        new Handover(attempt.folder()).writePlan(work.order(), settled, shares);
+        List<IngestFile> settled = work.files().stream()
+                .filter(file -> file.outcome() != Outcome.PENDING)
+                .toList();
+        Handover handover = new Handover(attempt.folder());
+        handover.writePlan(work.order(), settled, shares);
+        if (spec.marker() != null && spec.removesSources()) {
+            handover.writeMarkers(work.markers().unneeded());
+        }
         Map<String, String> notes = Map.of(
                 TASKS, String.valueOf(shares.size()),
                 FILES_TOTAL, String.valueOf(work.pending().count()),
-                BYTES_TOTAL, String.valueOf(work.bytesToCopy()));
+                BYTES_TOTAL, String.valueOf(work.bytesToCopy()),
+                FILES_WATCHED,
+                        String.valueOf(work.pending()
+                                .filter(file -> file.watchMillis() > 0)
+                                .count()),
+                WARNINGS, String.join("\n", work.warnings()));
         if (shares.isEmpty()) {
             return new Plan.Idle(notes);
         }

@@ -32,6 +32,13 @@ final class Selection {
                 && (include.isEmpty() || include.stream().anyMatch(glob -> glob.reach(names) == Reach.MATCHED));
     }
 
+    /** Whether it has an uploader's temporary name that no glob in {@code include} asks for, as {@code *.tmp} would. */
+    boolean looksUnfinished(String path) {
+        return TemporaryNames.blanked(path)
+                .filter(blanked -> include.stream().noneMatch(glob -> glob.matches(path) && !glob.matches(blanked)))
+                .isPresent();
+    }
+
     boolean entersFolder(String path) {
         List<String> names = Splitter.on('/').splitToList(path);
         return exclude.stream().noneMatch(glob -> glob.reach(names) == Reach.MATCHED)
@@ -73,6 +80,10 @@ final class Selection {
 
     /** An empty step is {@code **}: any number of folders. */
     private record Glob(List<Optional<GlobPattern>> steps) {
+        boolean matches(String path) {
+            return reach(Splitter.on('/').splitToList(path)) == Reach.MATCHED;
+        }
+
         /** Follows all ways of matching at once, so that no glob takes more than steps times names. */
         Reach reach(List<String> names) {
             BitSet at = new BitSet();

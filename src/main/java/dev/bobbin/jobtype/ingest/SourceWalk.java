@@ -37,18 +37,21 @@ final class SourceWalk {
     private static final int LOOP_PROOF = 4;
 
     /** File names are relative to the absolute {@code root}. */
-    record Tree(String root, List<IngestFile> files) {}
+    record Tree(String root, List<IngestFile> files, Markers markers) {}
 
-    private record Folder(String name, int depth, @Nullable Listed parent) {}
+    private record Folder(String name, int depth, @Nullable Listed parent, boolean behindLink) {}
 
     /** A folder above others, with a hash of its entries. */
     private record Listed(Folder folder, long content) {}
 
-    private record Listing(Listed listed, List<RemoteEntry> entries, Optional<IngestFile> instead) {}
+    private record Listing(
+            Listed listed, List<RemoteEntry> entries, Set<String> linkedFolders, Optional<IngestFile> instead) {}
 
     private final Connections connections;
     private final ServerAccess access;
     private final Selection selection;
+    private final Markers markers;
+    private final boolean followsLinks;
     private final String root;
     private final String moveTo;
     private final int maxFiles;
@@ -56,10 +59,12 @@ final class SourceWalk {
     private final Deque<Folder> unlisted = new ArrayDeque<>();
     private int folders;
 
-    SourceWalk(Connections connections, ServerAccess access, Selection selection, String root, String moveTo) {
+    SourceWalk(Connections connections, ServerAccess access, IngestSpec spec, String root, String moveTo) {
         this.connections = connections;
         this.access = access;
-        this.selection = selection;
+        this.selection = spec.selection();
+        this.markers = spec.markers();
+        this.followsLinks = Boolean.TRUE.equals(spec.followLinks());
         this.root = root;
         this.moveTo = moveTo;
         this.maxFiles = Integer.parseInt(access.get(ServerAccess.Setting.MAX_ENTRIES));
@@ -67,7 +72,7 @@ final class SourceWalk {
 
     Tree walk(int parallelism) throws RemoteException, InterruptedException {
         try {
-            take(list(new Folder("", 0, null)));
+            take(withLinks(list(new Folder("", 0, null, false))));
         } catch (RemoteException e) {
             return singleFile(e);
         }
@@ -87,7 +92,7 @@ final class SourceWalk {
         } finally {
             threads.shutdownNow();
         }
-        return new Tree(root, files);
+        return new Tree(root, files, markers);
     }
 
     private Tree singleFile(RemoteException refusal) throws RemoteException, InterruptedException {
@@ -102,8 +107,20 @@ final class SourceWalk {
         if (entry.get().kind() != Kind.FILE) {
             throw RemoteException.permanent(message);
         }
-        takeEntry(RemotePaths.name(root), entry.get());
-        return new Tree(RemotePaths.parent(root), files);
+        String folder = RemotePaths.parent(root);
+        String name = RemotePaths.name(root);
+        // Whoever names the file means it, whatever it is called.
+        files.add(new IngestFile(name, entry.get().size(), entry.get().time()));
+        for (String marker : markers.pathsFor(name)) {
+            String path = RemotePaths.join(folder, marker);
+            RemoteEntry found =
+                    connections.use(server -> server.stat(List.of(path))).get(path);
+            if (found != null) {
+                markers.add(new IngestFile(marker, found.size(), found.time()));
+            }
+        }
+        markers.keepShared(name);
+        return new Tree(folder, files, markers);
     }
 
     private Optional<RemoteEntry> describeRoot() throws RemoteException, InterruptedException {
@@ -127,24 +144,34 @@ final class SourceWalk {
         try {
             Listing listing = list(folder);
             if (!isLoop(listing.listed())) {
-                return listing;
+                return withLinks(listing);
             }
             instead = entry.as(Outcome.IGNORED, Fault.NONE, "It is a link to a folder above it.");
         } catch (RemoteException e) {
             instead =
                     entry.failed(e.isPassing() ? Fault.PASSING : Fault.PERMANENT, "Cannot list it. " + e.getMessage());
         }
-        return new Listing(new Listed(folder, 0), List.of(), Optional.of(instead));
+        return new Listing(new Listed(folder, 0), List.of(), Set.of(), Optional.of(instead));
     }
 
     private Listing list(Folder folder) throws RemoteException, InterruptedException {
         List<RemoteEntry> entries = connections.use(server -> server.list(RemotePaths.join(root, folder.name())));
+        entries.removeIf(entry -> entry.name().equals(ClockProbe.NAME));
         long content = entries.stream()
                 .mapToLong(entry -> Hashing.farmHashFingerprint64()
                         .hashString(entry.name(), UTF_8)
                         .asLong())
                 .sum();
-        return new Listing(new Listed(folder, content), entries, Optional.empty());
+        return new Listing(new Listed(folder, content), entries, Set.of(), Optional.empty());
+    }
+
+    private Listing withLinks(Listing listing) throws RemoteException, InterruptedException {
+        if (!followsLinks) {
+            return listing;
+        }
+        Links.Followed followed = Links.follow(
+                connections, RemotePaths.join(root, listing.listed().folder().name()), listing.entries());
+        return new Listing(listing.listed(), followed.entries(), followed.folders(), Optional.empty());
     }
 
     /**
@@ -160,7 +187,7 @@ final class SourceWalk {
                 String start = above.folder().name();
                 String lap = start.isEmpty() ? "/" + name : name.substring(start.length());
                 try {
-                    if (list(new Folder(name + lap.repeat(LOOP_PROOF), 0, null))
+                    if (list(new Folder(name + lap.repeat(LOOP_PROOF), 0, null, false))
                                     .listed()
                                     .content()
                             == listed.content()) {
@@ -187,19 +214,27 @@ final class SourceWalk {
             if (!seen.add(entry.name()) && flaw.isEmpty()) {
                 continue;
             }
-            if (entry.kind() != Kind.GARBLED && !isWanted(entry, name)) {
-                continue;
-            }
-            if (flaw.isPresent()) {
+            boolean isMarker = entry.kind() == Kind.FILE && flaw.isEmpty() && markers.isMarker(name);
+            if (isMarker) {
+                markers.add(fileOf(name, entry, folder));
+            } else if (entry.kind() != Kind.GARBLED && !isWanted(entry, name)) {
+                if (!RemotePaths.join(root, name).equals(moveTo)) {
+                    markers.keepFor(name);
+                }
+            } else if (flaw.isPresent()) {
                 files.add(
                         new IngestFile(Texts.cap(name, MAX_PATH), 0, entry.time()).failed(Fault.PERMANENT, flaw.get()));
             } else if (entry.kind() == Kind.FOLDER) {
-                unlisted.push(new Folder(name, folder.depth() + 1, listing.listed()));
+                unlisted.push(new Folder(
+                        name,
+                        folder.depth() + 1,
+                        listing.listed(),
+                        folder.behindLink() || listing.linkedFolders().contains(entry.name())));
                 folders++;
             } else {
-                takeEntry(name, entry);
+                files.add(judged(fileOf(name, entry, folder), entry.kind()));
             }
-            if (files.size() + folders > maxFiles) {
+            if (files.size() + markers.size() + folders > maxFiles) {
                 throw new JobException(
                         ErrorCode.INPUT_TOO_LARGE,
                         Texts.quote(root) + " has more than " + maxFiles
@@ -214,10 +249,21 @@ final class SourceWalk {
                 : selection.takesFile(name);
     }
 
-    private void takeEntry(String name, RemoteEntry entry) {
+    private static IngestFile fileOf(String name, RemoteEntry entry, Folder folder) {
         IngestFile file = new IngestFile(name, entry.kind() == Kind.FILE ? entry.size() : 0, entry.time());
-        String why = entry.kind() == Kind.LINK ? "It is a link." : "It is not a regular file.";
-        files.add(entry.kind() == Kind.FILE ? file : file.as(Outcome.IGNORED, Fault.NONE, why));
+        return folder.behindLink() ? file.behindLink() : file;
+    }
+
+    private IngestFile judged(IngestFile file, Kind kind) {
+        if (kind == Kind.FILE) {
+            return selection.looksUnfinished(file.name())
+                    ? file.deferred("Its name is that of an unfinished upload. If it is data, name it in include.")
+                    : file;
+        }
+        String link = followsLinks
+                ? "It is a link that leads to nothing that can be read."
+                : "It is a link. Set followLinks to copy what it leads to.";
+        return file.as(Outcome.IGNORED, Fault.NONE, kind == Kind.LINK ? link : "It is not a regular file.");
     }
 
     private Optional<String> flaw(RemoteEntry entry, String name, int depth) {

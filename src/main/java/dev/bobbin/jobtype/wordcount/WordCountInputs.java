@@ -67,9 +67,16 @@ public final class WordCountInputs {
                     "The job " + Texts.quote(source) + " ended too long ago to be remembered."
                             + " Name its files in inputPaths.");
         }
-        return IngestedFiles.broughtBy(runs, attempt.conf()).stream()
+        return IngestedFiles.pin(runs, attempt.conf(), attempt.folder()).stream()
                 .map(Location::of)
                 .toList();
+    }
+
+    /** Call it once the files have been read. */
+    void checkUnchanged(WordCountSpec spec, AttemptContext attempt) throws IOException {
+        if (spec.inputFrom() != null) {
+            IngestedFiles.checkUnchanged(attempt.conf(), attempt.folder());
+        }
     }
 
     private void checkLocalLimit(List<Entry> files) {

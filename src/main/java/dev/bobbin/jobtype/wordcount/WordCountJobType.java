@@ -100,6 +100,7 @@ public final class WordCountJobType implements JobType<WordCountSpec> {
         if (run.failure() != null) {
             return run;
         }
+        inputs.checkUnchanged(spec, attempt);
         Map<String, Long> counters = new TreeMap<>(run.outcome().counters());
         CountingSummary summary = counting.summarize(attempt, counters);
         // Hadoop keeps this counter only for its own input formats.

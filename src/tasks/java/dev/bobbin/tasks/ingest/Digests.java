@@ -2,14 +2,19 @@ package dev.bobbin.tasks.ingest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.Locale;
+import java.util.zip.CheckedInputStream;
+import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.util.StringUtils;
 
 /** Checksums, in the form that servers and manifests have them. */
-final class Digests {
+public final class Digests {
     static final String CRC32 = "CRC32";
 
     // CRC-32's polynomial, with x^0 in the highest bit.
@@ -28,6 +33,24 @@ final class Digests {
 
     static String finish(MessageDigest digest) {
         return StringUtils.byteToHexString(digest.digest());
+    }
+
+    /** Reads the stream to its end. */
+    static String of(InputStream in, String algorithm) throws IOException {
+        if (algorithm.equals(CRC32)) {
+            CheckedInputStream checked = new CheckedInputStream(in, new java.util.zip.CRC32());
+            IOUtils.consume(checked);
+            return String.format("%08x", checked.getChecksum().getValue());
+        }
+        MessageDigest digest = start(algorithm);
+        IOUtils.consume(new DigestInputStream(in, digest));
+        return finish(digest);
+    }
+
+    /** Whether the stream has the bytes that a manifest's checksum stands for. */
+    public static boolean matches(InputStream in, String labelled) throws IOException {
+        String algorithm = labelled.split(":", 2)[0].toUpperCase(Locale.ROOT).replace("SHA", "SHA-");
+        return labelled(algorithm, of(in, algorithm)).equals(labelled);
     }
 
     /** A short name, fit for any file system, that no other text has. */

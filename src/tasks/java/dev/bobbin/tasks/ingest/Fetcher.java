@@ -3,6 +3,7 @@ package dev.bobbin.tasks.ingest;
 import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.tasks.ingest.remote.Connections;
+import dev.bobbin.tasks.ingest.remote.RemoteEntry;
 import dev.bobbin.tasks.ingest.remote.RemoteException;
 import dev.bobbin.tasks.ingest.remote.RemoteServer;
 import dev.bobbin.tasks.protocol.IngestFile;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class Fetcher {
     // Servers give times to the second: a file is read only once a further write would have to change its time.
     private static final long SETTLE_MILLIS = 2_000;
+    private static final long QUARTER_HOUR_MILLIS = TimeUnit.MINUTES.toMillis(15);
+    private static final long WESTMOST_ZONE_MILLIS = TimeUnit.HOURS.toMillis(12);
 
     private final IngestOrder order;
     private final Connections connections;
@@ -28,18 +31,22 @@ final class Fetcher {
     private final Staging staging;
     private final Meter meter;
     private final @Nullable String serverAlgorithm;
+    // A watch is timed from here, not from the listing, because the service's clock is not this node's.
+    private final long startNanos;
 
     Fetcher(
             IngestOrder order,
             Connections connections,
             Staging staging,
             Meter meter,
-            @Nullable String serverAlgorithm) {
+            @Nullable String serverAlgorithm,
+            long startNanos) {
         this.order = order;
         this.connections = connections;
         this.source = new Source(order, connections);
         this.staging = staging;
         this.meter = meter;
+        this.startNanos = startNanos;
         this.serverAlgorithm = serverAlgorithm;
     }
 
@@ -78,8 +85,14 @@ final class Fetcher {
     }
 
     private void awaitSettled(IngestFile file) throws InterruptedException {
-        if (file.time() > order.listedAt - SETTLE_MILLIS) {
-            long left = Math.min(file.time(), order.listedAt) + SETTLE_MILLIS - System.currentTimeMillis();
+        TimeUnit.NANOSECONDS.sleep(startNanos + TimeUnit.MILLISECONDS.toNanos(file.watchMillis()) - System.nanoTime());
+        long age = file.time() == RemoteEntry.UNKNOWN_TIME ? Long.MAX_VALUE : order.listedAt - file.time();
+        // The time may be local to any zone, and zones differ by quarters of an hour.
+        if (age > 0 && age <= WESTMOST_ZONE_MILLIS + SETTLE_MILLIS) {
+            age %= QUARTER_HOUR_MILLIS;
+        }
+        if (age < SETTLE_MILLIS) {
+            long left = order.listedAt - Math.max(0, age) + SETTLE_MILLIS - System.currentTimeMillis();
             TimeUnit.MILLISECONDS.sleep(Math.min(left, SETTLE_MILLIS));
         }
     }
@@ -126,7 +139,7 @@ final class Fetcher {
         }
         String ours = algorithm.equals(Digests.CRC32)
                 ? crc
-                : Digests.finish(digest == null ? readBack(file, algorithm) : digest);
+                : digest == null ? readBack(file, algorithm) : Digests.finish(digest);
         return ours.equals(theirs.get())
                 ? file.withChecksum(Digests.labelled(algorithm, ours))
                 : file.failed(
@@ -136,14 +149,9 @@ final class Fetcher {
     }
 
     /** Unlike a CRC, a digest cannot be put together from those of the ranges. */
-    private MessageDigest readBack(IngestFile file, String algorithm) throws IOException {
-        MessageDigest digest = Digests.start(algorithm);
+    private String readBack(IngestFile file, String algorithm) throws IOException {
         try (InputStream in = staging.mirror.fileSystem().open(staging.of(file))) {
-            byte[] buffer = new byte[64 * 1024];
-            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-                digest.update(buffer, 0, count);
-            }
+            return Digests.of(in, algorithm);
         }
-        return digest;
     }
 }

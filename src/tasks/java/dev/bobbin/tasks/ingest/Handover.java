@@ -2,6 +2,7 @@ package dev.bobbin.tasks.ingest;
 
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tasks.ingest.mirror.Records;
+import dev.bobbin.tasks.ingest.mirror.TargetNames;
 import dev.bobbin.tasks.protocol.IngestFile;
 import dev.bobbin.tasks.protocol.IngestOrder;
 import java.io.ByteArrayInputStream;
@@ -19,6 +20,7 @@ import org.apache.hadoop.fs.Path;
 public final class Handover {
     private static final String ORDER = "ingest/order";
     private static final String SETTLED = "ingest/settled";
+    private static final String MARKERS = "ingest/markers";
     private static final String SHARES = "ingest/shares";
     private static final String RESULTS = "ingest/results";
 
@@ -45,6 +47,15 @@ public final class Handover {
         }
         write(SETTLED, settled);
         folder.write(ORDER, bytes.toByteArray());
+    }
+
+    /** The markers that are to be removed once the files that they cover have been. */
+    public void writeMarkers(Collection<IngestFile> markers) throws IOException {
+        write(MARKERS, markers);
+    }
+
+    public void readMarkers(Visitor visitor) throws IOException {
+        read(MARKERS, visitor);
     }
 
     public IngestOrder order() throws IOException {
@@ -98,6 +109,15 @@ public final class Handover {
     }
 
     private void read(String name, Visitor visitor) throws IOException {
-        Records.read(folder.fileSystem().open(folder.resolve(name)), in -> visitor.visit(IngestFile.read(in)));
+        Records.read(folder.fileSystem().open(folder.resolve(name)), (in, version) -> {
+            if (version > 1) {
+                visitor.visit(IngestFile.read(in));
+                return;
+            }
+            // An attempt that began before an upgrade. Only its receipts say which copies it made.
+            IngestFile file = IngestFile.readStart(in);
+            in.skipBytes(2 * Long.BYTES);
+            visitor.visit(file.goingTo(TargetNames.escape(file.name()), null, false));
+        });
     }
 }

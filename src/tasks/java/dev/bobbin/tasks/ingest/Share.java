@@ -21,6 +21,6 @@ public final class Share {
 
     /** The work of copying a file, in bytes. */
     public static long weight(IngestFile file) {
-        return FILE_WEIGHT + (file.isInOutput() ? 0 : file.size());
+        return FILE_WEIGHT + file.size();
     }
 }

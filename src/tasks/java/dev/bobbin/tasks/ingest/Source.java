@@ -9,6 +9,7 @@ import dev.bobbin.tasks.protocol.AfterCopy;
 import dev.bobbin.tasks.protocol.IngestFile;
 import dev.bobbin.tasks.protocol.IngestFile.Fault;
 import dev.bobbin.tasks.protocol.IngestOrder;
+import dev.bobbin.tasks.protocol.Removal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,20 +17,23 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The files on the server: whether they have changed, and their removal once they are copied. */
-final class Source {
+public final class Source {
     static final String CHANGED = "It changed while it was being copied.";
 
     private final IngestOrder order;
     private final Connections connections;
+    private final Map<String, Predicate<String>> lastListings = new ConcurrentHashMap<>();
 
-    Source(IngestOrder order, Connections connections) {
+    public Source(IngestOrder order, Connections connections) {
         this.order = order;
         this.connections = connections;
     }
@@ -97,35 +101,68 @@ final class Source {
         return listed.test(RemotePaths.name(path));
     }
 
-    /** Applies {@code afterCopy} to a file whose copy is in the output. */
-    IngestFile release(IngestFile file) throws InterruptedException {
-        if (order.afterCopy == AfterCopy.KEEP) {
+    /** Applies {@code afterCopy} to a file that is as it was listed, and returns it with its {@link Removal}. */
+    public IngestFile release(IngestFile file) throws InterruptedException {
+        if (!order.removes(file)) {
             return file;
         }
+        RemoteException refusal;
         try {
-            return connections.use(server -> release(file, server));
+            Optional<IngestFile> found = connections.use(server -> release(file, server));
+            if (found.isPresent()) {
+                return found.get();
+            }
+            refusal = RemoteException.passing("The server lists it, but does not give its size and time.");
         } catch (RemoteException e) {
-            String verb = order.afterCopy == AfterCopy.DELETE ? "deleted" : "moved";
-            return file.as(file.outcome(), faultOf(e), "Copied, but not " + verb + " at the source. " + e.getMessage());
+            refusal = e;
         }
+        if (hasGone(path(file))) {
+            return file.as(file.outcome(), Fault.NONE, "It was no longer to be found at the source.")
+                    .withRemoval(Removal.DONE);
+        }
+        String verb = order.afterCopy == AfterCopy.DELETE ? "deleted" : "moved";
+        return file.as(
+                        file.outcome(),
+                        faultOf(refusal),
+                        "Copied, but not " + verb + " at the source. " + refusal.getMessage())
+                .withRemoval(refusal.isPassing() ? file.removal() : Removal.stayed(file.removal()));
     }
 
-    private IngestFile release(IngestFile file, RemoteServer server) throws IOException {
+    /** Empty if the server denies that the file is there. */
+    private Optional<IngestFile> release(IngestFile file, RemoteServer server) throws IOException {
         String destination = order.afterCopy == AfterCopy.MOVE ? freeDestination(file, server) : null;
         String path = path(file);
         RemoteEntry now = server.stat(Collections.singletonList(path)).get(path);
         if (now == null) {
-            return file.as(file.outcome(), Fault.NONE, "It was no longer to be found at the source.");
+            return Optional.empty();
         }
         if (differs(file, now)) {
-            return file.as(file.outcome(), Fault.NONE, "It changed after it was copied, and stays at the source.");
+            return Optional.of(
+                    file.as(file.outcome(), Fault.NONE, "It changed after it was copied, and stays at the source."));
         }
         if (destination == null) {
             server.delete(path);
         } else {
             server.move(path, destination);
         }
-        return file;
+        return Optional.of(file.withRemoval(Removal.DONE));
+    }
+
+    /** A folder is listed again only for a file that the server denies and that the last listing still had. */
+    private boolean hasGone(String path) throws InterruptedException {
+        try {
+            if (connections
+                    .use(server -> server.stat(Collections.singletonList(path)))
+                    .containsKey(path)) {
+                return false;
+            }
+        } catch (RemoteException e) {
+            return false;
+        }
+        if (isListed(path, lastListings)) {
+            lastListings.remove(RemotePaths.parent(path));
+        }
+        return !isListed(path, lastListings);
     }
 
     /** Yesterday's file of the same name must survive, and a rename would replace it on most servers. */

@@ -2,11 +2,15 @@ package dev.bobbin.tasks.ingest;
 
 import dev.bobbin.tasks.ingest.mirror.Mirror;
 import dev.bobbin.tasks.protocol.AfterCopy;
+import dev.bobbin.tasks.protocol.Copy;
 import dev.bobbin.tasks.protocol.IngestFile;
 import dev.bobbin.tasks.protocol.IngestOrder;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.stream.IntStream;
+import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.StreamCapabilities;
@@ -52,6 +56,20 @@ final class Staging {
             Path[] rest =
                     IntStream.range(1, parts).mapToObj(part -> of(file, part)).toArray(Path[]::new);
             mirror.fileSystem().concat(of(file), rest);
+        }
+    }
+
+    /** Whether the staged file has the bytes of the earlier copy that has its size and time. */
+    boolean repeatsItsCopy(IngestFile file) throws IOException {
+        if (!file.copy().isPresent()) {
+            return false;
+        }
+        Copy copy = file.copy().get();
+        try (InputStream staged = mirror.fileSystem().open(of(file));
+                InputStream earlier = mirror.fileSystem().open(mirror.resolve(copy.target))) {
+            return IOUtils.contentEquals(staged, earlier) && mirror.holds(copy);
+        } catch (FileNotFoundException e) {
+            return false;
         }
     }
 

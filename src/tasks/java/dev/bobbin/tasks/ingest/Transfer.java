@@ -13,6 +13,7 @@ import dev.bobbin.tasks.protocol.IngestOrder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -44,7 +45,9 @@ final class Transfer {
     private final boolean usesChecksums;
     private final Source source;
     private final Publisher publisher;
+    private final Removals removals;
     private final Meter meter;
+    private final long startNanos = System.nanoTime();
     private final long weight;
     private final BlockingQueue<IngestFile> fetched = new LinkedBlockingQueue<>();
     private final Queue<IngestFile> contested = new ConcurrentLinkedQueue<>();
@@ -59,6 +62,7 @@ final class Transfer {
         this.usesChecksums = usesChecksums;
         this.source = new Source(order, connections);
         this.publisher = new Publisher(order, staging);
+        this.removals = new Removals(order, source, staging);
         this.meter = new Meter(share.bytesPerSecond);
         this.weight = share.files.stream().mapToLong(Share::weight).sum();
     }
@@ -69,11 +73,11 @@ final class Transfer {
         try (Crew fetchers = new Crew("ingest-fetch", 2 * share.connections);
                 Crew publishers = new Crew("ingest-publish", share.connections)) {
             try {
-                fetchers.add(() -> startFetching(fetchers));
+                fetchers.add(() -> startFetching(share.files, fetchers));
                 publishAsFetched(fetchers, publishers, listener);
                 // Another job wrote these names meanwhile. Judging them together reads the receipts only once.
                 for (int survey = 0; survey < SURVEYS && !contested.isEmpty(); survey++) {
-                    fetchers.add(this::surveyContested);
+                    fetchers.add(() -> startFetching(surveyContested(), fetchers));
                     publishAsFetched(fetchers, publishers, listener);
                 }
             } finally {
@@ -86,18 +90,20 @@ final class Transfer {
         return results;
     }
 
-    private void startFetching(Crew fetchers) throws IOException, InterruptedException {
+    private void startFetching(List<IngestFile> files, Crew fetchers) throws IOException, InterruptedException {
         Fetcher fetcher;
         long rangeSize;
         try {
             String algorithm = connections.use(RemoteServer::checksumAlgorithm).orElse(null);
-            fetcher = new Fetcher(order, connections, staging, meter, usesChecksums ? algorithm : null);
+            fetcher = new Fetcher(order, connections, staging, meter, usesChecksums ? algorithm : null, startNanos);
             rangeSize = connections.use(RemoteServer::canSeek) ? rangeSize() : Long.MAX_VALUE;
         } catch (RemoteException e) {
-            share.files.forEach(file -> fetched.add(file.outcome() == Outcome.PENDING ? unreached(file, e) : file));
+            files.forEach(file -> fetched.add(file.outcome() == Outcome.PENDING ? unreached(file, e) : file));
             return;
         }
-        for (IngestFile file : share.files) {
+        List<IngestFile> watchedLast = new ArrayList<>(files);
+        watchedLast.sort(Comparator.comparingLong(IngestFile::watchMillis));
+        for (IngestFile file : watchedLast) {
             if (file.outcome() != Outcome.PENDING) {
                 fetched.add(file);
                 continue;
@@ -121,17 +127,18 @@ final class Transfer {
         return Math.max(1, weight / share.connections / 2 / block.getAsLong()) * block.getAsLong();
     }
 
-    private void surveyContested() throws IOException {
+    private List<IngestFile> surveyContested() throws IOException {
         List<IngestFile> files = new ArrayList<>(contested);
         contested.clear();
         new Survey(staging.mirror, order).judge(files);
-        fetched.addAll(files);
+        return files;
     }
 
     private void publishAsFetched(Crew fetchers, Crew publishers, Listener listener)
             throws IOException, InterruptedException {
         long batchedAt = System.nanoTime();
         long reportedAt = batchedAt;
+        long notedAt = batchedAt;
         while (true) {
             boolean allFetched = fetchers.isIdle();
             long now = System.nanoTime();
@@ -145,6 +152,10 @@ final class Transfer {
                 batchedAt = now;
             }
             boolean allDone = publishers.isIdle() && allFetched;
+            if (allDone || now - notedAt > BATCH_NANOS) {
+                removals.noteWhatIsDone();
+                notedAt = now;
+            }
             if (allDone || now - reportedAt > REPORT_NANOS) {
                 long done = meter.bytes() + results.size() * Share.FILE_WEIGHT;
                 listener.progressed(copied.get(), meter.bytes(), Math.min(1, done / (float) weight));
@@ -161,23 +172,28 @@ final class Transfer {
         Map<Boolean, List<IngestFile>> inDoubt = batch.stream()
                 .collect(Collectors.partitioningBy(
                         file -> file.outcome() == Outcome.PENDING || file.outcome() == Outcome.FAILED));
-        List<IngestFile> outcomes = new ArrayList<>(requireNonNull(inDoubt.get(false)));
+        results.addAll(requireNonNull(inDoubt.get(false)));
         List<IngestFile> staged = new ArrayList<>();
+        List<IngestFile> unchanged = new ArrayList<>();
         for (IngestFile file : source.recheck(requireNonNull(inDoubt.get(true)))) {
-            if (file.outcome() == Outcome.PENDING) {
-                staged.add(file);
+            if (file.outcome() != Outcome.PENDING) {
+                results.add(file);
+            } else if (staging.repeatsItsCopy(file)) {
+                staging.discard(file, 1);
+                unchanged.add(file);
             } else {
-                outcomes.add(file);
+                staged.add(file);
             }
         }
-        outcomes.addAll(publisher.publish(staged));
-        for (IngestFile file : outcomes) {
+        List<IngestFile> read = new ArrayList<>(removals.announce(unchanged));
+        read.addAll(publisher.publish(staged));
+        for (IngestFile file : read) {
             if (file.outcome() == Outcome.PENDING) {
                 contested.add(file);
             } else if (file.isInOutput()) {
                 copied.addAndGet(file.outcome() == Outcome.COPIED ? 1 : 0);
                 // Each takes round trips to the server, so they share its connections.
-                publishers.add(() -> results.add(source.release(file)));
+                publishers.add(() -> results.add(removals.remove(file)));
             } else {
                 results.add(file);
             }

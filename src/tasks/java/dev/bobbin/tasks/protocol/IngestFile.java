@@ -3,12 +3,11 @@ package dev.bobbin.tasks.protocol;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One entry of a source tree, and what has become of it so far. */
 public final class IngestFile {
-    /** The {@link #copySize} of a file whose name is free in the output. */
-    public static final long NO_COPY = -1;
-
     /** What became of an entry. */
     public enum Outcome {
         PENDING,
@@ -39,8 +38,13 @@ public final class IngestFile {
     private Fault fault = Fault.NONE;
     private String note = "";
     private String checksum = "";
-    private long copySize = NO_COPY;
-    private long copyTime;
+    private String target = "";
+    private @Nullable Copy replaced;
+    private boolean setsAside;
+    private @Nullable Copy copy;
+    private int removal = Removal.NEVER;
+    private long watchMillis;
+    private boolean behindLink;
 
     public IngestFile(String name, long size, long time) {
         this.name = name;
@@ -80,13 +84,39 @@ public final class IngestFile {
         return checksum;
     }
 
-    /** The size of what was last seen under this file's name in the output. */
-    public long copySize() {
-        return copySize;
+    /** Where a new copy goes, relative to the output folder. Empty until the output has been surveyed. */
+    public String target() {
+        return target;
     }
 
-    public long copyTime() {
-        return copyTime;
+    /** What a new copy takes the place of. */
+    public Optional<Copy> replaced() {
+        return Optional.ofNullable(replaced);
+    }
+
+    /** Whether the replaced copy must be kept elsewhere. */
+    public boolean setsAside() {
+        return setsAside;
+    }
+
+    /** Its copy. While it is pending, this is an earlier one of the same size and time that may have the same bytes. */
+    public Optional<Copy> copy() {
+        return Optional.ofNullable(copy);
+    }
+
+    /** The {@link Removal} of that copy's source. */
+    public int removal() {
+        return removal;
+    }
+
+    /** How long it must stay as it was listed before it is read, where the server's clock cannot show its age. */
+    public long watchMillis() {
+        return watchMillis;
+    }
+
+    /** Whether it was reached through a link to a folder. Such a file is never removed. */
+    public boolean isBehindLink() {
+        return behindLink;
     }
 
     public boolean isInOutput() {
@@ -98,7 +128,7 @@ public final class IngestFile {
     }
 
     public IngestFile as(Outcome next, Fault cause, String why) {
-        IngestFile changed = copy();
+        IngestFile changed = duplicate();
         changed.outcome = next;
         changed.fault = cause;
         changed.note = why.substring(0, Math.min(why.length(), MAX_NOTE));
@@ -114,27 +144,56 @@ public final class IngestFile {
     }
 
     public IngestFile withChecksum(String value) {
-        IngestFile changed = copy();
+        IngestFile changed = duplicate();
         changed.checksum = value;
         return changed;
     }
 
-    public IngestFile withCopy(long seenSize, long seenTime) {
-        IngestFile changed = copy();
-        changed.copySize = seenSize;
-        changed.copyTime = seenTime;
+    public IngestFile goingTo(String place, @Nullable Copy occupant, boolean keepsOccupant) {
+        IngestFile changed = duplicate();
+        changed.target = place;
+        changed.replaced = occupant;
+        changed.setsAside = keepsOccupant;
         return changed;
     }
 
-    private IngestFile copy() {
-        IngestFile copy = new IngestFile(name, size, time);
-        copy.outcome = outcome;
-        copy.fault = fault;
-        copy.note = note;
-        copy.checksum = checksum;
-        copy.copySize = copySize;
-        copy.copyTime = copyTime;
-        return copy;
+    public IngestFile withCopy(@Nullable Copy stored, int sourceRemoval) {
+        IngestFile changed = duplicate();
+        changed.copy = stored;
+        changed.removal = sourceRemoval;
+        return changed;
+    }
+
+    public IngestFile withRemoval(int sourceRemoval) {
+        return withCopy(copy, sourceRemoval);
+    }
+
+    public IngestFile watchedFor(long millis) {
+        IngestFile changed = duplicate();
+        changed.watchMillis = millis;
+        return changed;
+    }
+
+    public IngestFile behindLink() {
+        IngestFile changed = duplicate();
+        changed.behindLink = true;
+        return changed;
+    }
+
+    private IngestFile duplicate() {
+        IngestFile other = new IngestFile(name, size, time);
+        other.outcome = outcome;
+        other.fault = fault;
+        other.note = note;
+        other.checksum = checksum;
+        other.target = target;
+        other.replaced = replaced;
+        other.setsAside = setsAside;
+        other.copy = copy;
+        other.removal = removal;
+        other.watchMillis = watchMillis;
+        other.behindLink = behindLink;
+        return other;
     }
 
     public void write(DataOutput out) throws IOException {
@@ -145,18 +204,34 @@ public final class IngestFile {
         out.writeUTF(fault.name());
         out.writeUTF(note);
         out.writeUTF(checksum);
-        out.writeLong(copySize);
-        out.writeLong(copyTime);
+        out.writeUTF(target);
+        Copy.write(replaced, out);
+        out.writeBoolean(setsAside);
+        Copy.write(copy, out);
+        out.writeInt(removal);
+        out.writeLong(watchMillis);
+        out.writeBoolean(behindLink);
     }
 
     public static IngestFile read(DataInput in) throws IOException {
+        IngestFile file = readStart(in);
+        file.target = in.readUTF();
+        file.replaced = Copy.read(in);
+        file.setsAside = in.readBoolean();
+        file.copy = Copy.read(in);
+        file.removal = in.readInt();
+        file.watchMillis = in.readLong();
+        file.behindLink = in.readBoolean();
+        return file;
+    }
+
+    /** The fields that every version of the format begins with. */
+    public static IngestFile readStart(DataInput in) throws IOException {
         IngestFile file = new IngestFile(in.readUTF(), in.readLong(), in.readLong());
         file.outcome = Outcome.valueOf(in.readUTF());
         file.fault = Fault.valueOf(in.readUTF());
         file.note = in.readUTF();
         file.checksum = in.readUTF();
-        file.copySize = in.readLong();
-        file.copyTime = in.readLong();
         return file;
     }
 }

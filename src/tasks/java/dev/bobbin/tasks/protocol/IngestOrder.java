@@ -49,6 +49,10 @@ public final class IngestOrder {
         return server + ":" + root;
     }
 
+    public boolean removes(IngestFile file) {
+        return afterCopy != AfterCopy.KEEP && !file.isBehindLink();
+    }
+
     public void write(DataOutput out) throws IOException {
         out.writeUTF(run);
         out.writeUTF(server);

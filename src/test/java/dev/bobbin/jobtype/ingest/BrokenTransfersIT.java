@@ -207,8 +207,7 @@ class BrokenTransfersIT extends ScriptedCase {
         IngestRig.Run rerun = rig.run().succeeded();
 
         assertThat(server.received("RETR")).containsExactlyInAnyOrder("/secret", "/closed/b");
-        assertThat(rig.broughtBy(rerun)).containsExactly("closed/b", "secret");
-        assertThat(rig.broughtBy(rerun, first)).containsExactly("a", "closed/b", "secret");
+        assertThat(rig.broughtBy(rerun)).containsExactly("a", "closed/b", "secret");
     }
 
     @ParameterizedTest
@@ -230,7 +229,7 @@ class BrokenTransfersIT extends ScriptedCase {
         assertThat(run.files()).isEqualTo("DEFERRED 1");
         assertThat(run.outcome().warnings()).singleElement().asString().contains("'f' is left for the next run");
         assertThat(rig.texts()).isEmpty();
-        assertThat(server.received("DELE")).isEmpty();
+        assertThat(server.received("DELE")).containsOnly("/" + ClockProbe.NAME);
         rig.run().succeeded();
         assertThat(rig.texts()).containsEntry("f", after);
     }
@@ -269,6 +268,6 @@ class BrokenTransfersIT extends ScriptedCase {
         assertThat(rig.texts()).containsOnlyKeys("good");
 
         configure(Map.of("checksums", "false"));
-        assertThat(rig.run().succeeded().files()).isEqualTo("COPIED 1, SKIPPED 1");
+        assertThat(rig.run().succeeded().files()).isEqualTo("COPIED 1, INHERITED 1, SKIPPED 1");
     }
 }

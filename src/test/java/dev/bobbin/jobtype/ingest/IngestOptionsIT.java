@@ -3,6 +3,8 @@ package dev.bobbin.jobtype.ingest;
 import static dev.bobbin.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
 import dev.bobbin.hadoop.Location;
 import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.Failure;
@@ -18,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,10 +40,15 @@ class IngestOptionsIT extends ScriptedCase {
         IngestRig.Run run = rig.run("sourcePath", "out/").succeeded();
 
         assertThat(run.outcome().counters()).containsEntry("BYTES_COPIED", 9L).containsEntry("FILES_FAILED", 0L);
-        assertThat(run.manifest().get("version").asInt()).isEqualTo(1);
-        assertThat(run.manifest().get("files")).containsExactly(Json.MAPPER.readTree("""
+        assertThat(run.manifest().get("version").asInt()).isEqualTo(2);
+        ObjectNode entry = (ObjectNode) run.manifest().at("/files/0");
+        assertThat(Instant.parse(entry.remove("copyTime").asText()))
+                .isEqualTo(Files.getLastModifiedTime(folder.resolve("out/a.txt"))
+                        .toInstant()
+                        .truncatedTo(ChronoUnit.MILLIS));
+        assertThat(entry).isEqualTo(Json.MAPPER.readTree("""
                 {"source": "/out/a.txt", "target": "a.txt", "size": 9, "time": "2024-05-20T10:15:30Z",
-                 "checksum": "crc32:cbf43926", "outcome": "copied"}"""));
+                 "checksum": "crc32:cbf43926", "outcome": "copied", "change": "new"}"""));
     }
 
     @Test
@@ -83,7 +91,7 @@ class IngestOptionsIT extends ScriptedCase {
 
     @Test
     void aFileJustWrittenIsReadOnlyOnceItsSecondIsOver() throws IOException {
-        Instant second = Instant.now().truncatedTo(java.time.temporal.ChronoUnit.SECONDS);
+        Instant second = Instant.now().truncatedTo(ChronoUnit.SECONDS);
         server.put("/a", new byte[1], second);
         AtomicReference<Instant> read = new AtomicReference<>();
         server.on("RETR", (session, path) -> {
@@ -121,25 +129,27 @@ class IngestOptionsIT extends ScriptedCase {
         assertThat(run.outcome().details().get("files").at("/0/source").asText())
                 .isEqualTo("/a");
         assertThat(folder.resolve("out")).doesNotExist();
-        assertThat(server.commands).noneMatch(command -> command.matches("(RETR|DELE).*"));
+        assertThat(server.commands).noneMatch(command -> command.matches("RETR.*|DELE /a"));
         assertThat(rig.broughtBy(run)).isEmpty();
     }
 
     @Test
-    void aSourceIsDeletedOnlyAfterItsCopyIsPublishedAndARefusalIsRetriedWithoutCopying() throws IOException {
+    void aSourceIsDeletedOnlyAfterItsCopyIsPublishedAndARefusalIsRetriedWithoutASecondCopy() throws IOException {
         server.put("/a", "x");
         server.on(
                 "DELE",
                 (session, path) -> session.reply(rig.texts().containsKey("a") ? "550 Read-only." : "250 Too early."));
-        IngestRig.Run refused = rig.run("afterCopy", "DELETE");
+        IngestRig.Run refused = rig.run("afterCopy", "DELETE", "minAge", "PT0S");
         assertThat(refused.failed(ErrorCode.TRANSFER_FAILED, Failure.Kind.PERMANENT))
                 .contains("not deleted", "550 Read-only.");
         server.on("DELE", (session, path) -> session.usual());
 
-        assertThat(rig.run("afterCopy", "DELETE").succeeded().files()).isEqualTo("SKIPPED 1");
+        IngestRig.Run next = rig.run("afterCopy", "DELETE").succeeded();
 
+        assertThat(next.files()).isEqualTo("INHERITED 1, SKIPPED 1");
         assertThat(server.files).isEmpty();
-        assertThat(rig.broughtBy(refused)).containsExactly("a");
+        assertThat(rig.texts()).containsOnlyKeys("a");
+        assertThat(rig.broughtBy(next)).containsExactly("a");
     }
 
     @Test
@@ -177,7 +187,7 @@ class IngestOptionsIT extends ScriptedCase {
             }
         }
 
-        assertThat(rig.texts()).isEqualTo(Map.of("d/daily", "tuesday"));
+        assertThat(rig.texts()).isEqualTo(Map.of("d/daily", "monday", "d/daily.20240520T101530Z", "tuesday"));
         assertThat(daily).doesNotExist();
         assertThat(root.resolve("done/d/daily")).hasContent("monday");
         assertThat(root.resolve("done/d")).isDirectoryContaining("glob:**/daily.*_pull-*");
@@ -207,7 +217,9 @@ class IngestOptionsIT extends ScriptedCase {
         assertThat(rig.texts())
                 .hasSize(400)
                 .allSatisfy((name, text) -> assertThat(name).endsWith("f" + text.substring(5)));
-        assertThat(rig.broughtBy(one, other)).hasSize(400);
+        assertThat(Iterables.concat(rig.broughtBy(one), rig.broughtBy(other)))
+                .hasSize(400)
+                .doesNotHaveDuplicates();
         assertThat(rig.run().files()).isEqualTo("SKIPPED 400");
     }
 
@@ -224,7 +236,11 @@ class IngestOptionsIT extends ScriptedCase {
                 receipts.add(mirror.ownFolder(), out -> {});
             }
 
-            ReceiptCompaction.runIfDue(mirror, mirror.ownFolder(), Instant.now().plus(later));
+            ReceiptCompaction.runIfDue(
+                    mirror,
+                    new Runs(rig.ledger),
+                    mirror.ownFolder(),
+                    Instant.now().plus(later));
 
             List<String> names = new ArrayList<>();
             assertThat(receipts.scan(receipt -> names.add(receipt.file.name()))).hasSize(1);
@@ -243,7 +259,7 @@ class IngestOptionsIT extends ScriptedCase {
 
         Files.writeString(manifest, Files.readString(manifest).replace("]}", ""));
         assertRefused(ErrorCode.INPUT_UNREADABLE, () -> rig.broughtBy(run));
-        Files.writeString(manifest, "{\"version\": 2, \"files\": []}");
+        Files.writeString(manifest, "{\"version\": 3, \"files\": []}");
         assertRefused(ErrorCode.INPUT_UNREADABLE, () -> rig.broughtBy(run));
         Files.delete(manifest);
         assertRefused(ErrorCode.INPUT_NOT_FOUND, () -> rig.broughtBy(run));

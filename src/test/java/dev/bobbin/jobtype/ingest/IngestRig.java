@@ -24,7 +24,6 @@ import dev.bobbin.job.Outcome;
 import dev.bobbin.job.Submission;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Plan;
-import dev.bobbin.ledger.JobIndex;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tasks.ingest.remote.RemotePaths;
 import dev.bobbin.tenant.Tenant;
@@ -59,6 +58,7 @@ final class IngestRig {
     final Hadoop hadoop;
     final IngestJobType type;
     final Tenant tenant;
+    final MemoryLineage ledger = new MemoryLineage();
     private final Path work;
 
     /** The output and the attempts' folders go below {@code base}. */
@@ -66,7 +66,7 @@ final class IngestRig {
         this.hadoop = hadoop;
         this.fs = base.getFileSystem(hadoop.conf());
         this.output = new Path(base, "out");
-        this.work = new Path(base, "attempts");
+        this.work = new Path(base, "attempts/installation-" + SEQUENCE.incrementAndGet());
         SmallRyeConfig config = TestSettings.of(server, settings);
         this.tenant = TestHadoop.tenant(hadoop, Location.of(base).toString());
         this.type = new IngestJobType(
@@ -102,8 +102,12 @@ final class IngestRig {
     }
 
     Run plan(Object... fields) throws IOException {
+        return new Run(newJob(request(fields), null));
+    }
+
+    JobRequest request(Object... fields) {
         JsonNode spec = Json.MAPPER.valueToTree(admit(fields));
-        JobRequest request = new JobRequest(
+        return new JobRequest(
                 type.name(),
                 null,
                 EngineKind.LOCAL,
@@ -118,17 +122,38 @@ final class IngestRig {
                 spec,
                 spec,
                 "");
+    }
+
+    private JobState newJob(JobRequest request, JobId rerunOf) {
         long sequence = SEQUENCE.incrementAndGet();
-        return new Run(JobState.pending(new Submission(
+        return JobState.pending(new Submission(
                 new JobId("pull-" + sequence),
                 sequence,
                 Instant.now(),
                 null,
                 type.name(),
                 request,
-                null,
+                rerunOf,
                 Map.of(),
-                Map.of())));
+                Map.of()));
+    }
+
+    /** Puts a job that has ended into the ledger, as an earlier release left it there. */
+    JobState remember(String id, Instant time, JobStatus status, JobId rerunOf, Object... fields) {
+        Submission submission = new Submission(
+                new JobId(id),
+                SEQUENCE.incrementAndGet(),
+                time,
+                null,
+                type.name(),
+                request(fields),
+                rerunOf,
+                Map.of(),
+                Map.of());
+        JobState started = JobState.pending(submission).startAttempt(time);
+        JobState job = started.with(started.attempt().ended(null, time)).finish(status, null, time);
+        ledger.put(job);
+        return job;
     }
 
     /** What a reader sees in the output, by relative name. */
@@ -165,11 +190,38 @@ final class IngestRig {
         }
     }
 
-    List<String> broughtBy(Run... runs) throws IOException {
+    /** The files that {@code inputFrom} would read, relative to the output. */
+    List<String> broughtBy(Run run) throws IOException {
         int prefix = output.toUri().getPath().length() + 1;
-        return IngestedFiles.broughtBy(Stream.of(runs).map(run -> run.job).toList(), hadoop.conf()).stream()
+        return pin(run.job, newReader()).stream()
                 .map(file -> file.toUri().getPath().substring(prefix))
                 .toList();
+    }
+
+    /** The texts that {@code inputFrom} would count. */
+    List<String> count(Run run) throws IOException {
+        return count(run.job);
+    }
+
+    List<String> count(JobState ingest) throws IOException {
+        List<String> texts = new ArrayList<>();
+        for (Path file : pin(ingest, newReader())) {
+            try (InputStream in = fs.open(file)) {
+                texts.add(new String(in.readAllBytes(), UTF_8));
+            }
+        }
+        return texts;
+    }
+
+    AttemptFolder newReader() throws IOException {
+        return new AttemptFolder(new Path(work, "reader-" + SEQUENCE.incrementAndGet()), hadoop.conf());
+    }
+
+    List<Path> pin(JobState ingest, AttemptFolder reader) throws IOException {
+        List<JobState> runs = ledger.triesOf(ingest).stream()
+                .filter(run -> run.sequence() <= ingest.sequence())
+                .toList();
+        return IngestedFiles.pin(runs, hadoop.conf(), reader);
     }
 
     /** One attempt, planned on creation. */
@@ -182,6 +234,7 @@ final class IngestRig {
 
         private Run(JobState before) throws IOException {
             job = before.startAttempt(Instant.now());
+            ledger.put(job);
             spec = Json.MAPPER.convertValue(job.request().spec(), IngestSpec.class);
             folder = new AttemptFolder(new Path(work, job.attemptKey().toString()), hadoop.conf());
             Configuration conf = new Configuration(hadoop.conf());
@@ -201,14 +254,18 @@ final class IngestRig {
 
         private AttemptContext context() {
             return new AttemptContext(
-                    job, tenant, hadoop.conf(), folder, launch == null ? Map.of() : launch.notes(), new JobIndex());
+                    job, tenant, hadoop.conf(), folder, launch == null ? Map.of() : launch.notes(), ledger);
         }
 
         Run start() throws IOException {
-            if (launch != null) {
+            if (launch != null && !launch.idle()) {
                 ENGINE.submit(launch);
             }
             return this;
+        }
+
+        boolean isIdle() {
+            return launch.idle();
         }
 
         RunStatus status() {
@@ -220,6 +277,11 @@ final class IngestRig {
         }
 
         Run finish() throws IOException {
+            return conclude().publish();
+        }
+
+        /** The job is still running after this, and a cancel can still win. */
+        Run conclude() throws IOException {
             if (launch != null && launch.idle()) {
                 conclusion = type.conclude(spec, context(), Conclusion.succeeded(Outcome.NONE));
             } else if (launch != null) {
@@ -227,6 +289,13 @@ final class IngestRig {
                         .pollInterval(Duration.ofMillis(10))
                         .until(this::status, status -> status.state() != RunStatus.State.RUNNING);
                 conclusion = type.conclude(spec, context(), ENGINE.conclude(launch, end, context()));
+            }
+            return this;
+        }
+
+        Run publish() throws IOException {
+            if (launch != null && conclusion.failure() == null) {
+                type.publish(spec, context(), conclusion.outcome());
             }
             return end(conclusion.failure() == null ? JobStatus.SUCCEEDED : JobStatus.FAILED);
         }
@@ -241,12 +310,26 @@ final class IngestRig {
                 ENGINE.stop(job.attemptKey(), launch);
             }
             Scratch.deleteAll(folder, hadoop.conf());
-            job = job.finish(status, null, Instant.now());
+            job = job.with(job.attempt().ended(null, Instant.now())).finish(status, null, Instant.now());
+            ledger.put(job);
             return this;
         }
 
         Run nextAttempt() throws IOException {
             return new Run(job).start().finish();
+        }
+
+        /** Planned, and not yet started. */
+        Run rerun() throws IOException {
+            return new Run(newJob(job.request(), job.id()));
+        }
+
+        JobState job() {
+            return job;
+        }
+
+        long counter(String name) {
+            return outcome().counters().get(name);
         }
 
         Run succeeded() {
@@ -270,7 +353,7 @@ final class IngestRig {
 
         /** Such as {@code COPIED 2, SKIPPED 1}; zeros are left out. */
         String files() {
-            return Stream.of("COPIED", "SKIPPED", "DEFERRED", "IGNORED", "FAILED")
+            return Stream.of("COPIED", "INHERITED", "SKIPPED", "DEFERRED", "IGNORED", "FAILED")
                     .map(fate -> fate + " " + outcome().counters().get("FILES_" + fate))
                     .filter(count -> !count.endsWith(" 0"))
                     .collect(Collectors.joining(", "));

@@ -2,14 +2,17 @@ package dev.bobbin.jobtype.ingest;
 
 import static dev.bobbin.job.ErrorCode.OUTPUT_EXISTS;
 import static dev.bobbin.job.Failure.Kind.PERMANENT;
+import static dev.bobbin.testing.Refusals.assertRefused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.bobbin.job.ErrorCode;
+import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.testing.ftp.ScriptedFtp;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -57,7 +60,7 @@ abstract class MirrorContract extends ScriptedCase {
         assertThat(rig.texts()).isEqualTo(Map.of("edited", "by hand", "theirs", "theirs", "free", "source"));
         assertThat(server.files).containsOnlyKeys("/edited", "/theirs");
 
-        assertThat(rig.run("overwrite", true).succeeded().files()).isEqualTo("COPIED 2");
+        assertThat(rig.run("overwrite", true).succeeded().files()).isEqualTo("COPIED 2, INHERITED 1");
         assertThat(rig.texts().values()).containsOnly("source");
     }
 
@@ -88,8 +91,73 @@ abstract class MirrorContract extends ScriptedCase {
 
         assertThat(planned.files()).isEqualTo("COPIED 1, SKIPPED 1, FAILED 1");
         assertThat(rig.texts()).isEqualTo(Map.of("by-twin", "source", "by-stranger", "theirs", "by-older", "newer!"));
-        assertThat(rig.broughtBy(planned)).containsExactly("by-older");
-        assertThat(rig.broughtBy(twin)).contains("by-twin");
+        rig.fs.delete(new Path(rig.output, "by-stranger"), false);
+        assertThat(rig.broughtBy(rig.run().succeeded())).containsExactly("by-older", "by-stranger");
+        assertThat(twin.files()).isEqualTo("COPIED 2");
+    }
+
+    @Test
+    void aNameThatComesAgainAfterItsSourceWasRemovedIsANewFileEvenWithTheSameSizeAndTime() throws IOException {
+        List<IngestRig.Run> nights = new ArrayList<>();
+        for (String text : List.of("mon", "tue", "tue")) {
+            server.put("/export.csv.gz", text);
+            nights.add(rig.run("afterCopy", "DELETE").succeeded());
+        }
+
+        assertThat(rig.texts())
+                .isEqualTo(Map.of(
+                        "export.csv.gz", "mon",
+                        "export.20240520T101530Z.csv.gz", "tue",
+                        "export.20240520T101530Z-2.csv.gz", "tue"));
+        assertThat(rig.count(nights.get(0))).containsExactly("mon");
+        assertThat(rig.broughtBy(nights.get(2))).containsExactly("export.20240520T101530Z-2.csv.gz");
+        assertThat(nights.get(1).outcome().counters())
+                .containsEntry("FILES_NEW", 1L)
+                .containsEntry("FILES_RENAMED", 1L)
+                .containsEntry("FILES_REPLACED", 0L);
+    }
+
+    @Test
+    void aFailedPullsCopyPassesToTheNextSuccessEvenIfThatReplacesIt() throws IOException {
+        server.put("/a.log", "mon");
+        server.put("/b.log", "bee");
+        server.on("RETR", (session, path) -> {
+            if (path.equals("/b.log")) {
+                session.reply("550 Not yours.");
+            } else {
+                session.usual();
+            }
+        });
+        IngestRig.Run monday = rig.run();
+        monday.failed(ErrorCode.TRANSFER_FAILED, PERMANENT);
+        server.on("RETR", (session, path) -> session.usual());
+        server.put("/a.log", "tue".getBytes(UTF_8), LATER);
+
+        IngestRig.Run tuesday = rig.run().succeeded();
+
+        assertThat(tuesday.files()).isEqualTo("COPIED 2, INHERITED 1");
+        assertThat(tuesday.counter("FILES_REPLACED")).isEqualTo(1);
+        assertThat(rig.texts()).isEqualTo(Map.of("a.log", "tue", "b.log", "bee"));
+        assertThat(rig.count(tuesday)).containsExactlyInAnyOrder("mon", "tue", "bee");
+        assertThat(rig.count(monday.rerun().start().finish().succeeded())).isEmpty();
+    }
+
+    @Test
+    void inputFromRefusesAVersionThatALaterPullReplacedBeforeOrWhileItIsRead() throws IOException {
+        server.put("/a.log", "mon");
+        IngestRig.Run monday = rig.run().succeeded();
+        AttemptFolder reader = rig.newReader();
+        rig.pin(monday.job(), reader);
+        IngestedFiles.checkUnchanged(rig.hadoop.conf(), reader);
+        server.put("/a.log", "tue".getBytes(UTF_8), LATER);
+
+        assertThat(rig.count(rig.run().succeeded())).containsExactly("tue");
+
+        assertRefused(ErrorCode.INPUT_NOT_FOUND, () -> rig.count(monday)).hasMessageContaining("/out/a.log'");
+        assertRefused(ErrorCode.INPUT_NOT_FOUND, () -> IngestedFiles.checkUnchanged(rig.hadoop.conf(), reader))
+                .hasMessageContaining("/out/a.log'");
+        rig.write("a.log", "mon");
+        assertThat(rig.count(monday)).containsExactly("mon");
     }
 
     @Test
@@ -100,14 +168,14 @@ abstract class MirrorContract extends ScriptedCase {
         IngestRig.Run killed = rig.plan("afterCopy", "DELETE").start();
         await().until(() -> !server.files.containsKey("/landed"));
         await().untilAsserted(() -> assertThat(killed.liveCounters())
-                .isEqualTo(Map.of("FILES_COPIED", 1L, "BYTES_COPIED", 6L, "FILES_TOTAL", 2L, "BYTES_TOTAL", 10L)));
+                .containsAllEntriesOf(
+                        Map.of("FILES_COPIED", 1L, "BYTES_COPIED", 6L, "FILES_TOTAL", 2L, "BYTES_TOTAL", 10L)));
         assertThat(rig.texts()).containsOnlyKeys("landed");
 
         killed.kill();
 
         await().ignoreExceptions()
                 .until(() -> rig.names(rig.output).stream().noneMatch(name -> name.contains("_bobbin-")));
-        assertThat(rig.broughtBy(killed)).containsExactly("landed");
         resume.countDown();
         IngestRig.Run next = killed.nextAttempt().succeeded();
         assertThat(next.files()).isEqualTo("COPIED 2");

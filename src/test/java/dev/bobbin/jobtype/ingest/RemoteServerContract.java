@@ -97,6 +97,24 @@ abstract class RemoteServerContract {
     }
 
     @Test
+    void datesAFolderThatItMakesWithinAMinuteAndNeverLate() throws IOException {
+        remote.createFolder(path(ClockProbe.NAME));
+
+        assertThat(Instant.ofEpochMilli(remote.folderTime(path(ClockProbe.NAME)).orElseThrow()))
+                .isBetween(Instant.now().minusSeconds(70), Instant.now());
+        remote.deleteFolder(path(ClockProbe.NAME));
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void makesAnEmptyFile() throws IOException {
+        remote.createFile(path(ClockProbe.NAME));
+
+        assertThat(folder.resolve(ClockProbe.NAME)).isEmptyFile();
+        assertThat(remote.stat(List.of(path(ClockProbe.NAME)))).hasSize(1);
+    }
+
+    @Test
     void listsAnEmptyFolder() throws IOException {
         assertThat(remote.list(path(""))).isEmpty();
     }

@@ -59,4 +59,29 @@ class SelectionTest {
                 .mapToObj(i -> names[i])
                 .collect(Collectors.joining("/"));
     }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "a.csv.TMP | | true",
+                "batch.tmp/a.csv | | true",
+                "out/_temporary/0/part-0 | | true",
+                "d/.a.csv.Xk3pQz | | true",
+                ".config.Backup | | false",
+                "part-00000 | | false",
+                "tmp/a.in.csv | | false",
+                "a.part.csv | | false",
+                "a.csv.part | a.* | true",
+                ".in.a.csv | *.csv | true",
+                "2024/a.tmp | 2024/** | true",
+                "a.tmp | *.{csv,tmp} | false",
+                ".in.a | .in.* | false",
+                "batch.tmp/a.csv | batch.tmp | false"
+            })
+    void aTemporaryNameIsDataOnlyIfAGlobSpellsItsMark(String path, String include, boolean unfinished) {
+        Selection selection = new Selection(include == null ? List.of() : List.of(include), List.of());
+
+        assertThat(selection.looksUnfinished(path)).isEqualTo(unfinished);
+    }
 }

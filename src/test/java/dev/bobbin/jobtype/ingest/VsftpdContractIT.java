@@ -3,6 +3,7 @@ package dev.bobbin.jobtype.ingest;
 import dev.bobbin.testing.ftp.TestServer;
 import dev.bobbin.testing.ftp.Vsftpd;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.condition.EnabledIf;
 
@@ -15,7 +16,7 @@ class VsftpdContractIT extends TlsContract {
 
     @Override
     TestServer start(Path root) throws Exception {
-        return new Vsftpd(root, true);
+        return new Vsftpd(root, true, Map.of(), "anon_upload_enable=YES");
     }
 
     @Override

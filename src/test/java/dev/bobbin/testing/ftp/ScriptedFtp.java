@@ -10,6 +10,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.Charset;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -17,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
@@ -37,7 +39,7 @@ public final class ScriptedFtp implements AutoCloseable {
     /** A file's bytes and time. */
     public static final class File {
         public final byte[] content;
-        final Instant time;
+        public final Instant time;
 
         File(byte[] content, Instant time) {
             this.content = content;
@@ -54,6 +56,9 @@ public final class ScriptedFtp implements AutoCloseable {
     public final Queue<String> commands = new ConcurrentLinkedQueue<>();
     public final Set<Session> sessions = ConcurrentHashMap.newKeySet();
     public final AtomicInteger mostSessions = new AtomicInteger();
+
+    /** By how much the times that it gives new files are ahead of this machine's clock. */
+    public volatile Duration clockLead = Duration.ZERO;
 
     private final Map<String, Script> scripts = new ConcurrentHashMap<>();
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
@@ -101,6 +106,10 @@ public final class ScriptedFtp implements AutoCloseable {
         files.put(path, new File(content, time));
     }
 
+    public Instant now() {
+        return Instant.now().plus(clockLead);
+    }
+
     /** The arguments of the commands with this verb, in order. */
     public List<String> received(String verb) {
         return commands.stream()
@@ -124,6 +133,7 @@ public final class ScriptedFtp implements AutoCloseable {
         private String verb = "HELLO";
         private String argument = "";
         private String folder = "/";
+        private String renamed = "";
         private int offset;
 
         private Session(Socket control) {
@@ -151,7 +161,7 @@ public final class ScriptedFtp implements AutoCloseable {
 
         public void usual() throws IOException {
             File file = files.get(argument);
-            if (file == null && Set.of("SIZE", "MDTM", "RETR", "DELE").contains(verb)) {
+            if (file == null && Set.of("SIZE", "MDTM", "RETR", "DELE", "RNFR").contains(verb)) {
                 reply("550 No such file.");
                 return;
             }
@@ -178,6 +188,20 @@ public final class ScriptedFtp implements AutoCloseable {
                 case "DELE" -> {
                     files.remove(argument);
                     reply("250 Deleted.");
+                }
+                case "STOR" -> {
+                    try (Socket data = openData()) {
+                        put(argument, data.getInputStream().readAllBytes(), now());
+                    }
+                    reply("226 Stored.");
+                }
+                case "RNFR" -> {
+                    renamed = argument;
+                    reply("350 Where to?");
+                }
+                case "RNTO" -> {
+                    Optional.ofNullable(files.remove(renamed)).ifPresent(moved -> files.put(argument, moved));
+                    reply("250 Renamed.");
                 }
                 default -> reply("500 Unknown command.");
             }

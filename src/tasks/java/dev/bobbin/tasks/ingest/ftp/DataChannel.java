@@ -101,6 +101,20 @@ final class DataChannel {
         return control.promptReply();
     }
 
+    /** Closing with the server's TLS records unread would reset the connection, which fails the upload. */
+    Reply finishUpload() throws IOException {
+        if (secure != null) {
+            IOUtils.closeQuietly(secure::shutdownOutput);
+        }
+        IOUtils.closeQuietly(requireNonNull(plain)::shutdownOutput);
+        secure = null;
+        try {
+            return control.promptReply();
+        } finally {
+            abort();
+        }
+    }
+
     void abort() {
         IOUtils.closeQuietly(plain);
     }

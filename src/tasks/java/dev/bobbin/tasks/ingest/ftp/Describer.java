@@ -42,13 +42,11 @@ final class Describer {
         Iterator<Reply> replies = ask(files, "MLST");
         List<String> open = new ArrayList<>();
         for (String file : files) {
-            Reply reply = replies.next();
-            Optional<RemoteEntry> entry = reply.isDone() && reply.lines.size() > 1
-                    ? ListingLines.machine(reply.lines.get(1).replaceFirst("^(250-)? ?", ""))
-                    : Optional.empty();
-            // A server that takes the name for a glob describes something else.
+            Optional<RemoteEntry> entry = replies.next().entry();
+            // A server that takes the name for a glob describes something else, and only SIZE is sure to follow a link.
             if (entry.isPresent()
                     && entry.get().kind() != Kind.GARBLED
+                    && entry.get().kind() != Kind.LINK
                     && RemotePaths.name(entry.get().name()).equals(RemotePaths.name(file))) {
                 found.put(file, entry.get());
             } else {

@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -111,6 +112,31 @@ final class FtpConnection implements RemoteServer {
         String argument = control.argument(file);
         Reply reply = control.ask(checksums.get().commandFor(argument), access.checksumTimeout(size));
         return checksums.get().read(reply, argument);
+    }
+
+    @Override
+    public OptionalLong folderTime(String folder) throws IOException {
+        long time = lister.folderTime(folder);
+        return time == RemoteEntry.UNKNOWN_TIME ? OptionalLong.empty() : OptionalLong.of(time);
+    }
+
+    @Override
+    public void createFile(String file) throws IOException {
+        data.connect();
+        data.start("STOR " + file);
+        data.finishUpload().expect(2);
+    }
+
+    @Override
+    public void createFolder(String folder) throws IOException {
+        control.ask("MKD " + folder).expect(2);
+    }
+
+    @Override
+    public void deleteFolder(String folder) throws IOException {
+        // Some servers keep the folder that a session is in.
+        lister.enter(RemotePaths.parent(folder));
+        control.ask("RMD " + folder).expect(2);
     }
 
     @Override

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -62,6 +63,21 @@ final class Lister {
         return withExactTimes(folder, withHidden("LIST", folder));
     }
 
+    /** From the folder's own entry, where the server has one. */
+    long folderTime(String folder) throws IOException {
+        enter(folder).expect(2);
+        if (usesMachineListing()) {
+            return control.ask("MLST").entry().map(RemoteEntry::time).orElse(RemoteEntry.UNKNOWN_TIME);
+        }
+        long listed = fetchAll("LIST -a", folder).stream()
+                .filter(entry -> entry.name().equals("."))
+                .mapToLong(RemoteEntry::time)
+                .findFirst()
+                .orElse(RemoteEntry.UNKNOWN_TIME);
+        long lead = dialect.listingLead.get();
+        return listed == RemoteEntry.UNKNOWN_TIME || lead == Long.MIN_VALUE ? listed : listed - lead;
+    }
+
     /** Some servers need {@code -a}, some refuse it, and some take it for a name: the first listings try both ways. */
     private List<RemoteEntry> withHidden(String command, String folder) throws IOException {
         Answer known = dialect.takesAllOption;
@@ -87,6 +103,13 @@ final class Lister {
     }
 
     private List<RemoteEntry> fetch(String command, String folder) throws IOException {
+        List<RemoteEntry> entries = fetchAll(command, folder);
+        entries.removeIf(RemoteEntry::isSelfOrParent);
+        access.checkListing(folder, entries.size());
+        return entries;
+    }
+
+    private List<RemoteEntry> fetchAll(String command, String folder) throws IOException {
         data.connect();
         Reader text = new InputStreamReader(data.start(command), access.charset());
         LocalDate today = LocalDate.now(ZoneOffset.UTC);
@@ -95,9 +118,8 @@ final class Lister {
             Lines lines = new Lines(text);
             for (String line = lines.next(); line != null; line = lines.next()) {
                 (command.startsWith("MLSD") ? ListingLines.machine(line) : ListingLines.human(line, today))
-                        .filter(entry -> !entry.isSelfOrParent())
                         .ifPresent(entries::add);
-                access.checkListing(folder, entries.size());
+                access.checkListing(folder, entries.size() - 2);
             }
         } catch (RemoteException e) {
             data.finish(false);
@@ -132,11 +154,20 @@ final class Lister {
                 RemoteEntry listed = entries.get(asked.get(i));
                 long time = timeIn(replies.get(i));
                 if (time != RemoteEntry.UNKNOWN_TIME) {
+                    learnLead(listed.time(), time);
                     entries.set(asked.get(i), new RemoteEntry(listed.name(), Kind.FILE, listed.size(), time));
                 }
             }
         }
         return entries;
+    }
+
+    /** LIST shows an old file's date alone, which is read as midnight. */
+    private void learnLead(long listed, long exact) {
+        if (listed != RemoteEntry.UNKNOWN_TIME && listed % TimeUnit.DAYS.toMillis(1) != 0) {
+            long minute = TimeUnit.MINUTES.toMillis(1);
+            dialect.listingLead.accumulate(listed - exact / minute * minute);
+        }
     }
 
     static long timeIn(Reply reply) {

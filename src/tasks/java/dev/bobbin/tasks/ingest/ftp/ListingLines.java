@@ -44,7 +44,7 @@ final class ListingLines {
 
     private ListingLines() {}
 
-    /** A line of MLSD or MLST (RFC 3659). Empty for the folder's own entry and its parent's. */
+    /** A line of MLSD or MLST (RFC 3659). The folder's own entry is named {@code .}, and its parent's {@code ..}. */
     static Optional<RemoteEntry> machine(String line) {
         int end = line.indexOf("; ");
         if (end < 0) {
@@ -58,7 +58,8 @@ final class ListingLines {
         String type = facts.getOrDefault("type", "");
         long size = size(facts.getOrDefault("size", ""));
         if (type.equals("cdir") || type.equals("pdir")) {
-            return Optional.empty();
+            String name = type.equals("cdir") ? "." : "..";
+            return Optional.of(new RemoteEntry(name, Kind.FOLDER, size, time(facts.getOrDefault("modify", ""))));
         }
         if (type.isEmpty() || (type.equals("file") && size < 0)) {
             return garbled(line);

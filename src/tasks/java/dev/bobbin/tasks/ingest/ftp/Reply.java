@@ -1,9 +1,11 @@
 package dev.bobbin.tasks.ingest.ftp;
 
+import dev.bobbin.tasks.ingest.remote.RemoteEntry;
 import dev.bobbin.tasks.ingest.remote.RemoteException;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** An FTP server's answer to one command. */
 final class Reply {
@@ -25,6 +27,13 @@ final class Reply {
     String text() {
         String last = lines.get(lines.size() - 1);
         return last.substring(Math.min(4, last.length())).trim();
+    }
+
+    /** What an answer to MLST describes. */
+    Optional<RemoteEntry> entry() {
+        return isDone() && lines.size() > 1
+                ? ListingLines.machine(lines.get(1).replaceFirst("^(250-)? ?", ""))
+                : Optional.empty();
     }
 
     Reply expect(int firstDigit) throws IOException {

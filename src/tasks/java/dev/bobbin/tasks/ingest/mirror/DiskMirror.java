@@ -45,7 +45,10 @@ final class DiskMirror extends Mirror {
     @Override
     public boolean place(Path temporary, Path target) throws IOException {
         try {
-            Files.move(onDisk(temporary), onDisk(target));
+            // The JDK looks for the target, then renames. Every job that writes to this disk runs in this JVM.
+            synchronized (DiskMirror.class) {
+                Files.move(onDisk(temporary), onDisk(target));
+            }
             return true;
         } catch (FileAlreadyExistsException e) {
             return false;
@@ -58,7 +61,7 @@ final class DiskMirror extends Mirror {
     }
 
     @Override
-    public boolean keepsTimes() {
+    public boolean renamesAtomically() {
         return true;
     }
 

@@ -43,7 +43,7 @@ final class HdfsMirror extends Mirror {
     }
 
     @Override
-    public boolean keepsTimes() {
+    public boolean renamesAtomically() {
         return true;
     }
 

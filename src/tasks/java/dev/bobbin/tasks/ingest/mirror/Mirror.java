@@ -1,15 +1,21 @@
 package dev.bobbin.tasks.ingest.mirror;
 
+import dev.bobbin.tasks.ingest.remote.RemotePaths;
+import dev.bobbin.tasks.protocol.Copy;
 import dev.bobbin.tasks.protocol.TaskException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonPathCapabilities;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -61,21 +67,59 @@ public class Mirror {
         return new Path(root, OWN_FOLDER);
     }
 
-    /** Where a source's file or folder belongs; the empty name is the output folder itself. */
-    public Path target(String name) throws IOException {
-        if (name.isEmpty()) {
+    /** The path of a target, or of a folder of targets; the empty name is the output folder itself. */
+    public Path resolve(String target) throws IOException {
+        if (target.isEmpty()) {
             return root;
         }
-        if (!Arrays.stream(name.split("/", -1)).allMatch(TargetNames::isPlain)) {
-            throw new TaskException("FORBIDDEN", "The name '" + name + "' leads out of " + root + ".");
+        if (!Arrays.stream(target.split("/", -1)).allMatch(TargetNames::isPlain)) {
+            throw new TaskException("FORBIDDEN", "The name '" + target + "' leads out of " + root + ".");
         }
-        return new Path(root, new Path(null, null, TargetNames.escape(name)));
+        return new Path(root, new Path(null, null, target));
+    }
+
+    public Copy asCopy(String target, FileStatus stored) {
+        long time = stored.getModificationTime();
+        // S3 gives one object's time to the second, but some stores add milliseconds in their listings.
+        return new Copy(target, stored.getLen(), "s3a".equals(fs.getUri().getScheme()) ? time / 1000 * 1000 : time);
+    }
+
+    public Optional<Copy> copyAt(String target) throws IOException {
+        return status(resolve(target)).filter(FileStatus::isFile).map(stored -> asCopy(target, stored));
+    }
+
+    public boolean holds(Copy copy) throws IOException {
+        return copyAt(copy.target).equals(Optional.of(copy));
+    }
+
+    /** The files that these targets hold now, for one call to each folder. */
+    public Map<String, Copy> copiesAt(Set<String> targets) throws IOException {
+        Map<String, Copy> copies = new HashMap<>();
+        for (Map.Entry<String, List<String>> folder : targets.stream()
+                .collect(Collectors.groupingBy(RemotePaths::parent))
+                .entrySet()) {
+            if (folder.getValue().size() == 1) {
+                copyAt(folder.getValue().get(0)).ifPresent(copy -> copies.put(copy.target, copy));
+                continue;
+            }
+            list(resolve(folder.getKey()), stored -> {
+                String target =
+                        RemotePaths.join(folder.getKey(), stored.getPath().getName());
+                if (stored.isFile() && targets.contains(target)) {
+                    copies.put(target, asCopy(target, stored));
+                }
+            });
+        }
+        return copies;
     }
 
     public Optional<FileStatus> status(Path path) throws IOException {
         try {
             return Optional.of(fs.getFileStatus(path));
         } catch (FileNotFoundException e) {
+            return Optional.empty();
+        } catch (IOException e) {
+            rethrowUnlessBelowAFile(e);
             return Optional.empty();
         }
     }
@@ -93,10 +137,14 @@ public class Mirror {
         } catch (FileNotFoundException e) {
             // Nothing has been copied there yet.
         } catch (IOException e) {
-            // HDFS reports a file in the middle of a path as a lack of permission.
-            if (!String.valueOf(e.getMessage()).contains("is not a directory")) {
-                throw e;
-            }
+            rethrowUnlessBelowAFile(e);
+        }
+    }
+
+    /** HDFS reports a file in the middle of a path as a lack of permission. */
+    private static void rethrowUnlessBelowAFile(IOException fault) throws IOException {
+        if (!String.valueOf(fault.getMessage()).contains("is not a directory")) {
+            throw fault;
         }
     }
 
@@ -152,8 +200,8 @@ public class Mirror {
         fs.delete(temporary, false);
     }
 
-    /** Whether a file keeps its time when it is renamed. On an object store it does not. */
-    public boolean keepsTimes() {
+    /** Whether a rename keeps a file's time, and cannot give one name to two files. On an object store it does neither. */
+    public boolean renamesAtomically() {
         return false;
     }
 

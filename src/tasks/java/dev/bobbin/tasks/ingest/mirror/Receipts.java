@@ -1,100 +1,82 @@
 package dev.bobbin.tasks.ingest.mirror;
 
-import dev.bobbin.tasks.protocol.IngestFile;
-import dev.bobbin.tasks.protocol.TaskException;
-import java.io.EOFException;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Predicate;
-import java.util.zip.ZipException;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
-/**
- * All receipts of an output folder, in files that never change. Whoever replaces some of them adds the new file before
- * deleting the old, so that any number of jobs can read and write at once without a lock.
- */
+/** All receipts of an output folder, and the notes on them. */
 public final class Receipts {
-    /** May be shown a receipt twice. */
+    /** May be shown a record twice, and a note before its receipt. */
     public interface Visitor {
         void visit(Receipt receipt) throws IOException;
+
+        default void note(RemovalNote note) throws IOException {}
     }
 
-    private final Mirror mirror;
-    private final Path folder;
+    /** Shows the records of a new file to the visitor that writes them. */
+    public interface Content {
+        void showTo(Visitor writer) throws IOException;
+    }
+
+    final RecordFolder folder;
 
     public Receipts(Mirror mirror) {
-        this.mirror = mirror;
-        this.folder = new Path(mirror.ownFolder(), "receipts");
+        this.folder = new RecordFolder(mirror, new Path(mirror.ownFolder(), "receipts"));
     }
 
-    /** Adds a file of receipts, whole or not at all. */
-    public Path add(Path scratch, Records.Content receipts) throws IOException {
-        String name = UUID.randomUUID().toString();
-        Path temporary = new Path(scratch, name);
-        Path added = new Path(folder, name);
-        Records.write(mirror.create(temporary, true), receipts);
-        mirror.makeFolder(folder);
-        mirror.place(temporary, added);
-        return added;
+    /** Adds a file of records, whole or not at all. */
+    public Path add(Path scratch, Content content) throws IOException {
+        return folder.add(
+                scratch,
+                UUID.randomUUID().toString(),
+                out -> content.showTo(new Visitor() {
+                    @Override
+                    public void visit(Receipt receipt) throws IOException {
+                        Records.next(out).writeBoolean(false);
+                        receipt.write(out);
+                    }
+
+                    @Override
+                    public void note(RemovalNote note) throws IOException {
+                        Records.next(out).writeBoolean(true);
+                        note.write(out);
+                    }
+                }));
     }
 
-    public List<Path> files() throws IOException {
-        List<Path> files = new ArrayList<>();
-        mirror.list(folder, file -> files.add(file.getPath()));
-        return files;
+    public List<FileStatus> files() throws IOException {
+        return folder.files();
     }
 
-    /** Visits at least every receipt that counted when the call began, and returns the files that it read. */
+    /** Visits at least every record that counted when the call began, and returns the files that it read. */
     public Set<Path> scan(Visitor visitor) throws IOException {
         Set<Path> seen = new HashSet<>();
-        for (boolean foundMore = true; foundMore; ) {
-            foundMore = false;
-            for (Path file : files()) {
-                if (seen.add(file)) {
-                    foundMore = true;
-                    read(file, visitor);
-                }
-            }
-        }
+        scanNew(seen, Long.MIN_VALUE, visitor);
         return seen;
     }
 
-    private void read(Path file, Visitor visitor) throws IOException {
-        try {
-            Records.read(mirror.fileSystem().open(file), in -> visitor.visit(Receipt.read(in)));
-        } catch (IOException e) {
-            // If it is gone, the next listing has the file that replaced it.
-            if (mirror.status(file).isPresent()) {
-                throw e instanceof ZipException || e instanceof EOFException ? damaged(file, e) : e;
-            }
-        }
-    }
-
-    private static TaskException damaged(Path file, IOException cause) {
-        return new TaskException(
-                "INPUT_UNREADABLE",
-                "Cannot read the record of earlier copies in " + file + ": " + cause
-                        + ". Restore it, or delete it and run once with overwrite.",
-                cause);
-    }
-
-    /** The files, by name, that these jobs put into the output and that are still there. */
-    public Map<String, IngestFile> landedBy(Set<String> runs, Predicate<String> wanted) throws IOException {
-        Map<String, IngestFile> landed = new HashMap<>();
-        scan(receipt -> {
-            String name = receipt.file.name();
-            if (runs.contains(receipt.run) && wanted.test(name) && !landed.containsKey(name)) {
-                mirror.status(mirror.target(name))
-                        .filter(copy -> receipt.describes(copy.getLen(), copy.getModificationTime()))
-                        .ifPresent(copy -> landed.put(name, receipt.file.as(IngestFile.Outcome.COPIED)));
+    /** Passes over the files in {@code seen}, to which it adds the others, and those written before a time. */
+    public void scanNew(Set<Path> seen, long since, Visitor visitor) throws IOException {
+        folder.visitNew(seen, file -> {
+            if (file.getModificationTime() >= since) {
+                read(file.getPath(), visitor);
             }
         });
-        return landed;
+    }
+
+    private void read(Path file, Visitor visitor) throws IOException {
+        folder.read(file, (in, version) -> {
+            if (version == 1) {
+                visitor.visit(Receipt.readVersionOne(in));
+            } else if (in.readBoolean()) {
+                visitor.note(RemovalNote.read(in));
+            } else {
+                visitor.visit(Receipt.read(in));
+            }
+        });
     }
 }

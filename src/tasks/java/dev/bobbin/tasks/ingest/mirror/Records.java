@@ -15,7 +15,7 @@ import java.util.zip.ZipException;
 
 /** The form of ingest's own files: gzip, whose checksum shows damage, around a version and a series of records. */
 public final class Records {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     /** Writes records, each after a call of {@link #next}. */
     public interface Content {
@@ -24,7 +24,7 @@ public final class Records {
 
     /** Consumes one record. */
     public interface Reader {
-        void read(DataInput in) throws IOException;
+        void read(DataInput in, int version) throws IOException;
     }
 
     private Records() {}
@@ -50,11 +50,11 @@ public final class Records {
         try (InputStream closed = file;
                 DataInputStream in = new DataInputStream(new BufferedInputStream(new GZIPInputStream(closed, 8_192)))) {
             int version = in.readInt();
-            if (version != VERSION) {
+            if (version < 1 || version > VERSION) {
                 throw new ZipException("it has format version " + version + ", which needs a newer Bobbin");
             }
             while (in.readBoolean()) {
-                reader.read(in);
+                reader.read(in, version);
             }
             if (in.read() >= 0) {
                 throw new ZipException("it goes on after its end");

@@ -1,94 +1,133 @@
 package dev.bobbin.tasks.ingest.mirror;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.bobbin.tasks.ingest.mirror.Occupants.Occupant;
 import dev.bobbin.tasks.ingest.remote.RemoteEntry;
-import dev.bobbin.tasks.ingest.remote.RemotePaths;
 import dev.bobbin.tasks.protocol.IngestFile;
 import dev.bobbin.tasks.protocol.IngestFile.Fault;
 import dev.bobbin.tasks.protocol.IngestFile.Outcome;
 import dev.bobbin.tasks.protocol.IngestOrder;
+import dev.bobbin.tasks.protocol.Removal;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Compares files with the output, to find which are there already and which may not be written. It changes nothing. */
+/**
+ * Compares files with the output, to find which are there already and where the others go. It changes nothing. A file
+ * must be read after its survey, never before: what is there after its source was removed is taken for a new upload.
+ */
 public final class Survey {
+    private static final Comparator<Occupant> AGE = Comparator.<Occupant>comparingLong(occupant -> occupant.copy.time)
+            .thenComparingLong(occupant -> requireNonNull(occupant.receipt).issued);
+
     private final Mirror mirror;
     private final IngestOrder order;
+    private final Predicate<String> removedItsSources;
+    private @Nullable CopyIds owned;
 
     public Survey(Mirror mirror, IngestOrder order) {
+        this(mirror, order, run -> false);
+    }
+
+    /** The predicate says of a run what receipts of version 1 do not. */
+    public Survey(Mirror mirror, IngestOrder order, Predicate<String> removedItsSources) {
         this.mirror = mirror;
         this.order = order;
+        this.removedItsSources = removedItsSources;
     }
 
-    /** Updates the pending files in place. One that stays pending may replace the copy that it now describes. */
+    /** Updates the pending files in place. */
     public void judge(List<IngestFile> files) throws IOException {
-        // Copies first: the receipt of whatever is seen now has already been stored.
-        Map<String, Integer> taken = findCopies(files);
-        if (taken.isEmpty()) {
-            return;
+        Occupants occupants = Occupants.of(
+                mirror,
+                files.stream()
+                        .filter(file -> file.outcome() == Outcome.PENDING)
+                        .map(file -> TargetNames.escape(file.name()))
+                        .collect(Collectors.toList()));
+        Map<String, Occupant> latestByName = new HashMap<>();
+        for (Occupant occupant : occupants.all()) {
+            Receipt receipt = occupant.receipt;
+            if (receipt != null && receipt.origin.equals(order.origin())) {
+                latestByName.merge(receipt.file.name(), occupant, BinaryOperator.maxBy(AGE));
+                if (receipt.fromVersionOne && removedItsSources.test(receipt.run)) {
+                    occupant.removal = Math.max(occupant.removal, Removal.begun(Removal.NEVER));
+                }
+            }
         }
-        Map<String, String> otherOrigins = new HashMap<>();
-        new Receipts(mirror).scan(receipt -> {
-            Integer index = taken.get(receipt.file.name());
-            IngestFile file = index == null ? null : files.get(index);
-            if (index == null || file == null || !receipt.describes(file.copySize(), file.copyTime())) {
-                return;
-            }
-            if (!receipt.origin.equals(order.origin())) {
-                otherOrigins.put(file.name(), receipt.origin.intern());
-                return;
-            }
-            taken.remove(file.name());
-            boolean known = file.time() != RemoteEntry.UNKNOWN_TIME;
-            if (known && receipt.file.time() == file.time() && receipt.file.size() == file.size()) {
-                Outcome outcome = receipt.run.equals(order.run) ? Outcome.COPIED : Outcome.SKIPPED;
-                files.set(index, file.as(outcome).withChecksum(receipt.file.checksum()));
-            }
-        });
-        if (!order.overwrite) {
-            taken.forEach((name, index) -> files.set(index, foreign(files.get(index), otherOrigins.get(name))));
-        }
-    }
-
-    private static IngestFile foreign(IngestFile file, @Nullable String origin) {
-        String whose = origin == null ? "that Bobbin did not write, or that has changed since" : "from " + origin;
-        return file.failed(
-                Fault.OUTPUT_EXISTS,
-                "The output has a file of this name " + whose + ". Move it away, or set overwrite to replace it.");
-    }
-
-    /** Lists each folder once, and returns the places of the files whose names are taken. */
-    private Map<String, Integer> findCopies(List<IngestFile> files) throws IOException {
-        Map<String, List<Integer>> byFolder = new HashMap<>();
         for (int index = 0; index < files.size(); index++) {
             IngestFile file = files.get(index);
             if (file.outcome() == Outcome.PENDING) {
-                files.set(index, file.withCopy(IngestFile.NO_COPY, 0));
-                byFolder.computeIfAbsent(RemotePaths.parent(file.name()), folder -> new ArrayList<>())
-                        .add(index);
+                files.set(index, judge(file, latestByName.get(file.name()), occupants));
             }
         }
-        Map<String, Integer> taken = new HashMap<>();
-        for (Map.Entry<String, List<Integer>> folder : byFolder.entrySet()) {
-            Map<String, Integer> byTarget = new HashMap<>();
-            for (int index : folder.getValue()) {
-                byTarget.put(
-                        TargetNames.escape(RemotePaths.name(files.get(index).name())), index);
-            }
-            mirror.list(mirror.target(folder.getKey()), copy -> {
-                Integer index = byTarget.get(copy.getPath().getName());
-                if (index != null && copy.isDirectory()) {
-                    String why = "The output has a folder of this name. Move it away.";
-                    files.set(index, files.get(index).failed(Fault.OUTPUT_EXISTS, why));
-                } else if (index != null) {
-                    files.set(index, files.get(index).withCopy(copy.getLen(), copy.getModificationTime()));
-                    taken.put(files.get(index).name(), index);
-                }
-            });
+    }
+
+    private IngestFile judge(IngestFile file, @Nullable Occupant latest, Occupants occupants) throws IOException {
+        if (latest == null || latest.removal == Removal.DONE) {
+            return place(file.withCopy(null, Removal.NEVER), occupants);
         }
-        return taken;
+        IngestFile copied = requireNonNull(latest.receipt).file;
+        if (copied.size() != file.size() || copied.time() != file.time()) {
+            return place(file.withCopy(null, Removal.NEVER), occupants);
+        }
+        IngestFile alike = file.withCopy(latest.copy, latest.removal);
+        // A size and a time are evidence enough to leave a source alone, but not to remove it.
+        boolean mustCompare = order.removes(file)
+                || Removal.mayHaveHappened(latest.removal)
+                || file.time() == RemoteEntry.UNKNOWN_TIME;
+        return mustCompare ? place(alike, occupants) : alike.as(Outcome.SKIPPED).withChecksum(copied.checksum());
+    }
+
+    private IngestFile place(IngestFile file, Occupants occupants) throws IOException {
+        String target = TargetNames.escape(file.name());
+        Occupant occupant = occupants.at(target);
+        if (occupant == null) {
+            return file.goingTo(target, null, false);
+        }
+        if (occupant.isFolder) {
+            return file.failed(Fault.OUTPUT_EXISTS, "The output has a folder of this name. Move it away.");
+        }
+        Receipt receipt = occupant.receipt;
+        if (order.overwrite) {
+            return file.goingTo(target, occupant.copy, receipt != null && awaitsAnOwner(occupant));
+        }
+        if (receipt == null || !receipt.origin.equals(order.origin())) {
+            String whose =
+                    receipt == null ? "that Bobbin did not write, or that has changed since" : "from " + receipt.origin;
+            return file.failed(
+                    Fault.OUTPUT_EXISTS,
+                    "The output has a file of this name " + whose + ". Move it away, or set overwrite to replace it.");
+        }
+        // The place goes by the output's records, so that two jobs that copy one version at once both choose it.
+        boolean mayBeTheOnlyCopy = occupant.removal != Removal.NEVER || (receipt.fromVersionOne && order.removes(file));
+        if (mayBeTheOnlyCopy || !receipt.file.name().equals(file.name())) {
+            return file.goingTo(freeTimedName(target, file, occupants), null, false);
+        }
+        return file.goingTo(target, occupant.copy, order.removes(file) || awaitsAnOwner(occupant));
+    }
+
+    private String freeTimedName(String target, IngestFile file, Occupants occupants) {
+        boolean usable = file.time() >= 0 && file.time() < TargetNames.YEAR_10000;
+        for (int number = 1; ; number++) {
+            String timed = TargetNames.withTime(target, usable ? file.time() : order.listedAt, number);
+            if (occupants.at(timed) == null) {
+                return timed;
+            }
+        }
+    }
+
+    /** That is also so for a copy of version 1, whose source may have been removed without a record. */
+    private boolean awaitsAnOwner(Occupant occupant) throws IOException {
+        if (owned == null) {
+            owned = new Deeds(mirror).read(deed -> deed.sealed);
+        }
+        return !owned.contains(occupant.copy.id()) || requireNonNull(occupant.receipt).fromVersionOne;
     }
 }

@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * One logged-in connection to a server, for one thread at a time. Paths are absolute, with {@code /} between names.
@@ -20,7 +21,7 @@ public interface RemoteServer extends Closeable {
     /** Everything in a folder but {@code .} and {@code ..}, hidden entries too. Names are the server's, unchecked. */
     List<RemoteEntry> list(String folder) throws IOException;
 
-    /** Sizes and times by path, comparable with those of {@link #list}. What the server denies is left out. */
+    /** Sizes and times by path, comparable with those of {@link #list}. Links are followed. What the server denies is left out. */
     Map<String, RemoteEntry> stat(List<String> files) throws IOException;
 
     /**
@@ -39,6 +40,17 @@ public interface RemoteServer extends Closeable {
 
     /** In lower-case hexadecimal; empty if the server declines. */
     Optional<String> checksum(String file, long size) throws IOException;
+
+    /** When an entry was last made or removed in a folder, comparable with the times of files, and perhaps too early. */
+    OptionalLong folderTime(String folder) throws IOException;
+
+    /** Makes an empty file, or empties the one that is there. */
+    void createFile(String file) throws IOException;
+
+    void createFolder(String folder) throws IOException;
+
+    /** It must be empty. */
+    void deleteFolder(String folder) throws IOException;
 
     void delete(String file) throws IOException;
 

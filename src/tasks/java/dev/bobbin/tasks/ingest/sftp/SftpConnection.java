@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.sshd.common.util.buffer.BufferUtils;
 import org.apache.sshd.core.CoreModuleProperties;
@@ -38,6 +39,10 @@ final class SftpConnection implements RemoteServer {
 
     private interface Request<T> {
         T send() throws IOException;
+    }
+
+    private interface Change {
+        void make() throws IOException;
     }
 
     private final ServerAccess access;
@@ -146,16 +151,35 @@ final class SftpConnection implements RemoteServer {
     }
 
     @Override
+    public OptionalLong folderTime(String folder) throws IOException {
+        Optional<FileTime> time = ask(() -> attributes(folder)).map(Attributes::getModifyTime);
+        return time.isPresent() ? OptionalLong.of(time.get().toMillis()) : OptionalLong.empty();
+    }
+
+    @Override
+    public void createFile(String file) throws IOException {
+        tell(() -> sftp.open(file, SftpClient.OpenMode.Write, SftpClient.OpenMode.Create, SftpClient.OpenMode.Truncate)
+                .close());
+    }
+
+    @Override
+    public void createFolder(String folder) throws IOException {
+        tell(() -> sftp.mkdir(folder));
+    }
+
+    @Override
+    public void deleteFolder(String folder) throws IOException {
+        tell(() -> sftp.rmdir(folder));
+    }
+
+    @Override
     public void delete(String file) throws IOException {
-        ask(() -> {
-            sftp.remove(file);
-            return file;
-        });
+        tell(() -> sftp.remove(file));
     }
 
     @Override
     public void move(String file, String destination) throws IOException {
-        ask(() -> {
+        tell(() -> {
             for (String folder : RemotePaths.ancestors(destination)) {
                 if (foldersMade.add(folder)) {
                     try {
@@ -166,7 +190,13 @@ final class SftpConnection implements RemoteServer {
                 }
             }
             sftp.rename(file, destination);
-            return destination;
+        });
+    }
+
+    private static void tell(Change change) throws IOException {
+        ask(() -> {
+            change.make();
+            return change;
         });
     }
 

@@ -43,11 +43,11 @@ class ListingLinesTest {
     }
 
     @Test
-    void passesOverTotalsAndAFoldersOwnEntry() {
+    void passesOverTotalsAndKnowsAFoldersOwnEntry() {
         assertThat(ListingLines.human("total 12", TODAY)).isEmpty();
         assertThat(ListingLines.human("总用量 8K", TODAY)).isEmpty();
         assertThat(ListingLines.machine("Type=cdir;modify=20240101000000; /out"))
-                .isEmpty();
+                .hasValueSatisfying(own -> assertThat(own.isSelfOrParent()).isTrue());
     }
 
     @Test

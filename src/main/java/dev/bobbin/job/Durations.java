@@ -1,4 +1,4 @@
-package dev.bobbin.admission;
+package dev.bobbin.job;
 
 import io.quarkus.runtime.configuration.DurationConverter;
 import java.time.Duration;

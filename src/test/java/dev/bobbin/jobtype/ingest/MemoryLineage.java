@@ -1,0 +1,36 @@
+package dev.bobbin.jobtype.ingest;
+
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobState;
+import dev.bobbin.job.Lineage;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The jobs that a ledger would remember. */
+final class MemoryLineage implements Lineage {
+    private final Map<JobId, JobState> jobs = new ConcurrentHashMap<>();
+
+    void put(JobState job) {
+        jobs.put(job.id(), job);
+    }
+
+    /** As when the retention has passed. */
+    void forgetFinished() {
+        jobs.values().removeIf(job -> job.status().isFinal());
+    }
+
+    @Override
+    public Optional<JobState> find(JobId id) {
+        return Optional.ofNullable(jobs.get(id));
+    }
+
+    @Override
+    public List<JobId> rerunIdsOf(JobId id) {
+        return jobs.values().stream()
+                .filter(job -> id.equals(job.submission().rerunOf()))
+                .map(JobState::id)
+                .toList();
+    }
+}
