@@ -269,4 +269,5 @@ components:
         bobbin-origin-partition: {type: string}
         bobbin-origin-offset: {type: string}
         bobbin-truncated: {type: string, description: Present if the record was too large to keep whole.}
+        bobbin-masked: {type: string, description: 'Present if *** stands for a password in the key, the value or a header.'}
         <<: *trace-headers

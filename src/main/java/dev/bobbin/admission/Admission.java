@@ -75,21 +75,24 @@ public final class Admission {
      * @param tenant as the topic or the caller's role says
      * @param implied the fields that a REST path stands for
      */
-    public Command admit(String tenant, Origin origin, RawRequest raw, Map<String, String> implied) {
+    public Command admit(String tenant, Origin origin, RawRequest sent, Map<String, String> implied) {
+        MaskedRequest masked = MaskedRequest.of(sent);
+        RawRequest raw = masked.raw();
         String requestId = null;
         String type = null;
-        ObjectNode request = null;
         JobError error;
         try {
-            byte[] bytes = raw.value();
+            byte[] bytes = sent.value();
             if (bytes != null && bytes.length > MAX_REQUEST_BYTES) {
                 throw tooLarge();
             }
-            request = RequestJson.parse(bytes);
+            ObjectNode request = RequestJson.parse(raw.value());
             JsonNode id = request.path("requestId");
-            UriPasswords.refuseAny(id);
             requestId = id.isValueNode() && !id.isNull() ? Texts.cap(id.asText(), 200) : null;
-            UriPasswords.refuseAny(request);
+            if (masked.valueHadPassword() || implied.values().stream().anyMatch(MaskedRequest::holdsPassword)) {
+                throw JobException.invalid("The request has a URI with a password in it, or an S3 secret. Remove it:"
+                        + " credentials belong in the operator's settings or, for a jar, in a Hadoop key store.");
+            }
             for (Map.Entry<String, String> field : implied.entrySet()) {
                 imply(request, field.getKey(), field.getValue());
             }
@@ -103,9 +106,7 @@ public final class Admission {
                     ErrorCode.INTERNAL_ERROR,
                     "Bobbin failed while checking the request: " + e + ". Report this with the service's log.");
         }
-        // A record is in its sender's topic already, and its dead letter must equal it.
-        RawRequest kept = origin instanceof Origin.Rest ? UriPasswords.masked(raw, request) : raw;
-        return new Command(tenant, origin, kept, requestId, type, new Action.Reject(error));
+        return new Command(tenant, origin, raw, requestId, type, new Action.Reject(error));
     }
 
     private static void imply(ObjectNode request, String field, String value) {

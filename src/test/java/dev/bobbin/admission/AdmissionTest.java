@@ -224,6 +224,35 @@ class AdmissionTest {
 
     @ParameterizedTest
     @ValueSource(
+            strings = {
+                "{\"type\": \"probe\", \"requestId\": \"ftp://me:hush@host\"}",
+                "{\"type\": \"ftp://me:hush@host\"}",
+                "{\"type\": \"probe\", \"ftp://me:hush@host\": 1}",
+                "{\"type\": \"probe\", \"labels\": {\"ftp://me:hush@host\": \"a\"}}",
+                "{\"ftp://me:hush@host\": 1, \"ftp://me:hush@host\": 2}",
+                "{\"type\": \"probe\", \"conf\": {\"fs.s3a.secret.key\": \"hush\"}}"
+            })
+    void noRejectionQuotesAPassword(String request) {
+        Command command = admit(utf8(request));
+
+        assertThat(command.action()).isInstanceOf(Action.Reject.class);
+        assertThat(command.action() + command.requestId() + new String(command.raw().value(), UTF_8))
+                .doesNotContain("hush");
+    }
+
+    @Test
+    void aPasswordInTheAddressOfACancelIsNotQuoted() {
+        Command command = admission.admit(
+                JobId.DEFAULT_TENANT,
+                new Origin.Rest("call"),
+                RawRequest.capped(null, utf8("{}"), List.of()),
+                Map.of("type", "cancel", "jobId", "ftp://me:hush@host"));
+
+        assertThat(command.action().toString()).contains("password").doesNotContain("hush");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
             strings = {"hdfs://nn:8020/mail/a@b.txt", "hdfs://[::1]:8020/a@b", "abfs://logs@account/a", "file:///a:b@c"
             })
     void anAtSignElsewhereIsNoPassword(String uri) {

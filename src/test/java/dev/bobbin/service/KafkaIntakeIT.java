@@ -1,5 +1,8 @@
 package dev.bobbin.service;
 
+import java.nio.charset.StandardCharsets;
+import dev.bobbin.job.Command;
+import dev.bobbin.testing.TopicLog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -78,12 +81,62 @@ class KafkaIntakeIT {
             assertThat(rejection.at("/error/message").asText()).contains(cause);
             Message letter = bobbin.deadLetters().awaitFirst(ours);
             assertThat(letter.record().value()).isEqualTo(bobbin.record(bad).value());
+            assertThat(letter.header("bobbin-masked")).isNull();
             assertThat(letter.header("bobbin-error-message")).contains(cause);
             assertThat(letter.header("bobbin-job-id"))
                     .isEqualTo(rejection.get("jobId").asText());
             assertThat(letter.header("bobbin-origin-offset"))
                     .isEqualTo(offsets.get(cause).toString());
         });
+    }
+
+    @Test
+    void aPasswordGoesNoFurtherThanTheRequestTopic() throws Exception {
+        String id = Jobs.newId("password");
+        String password = Jobs.newId("hush");
+        String uri = "sftp://me:" + password + "@partner/in";
+        String request = jobs.local(id).put("inputPaths", uri).toString();
+        List<byte[]> bad = List.of(
+                request.getBytes(StandardCharsets.UTF_8),
+                request.replace("/", "\\/").replace("}", "").getBytes(StandardCharsets.UTF_8),
+                (request + " ".repeat(300_000)).getBytes(StandardCharsets.UTF_8),
+                request.getBytes(StandardCharsets.UTF_16LE));
+        TopicLog commands = bobbin.log("commands");
+
+        for (int i = 0; i < bad.size(); i++) {
+            ProducerRecord<byte[], byte[]> record =
+                    new ProducerRecord<>(bobbin.topic("requests"), uri.getBytes(StandardCharsets.UTF_8), bad.get(i));
+            record.headers().add("correlation-id", (id + i + " " + uri).getBytes(StandardCharsets.UTF_8));
+            bobbin.producer().send(record).get();
+        }
+        bobbin.send(jobs.local(id), "correlation-id", uri);
+
+        assertThat(bobbin.results().awaitKey(id).header("correlation-id")).isEqualTo("sftp://***@partner/in");
+        jobs.assertRight(bobbin.awaitResult(id));
+        for (int i = 0; i < bad.size(); i++) {
+            String ours = id + i + " sftp://***@partner/in";
+            Message letter = bobbin.deadLetters().awaitFirst(message -> ours.equals(message.header("correlation-id")));
+            assertThat(letter.header("bobbin-masked")).isEqualTo("true");
+            assertThat(letter.key()).isEqualTo("sftp://***@partner/in");
+            assertThat(readable(letter.record().value())).contains("***@partner").doesNotContain(password);
+            String rejection = letter.header("bobbin-job-id");
+            bobbin.results().awaitKey(rejection);
+            bobbin.log("ledger").awaitKey("job/" + rejection);
+        }
+        commands.awaitFirst(command -> command.json().at("/action/request").isObject()
+                && command.json().path("requestId").asText().equals(id));
+        assertThat(commands.all())
+                .map(command -> Json.read(command.record().value(), Command.class).raw())
+                .noneMatch(raw -> (readable(raw.key()) + readable(raw.value()) + raw.traceHeaders()).contains(password));
+        for (TopicLog topic : List.of(commands, bobbin.log("ledger"), bobbin.results(), bobbin.events())) {
+            assertThat(topic.all()).noneMatch(message -> readable(message.record().value()).contains(password));
+        }
+        assertThat(bobbin.replica().process().output()).doesNotContain(password);
+    }
+
+    /** ASCII shows through, whether it was UTF-8 or UTF-16. */
+    private static String readable(byte[] bytes) {
+        return bytes == null ? "" : new String(bytes, StandardCharsets.ISO_8859_1).replace("\0", "");
     }
 
     @Test

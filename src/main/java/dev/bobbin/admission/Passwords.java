@@ -1,0 +1,105 @@
+package dev.bobbin.admission;
+
+import static java.util.regex.Pattern.CASE_INSENSITIVE;
+
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds the passwords in a text from {@link EncodedText}. No pattern reads past the next URI, so the time is linear. */
+final class Passwords {
+    private static final String QUOTES = "\"" + EncodedText.INNER_QUOTE;
+
+    /** Paths may have backslashes for slashes, and JSON inside a string has escapes of its own. */
+    private static final String AFTER_SCHEME = ":(?:\\\\?/\\\\?/|(?<=(?:s3[an]?|ftps?|hdfs|https?):)\\\\{1,2}+)";
+
+    /** An S3 secret can hold slashes, so only a port tells a path with an {@code @} from a password. */
+    private static final String NO_PORT = "(?!\\d*+\\\\?/|\\d++\\\\)";
+
+    private static final String WITH_SLASHES = "(?:(?!" + AFTER_SCHEME + ")[^@\\s" + QUOTES + "])*+";
+    private static final String WITH_SPACES =
+            "(?!\\d++\\b|[\\s" + QUOTES + "])(?:(?!" + AFTER_SCHEME + ")[^@/\"\\r\\n])*+";
+    private static final String UP_TO_AT = "(?:" + WITH_SLASHES + "@|" + WITH_SPACES + "@)";
+
+    private static final Pattern USER = pattern(AFTER_SCHEME + "([^/:\\[\\s" + QUOTES + "]*+):");
+    private static final Pattern S3_SCHEME = pattern("(?<=s3[an]?):");
+    private static final Pattern PORTLESS = pattern(NO_PORT);
+    private static final Pattern PART = pattern(UP_TO_AT);
+    private static final Pattern CUT_OFF = pattern("(?!\\d{0,5}\\z)" + WITH_SLASHES + "\\z");
+
+    /** A {@code ${...}} only names a secret that the job looks up. */
+    private static final String NO_VARIABLE = "(?!\\$\\{)";
+
+    private static final Pattern URI_TAIL = pattern(":(?:\\\\?/\\\\?/|(?<=jdbc:))[^\\s\"]*+");
+    private static final Pattern PARAMETER =
+            pattern("[?&;](?:password|passwd|pwd)=" + NO_VARIABLE + "([^&;\\s" + QUOTES + "]++)");
+    private static final Pattern S3_SECRET = Pattern.compile(
+            "fs\\.s3a\\.(?:bucket\\.[\\w.-]{1,63}\\.)?(?:secret\\.key|session\\.token)(?:=|\"\\s*+:\\s*+\")"
+                    + NO_VARIABLE + "([^\\s" + QUOTES + "]++)");
+
+    private Passwords() {}
+
+    /**
+     * Where they lie, with the user name of a {@code USER:PASSWORD@}.
+     *
+     * @param cut whether the text's end is missing, and with it perhaps an {@code @}
+     */
+    static RangeSet<Integer> in(String text, boolean cut) {
+        RangeSet<Integer> found = TreeRangeSet.create();
+        if (cut || text.indexOf('@') >= 0) {
+            Matcher user = USER.matcher(text);
+            // The colon that ends one match can be the next URI's.
+            for (int from = 0; user.find(from); from = user.end(1)) {
+                int end = passwordEnd(text, user, cut);
+                if (end > user.end()) {
+                    found.add(Range.closedOpen(user.start(1), end));
+                }
+            }
+        }
+        if (text.indexOf('=') >= 0) {
+            Matcher parameter = PARAMETER.matcher(text);
+            for (Matcher uri = URI_TAIL.matcher(text); uri.find(); ) {
+                addValues(parameter.region(uri.start(), uri.end()), found);
+            }
+        }
+        addValues(S3_SECRET.matcher(text), found);
+        return found;
+    }
+
+    /** The last {@code @} ends a password, which may hold others. Returns -1 if there is no password. */
+    private static int passwordEnd(String text, Matcher user, boolean cut) {
+        if (!at(S3_SCHEME, text, user.start()).lookingAt()
+                && !at(PORTLESS, text, user.end()).lookingAt()) {
+            return -1;
+        }
+        Matcher part = at(PART, text, user.end());
+        if (!part.lookingAt()) {
+            return cut && at(CUT_OFF, text, user.end()).lookingAt() ? text.length() : -1;
+        }
+        if (user.group(1).contains("@") && part.group().contains("/")) {
+            // As in ssh://git@host:team/repository@tag.
+            return -1;
+        }
+        int end;
+        do {
+            end = part.end();
+        } while (part.region(end, text.length()).lookingAt());
+        return end - 1;
+    }
+
+    private static void addValues(Matcher assignment, RangeSet<Integer> found) {
+        while (assignment.find()) {
+            found.add(Range.closedOpen(assignment.start(1), assignment.end(1)));
+        }
+    }
+
+    private static Matcher at(Pattern pattern, String text, int start) {
+        return pattern.matcher(text).useTransparentBounds(true).region(start, text.length());
+    }
+
+    private static Pattern pattern(String regex) {
+        return Pattern.compile(regex, CASE_INSENSITIVE);
+    }
+}
