@@ -48,7 +48,8 @@ auth:
   # Each token's name and its roles: reader, submitter, admin, or a tenant's role.
   tokens:
     admin: [admin]
-  # A Secret with one key for each name. Without it, the chart makes random tokens and keeps them over upgrades.
+  # A Secret with one key for each name, and the key metrics.token for Prometheus. Without it, the chart makes random
+  # tokens and keeps them over upgrades.
   secret: ""
 
 # Any setting of docs/configuration.md, by its whole name. A value can refer to secretEnv as ${NAME}.
@@ -83,7 +84,8 @@ service:
   type: ClusterIP
   port: 8080
 
-# Health and metrics, which need no token. Only the pods and a headless Service have this port.
+# Health and metrics. Only the pods and a headless Service have this port. The metrics that name jobs need the token
+# metrics.token, which the ServiceMonitor sends.
 managementPort: 9000
 
 disruptionBudget:

@@ -76,6 +76,13 @@ spec:
               value: "bobbin"
             - name: JAVA_OPTS
               value: "-XX:MaxRAMPercentage=60"
+            # Optional, because the service runs without it: the metrics then name no job.
+            - name: BOBBIN_MANAGEMENT_TOKEN
+              valueFrom:
+                secretKeyRef:
+                  name: "bobbin-tokens"
+                  key: "metrics.token"
+                  optional: true
             - name: "TOKEN_ADMIN"
               valueFrom:
                 secretKeyRef:

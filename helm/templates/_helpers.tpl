@@ -29,6 +29,11 @@ metadata:
 {{ .Values.auth.secret | default (printf "%s-tokens" (include "bobbin.name" .)) }}
 {{- end }}
 
+{{/* It has a dot, which no name in auth.tokens can. */}}
+{{- define "bobbin.metricsTokenKey" -}}
+metrics.token
+{{- end }}
+
 {{- define "bobbin.tokenVariable" -}}
 TOKEN_{{ . | upper | replace "-" "_" }}
 {{- end }}

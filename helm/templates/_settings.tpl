@@ -55,6 +55,13 @@
 {{- end }}
 - name: JAVA_OPTS
   value: {{ $javaOpts | quote }}
+# Optional, because the service runs without it: the metrics then name no job.
+- name: BOBBIN_MANAGEMENT_TOKEN
+  valueFrom:
+    secretKeyRef:
+      name: {{ include "bobbin.tokenSecret" . | quote }}
+      key: {{ include "bobbin.metricsTokenKey" . | quote }}
+      optional: true
 {{- $secrets := dict
   "KAFKA_SASL_JAAS_CONFIG" (dict "secret" $kafka.sasl.secret "key" "sasl.jaas.config")
   "KAFKA_SSL_TRUSTSTORE_CERTIFICATES" (dict "secret" $kafka.tls.caSecret "key" "ca.crt")

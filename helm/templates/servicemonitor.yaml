@@ -10,6 +10,10 @@ spec:
     - port: management
       path: /q/metrics
       interval: {{ .Values.serviceMonitor.interval }}
+      authorization:
+        credentials:
+          name: {{ include "bobbin.tokenSecret" . | quote }}
+          key: {{ include "bobbin.metricsTokenKey" . | quote }}
       relabelings:
         - action: replace
           targetLabel: job

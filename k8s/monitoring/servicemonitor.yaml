@@ -18,6 +18,10 @@ spec:
     - port: management
       path: /q/metrics
       interval: 15s
+      authorization:
+        credentials:
+          name: "bobbin-tokens"
+          key: "metrics.token"
       relabelings:
         - action: replace
           targetLabel: job

@@ -6,8 +6,10 @@ import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.config.Config;
 
@@ -17,12 +19,14 @@ public final class Authentication {
     private static final int MIN_TOKEN_LENGTH = 16;
 
     private final AuthSettings settings;
+    private final ManagementSettings management;
     private final TenantSettings tenants;
     private final Config config;
     private final boolean oidc;
     private final boolean browserLogin;
 
-    Authentication(AuthSettings settings, TenantSettings tenants, Config config) {
+    Authentication(AuthSettings settings, ManagementSettings management, TenantSettings tenants, Config config) {
+        this.management = management;
         this.settings = settings;
         this.tenants = tenants;
         this.config = config;
@@ -75,11 +79,14 @@ public final class Authentication {
             problems.add(
                     "Set quarkus.oidc.token.audience, or a token issued for any other application would be taken.");
         }
+        Map<String, String> tokens = new TreeMap<>();
+        settings.tokens()
+                .forEach((name, holder) -> tokens.put("bobbin.auth.tokens." + name + ".token", holder.token()));
+        management.token().ifPresent(token -> tokens.put("bobbin.management.token", token));
         Set<String> seen = new HashSet<>();
-        settings.tokens().forEach((name, holder) -> {
-            String token = holder.token().strip();
-            if (token.length() < MIN_TOKEN_LENGTH || !seen.add(token)) {
-                problems.add("bobbin.auth.tokens." + name + ".token must have at least " + MIN_TOKEN_LENGTH
+        tokens.forEach((setting, token) -> {
+            if (token.strip().length() < MIN_TOKEN_LENGTH || !seen.add(token.strip())) {
+                problems.add(setting + " must have at least " + MIN_TOKEN_LENGTH
                         + " characters, and be nobody else's. Make one with `openssl rand -hex 32`.");
             }
         });

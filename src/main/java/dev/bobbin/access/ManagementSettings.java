@@ -11,4 +11,7 @@ public interface ManagementSettings {
 
     /** By default {@code quarkus.http.host}. */
     Optional<String> host();
+
+    /** Opens the metrics that name jobs on this port. It grants nothing else, and does not turn authentication on. */
+    Optional<String> token();
 }

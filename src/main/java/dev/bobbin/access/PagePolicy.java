@@ -17,7 +17,7 @@ final class PagePolicy implements HttpSecurityPolicy {
     PagePolicy(Authentication authentication, ManagementSettings management, TenantSettings tenants) {
         this.authentication = authentication;
         boolean shared = !tenants.tenants().isEmpty();
-        // They name jobs, of every tenant.
+        // They name jobs, of every tenant. The management port has a guard of its own.
         this.metricsAreGuarded = management.port().isEmpty() && (authentication.isOn() || shared);
         this.forMetrics = shared ? Role.ADMIN : Role.READER;
     }

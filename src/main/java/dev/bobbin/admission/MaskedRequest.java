@@ -53,7 +53,8 @@ record MaskedRequest(RawRequest raw, boolean valueHadPassword) {
             return Optional.empty();
         }
         Optional<byte[]> masked = Optional.empty();
-        for (Encoding encoding : Bytes.contains(sent, (byte) 0) ? List.of(Encoding.values()) : List.of(Encoding.BYTES)) {
+        for (Encoding encoding :
+                Bytes.contains(sent, (byte) 0) ? List.of(Encoding.values()) : List.of(Encoding.BYTES)) {
             EncodedText text = new EncodedText(masked.orElse(sent), encoding);
             RangeSet<Integer> passwords = Passwords.in(text.decoded(), cut);
             if (!passwords.isEmpty()) {

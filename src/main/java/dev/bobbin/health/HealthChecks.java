@@ -1,5 +1,6 @@
 package dev.bobbin.health;
 
+import com.google.common.base.Throwables;
 import dev.bobbin.dispatch.Dispatcher;
 import dev.bobbin.intake.Intake;
 import dev.bobbin.ledger.LedgerReader;
@@ -8,6 +9,7 @@ import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.kafka.common.KafkaException;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
@@ -53,10 +55,18 @@ final class HealthChecks {
                 .cause()
                 .map(failure -> Finding.problem(
                         DISPATCHER,
-                        "It cannot commit, which holds up every tenant: " + Finding.cause(failure)
+                        "It cannot commit, which holds up every tenant: " + publicCause(failure)
                                 + ". Check the service's Kafka rights, and the settings of the ledger and of every"
                                 + " result, event and dead-letter topic."))
                 .orElseGet(() -> Finding.ok(DISPATCHER, "its commits do not fail"));
+    }
+
+    /** Health needs no token. Kafka's messages name topics, but any other could name a job or quote its request. */
+    static String publicCause(Throwable failure) {
+        Throwable root = Throwables.getRootCause(failure);
+        return root instanceof KafkaException
+                ? Finding.cause(failure)
+                : root.getClass().getSimpleName() + ", whose message is in the service's log";
     }
 
     private static HealthCheckResponse response(String name, List<Finding> findings) {

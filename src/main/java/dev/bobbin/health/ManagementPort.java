@@ -7,6 +7,7 @@ import io.quarkus.vertx.http.runtime.VertxHttpRecorder;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.concurrent.CompletionException;
@@ -18,8 +19,10 @@ public final class ManagementPort {
 
     private final ManagementSettings settings;
     private final String host;
+    private final ManagementMetrics metrics;
 
-    ManagementPort(ManagementSettings settings, Authentication authentication) {
+    ManagementPort(ManagementSettings settings, Authentication authentication, ManagementMetrics metrics) {
+        this.metrics = metrics;
         this.settings = settings;
         this.host = settings.host().orElseGet(authentication::host);
     }
@@ -43,19 +46,19 @@ public final class ManagementPort {
     }
 
     void register(@Observes Filters filters) {
-        settings.port()
-                .ifPresent(port -> filters.register(
-                        context -> {
-                            String path = context.normalizedPath();
-                            boolean belongsThere = path.startsWith("/q/health") || path.startsWith("/q/metrics");
-                            if (belongsThere
-                                    == (context.request().localAddress().port() == port)) {
-                                context.next();
-                            } else {
-                                var unused =
-                                        context.response().setStatusCode(404).end();
-                            }
-                        },
-                        FIRST));
+        settings.port().ifPresent(port -> filters.register(context -> route(context, port), FIRST));
+    }
+
+    private void route(RoutingContext context, int port) {
+        String path = context.normalizedPath();
+        boolean isMetrics = path.startsWith("/q/metrics");
+        boolean belongsThere = isMetrics || path.startsWith("/q/health");
+        if (belongsThere != (context.request().localAddress().port() == port)) {
+            var unused = context.response().setStatusCode(404).end();
+        } else if (isMetrics) {
+            metrics.serve(context);
+        } else {
+            context.next();
+        }
     }
 }

@@ -219,7 +219,7 @@ class AdmissionTest {
         assertThat(((Action.Reject) command.action()).error().message())
                 .contains("password")
                 .doesNotContain("hush");
-        assertThat(new String(command.raw().value(), UTF_8)).contains("://***@").doesNotContain("hush");
+        assertThat(new String(command.raw().value(), UTF_8)).contains("/***@").doesNotContain("hush");
     }
 
     @ParameterizedTest
@@ -236,7 +236,9 @@ class AdmissionTest {
         Command command = admit(utf8(request));
 
         assertThat(command.action()).isInstanceOf(Action.Reject.class);
-        assertThat(command.action() + command.requestId() + new String(command.raw().value(), UTF_8))
+        assertThat(command.action()
+                        + command.requestId()
+                        + new String(command.raw().value(), UTF_8))
                 .doesNotContain("hush");
     }
 

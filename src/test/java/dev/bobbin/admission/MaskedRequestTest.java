@@ -13,10 +13,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MaskedRequestTest {
-    private static final List<Charset> CHARSETS = List.of("UTF-8", "UTF-16", "UTF-16LE", "UTF-32BE", "UTF-32LE")
-            .stream()
-            .map(Charset::forName)
-            .toList();
+    private static final List<Charset> CHARSETS =
+            List.of("UTF-8", "UTF-16", "UTF-16LE", "UTF-32BE", "UTF-32LE").stream()
+                    .map(Charset::forName)
+                    .toList();
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
@@ -79,7 +79,9 @@ class MaskedRequestTest {
 
     @Test
     void aLongTokenIsMaskedWhole() {
-        assertThat(ofValue(utf8("https://me:" + "x".repeat(100_000) + "@host")).raw().value())
+        assertThat(ofValue(utf8("https://me:" + "x".repeat(100_000) + "@host"))
+                        .raw()
+                        .value())
                 .isEqualTo(utf8("https://***@host"));
     }
 
@@ -94,7 +96,8 @@ class MaskedRequestTest {
         assertThat(masked.valueHadPassword()).isFalse();
         assertThat(masked.raw().key()).isEqualTo(utf8("ftp://***@host"));
         assertThat(masked.raw().headers())
-                .map(header -> header.name() + "=" + (header.value() == null ? null : new String(header.value(), UTF_8)))
+                .map(header ->
+                        header.name() + "=" + (header.value() == null ? null : new String(header.value(), UTF_8)))
                 .containsExactly("bobbin-masked=true", "source=ftp://***@host", "ftp://***@host=null");
     }
 

@@ -14,6 +14,7 @@ import dev.bobbin.testing.Ports;
 import dev.bobbin.testing.Replica;
 import dev.bobbin.testing.ftp.TestCertificate;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretKeySelector;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
 import io.fabric8.openshift.api.model.monitoring.v1.Endpoint;
@@ -122,9 +123,15 @@ class DeploymentIT {
                         .getSpec()
                         .getEndpoints()
                         .get(0);
-                assertThat(get(pod.address(scraped.getPort(), scraped.getPath()))
+                SecretKeySelector token = scraped.getAuthorization().getCredentials();
+                URI metrics = pod.address(scraped.getPort(), scraped.getPath());
+                assertThat(get(
+                                        metrics,
+                                        "Authorization",
+                                        "Bearer " + secrets.get(token.getName()).get(token.getKey()))
                                 .body())
-                        .contains("name=\"nightly-count\"");
+                        .contains("name=\"nightly-count\"", RUN);
+                assertThat(get(metrics).body()).contains("hadoop_jobs_total").doesNotContain("nightly-count");
             } finally {
                 service.destroy();
             }

@@ -112,6 +112,7 @@ class MonitoringIT {
         jobs = new Jobs();
         bobbin = Installation.create()
                 .set("bobbin.max-waiting", 4)
+                .set("bobbin.management.token", Prometheus.TOKEN)
                 .set("quarkus.log.console.json.enabled", true)
                 .set("bobbin.shared-requests", true)
                 .set("bobbin.paths.allowed", "/jobs,/nowhere")
@@ -128,7 +129,8 @@ class MonitoringIT {
         for (int i = 0; i < 2; i++) {
             int port = Ports.free();
             replicas.add(bobbin.set("bobbin.management.port", port).launch());
-            management.add(new Replica(bobbin.replica().process(), port));
+            management.add(
+                    new Replica(bobbin.replica().process(), port, "Authorization", "Bearer " + Prometheus.TOKEN));
         }
         prometheus = new Prometheus(folder, rules, management);
         closeLater(prometheus);
@@ -261,11 +263,13 @@ class MonitoringIT {
         String metrics = http.send(
                         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + monitored.port() + "/q/metrics"))
                                 .header("Accept", "text/plain")
+                                .header("Authorization", "Bearer " + Prometheus.TOKEN)
                                 .build(),
                         HttpResponse.BodyHandlers.ofString())
                 .body();
         assertThat(metrics).contains("hadoop_jobs_total").doesNotContainIgnoringCase("made-up");
         Program.named("promtool").run(metrics, "check", "metrics");
+        Program.named("promtool").run(monitored.get("/q/metrics").body(), "check", "metrics");
     }
 
     @Test

@@ -22,6 +22,8 @@ import java.util.stream.Stream;
 
 /** A real Prometheus that scrapes the replicas, with the labels that the chart's ServiceMonitor would give them. */
 final class Prometheus implements AutoCloseable {
+    static final String TOKEN = "the-token-for-the-metrics";
+
     private final String address = Ports.freeAddress();
     private final Process process;
 
@@ -34,9 +36,10 @@ final class Prometheus implements AutoCloseable {
                 scrape_configs:
                   - job_name: bobbin
                     metrics_path: /q/metrics
+                    authorization: {credentials: %s}
                     static_configs: [{targets: %s, labels: {namespace: bobbin}}]
                 """.formatted(
-                        rules.getFileName(), Json.MAPPER.writeValueAsString(targets)));
+                        rules.getFileName(), TOKEN, Json.MAPPER.writeValueAsString(targets)));
         process = Program.named("prometheus")
                 .start(
                         folder.resolve("prometheus.log"),

@@ -2,7 +2,9 @@ package dev.bobbin.security;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import dev.bobbin.service.Jobs;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.JavaProcess;
 import dev.bobbin.testing.Ports;
@@ -11,6 +13,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,6 +84,32 @@ class ExposureIT {
             assertThat(rest.get("/api/jobs", reader).status()).isEqualTo(200);
             assertThat(rest.get("/api/jobs").headers().firstValue("WWW-Authenticate"))
                     .hasValue("Bearer");
+        }
+    }
+
+    @Test
+    void theManagementPortNamesJobsOnlyToItsOwnToken() throws IOException {
+        int port = Ports.free();
+        try (Installation bobbin =
+                Installation.create().set("bobbin.management.port", port).set("bobbin.management.token", TOKEN)) {
+            Replica rest = bobbin.launch();
+            Replica management = new Replica(rest.process(), port).awaitReady().awaitLeading();
+            Jobs jobs = new Jobs();
+            jobs.assertRight(rest.run(jobs.local("private-id").put("name", "private-name")));
+            rest.get("/api/jobs/private-id", "Origin", "null");
+
+            await().untilAsserted(() -> assertThat(management
+                            .get("/q/metrics", "Authorization", "Bearer " + TOKEN)
+                            .body())
+                    .contains("job_id=\"private-id\"", "name=\"private-name\""));
+            assertThat(management.get("/q/metrics").body()).contains("hadoop_jobs_total{", "uri=\"/api/jobs\"");
+            for (String path : List.of(
+                    "/q/metrics", "/q/metrics/prometheus", "//q/%6Detrics/", "/q/health/../metrics", "/q/health")) {
+                assertThat(management.get(path).body()).as(path).doesNotContain("private-");
+            }
+            Replica.Answer refused = management.get("/q/metrics", "Authorization", "Bearer x" + TOKEN);
+            assertThat(refused.status()).isEqualTo(401);
+            assertThat(refused.body()).contains("bobbin.management.token");
         }
     }
 }

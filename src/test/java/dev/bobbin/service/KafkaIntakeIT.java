@@ -1,15 +1,15 @@
 package dev.bobbin.service;
 
-import java.nio.charset.StandardCharsets;
-import dev.bobbin.job.Command;
-import dev.bobbin.testing.TopicLog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.job.Command;
 import dev.bobbin.job.Json;
 import dev.bobbin.ledger.KafkaClients;
 import dev.bobbin.testing.Installation;
+import dev.bobbin.testing.TopicLog;
 import dev.bobbin.testing.TopicLog.Message;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -118,7 +118,9 @@ class KafkaIntakeIT {
             Message letter = bobbin.deadLetters().awaitFirst(message -> ours.equals(message.header("correlation-id")));
             assertThat(letter.header("bobbin-masked")).isEqualTo("true");
             assertThat(letter.key()).isEqualTo("sftp://***@partner/in");
-            assertThat(readable(letter.record().value())).contains("***@partner").doesNotContain(password);
+            assertThat(readable(letter.record().value()))
+                    .contains("***@partner")
+                    .doesNotContain(password);
             String rejection = letter.header("bobbin-job-id");
             bobbin.results().awaitKey(rejection);
             bobbin.log("ledger").awaitKey("job/" + rejection);
@@ -126,10 +128,13 @@ class KafkaIntakeIT {
         commands.awaitFirst(command -> command.json().at("/action/request").isObject()
                 && command.json().path("requestId").asText().equals(id));
         assertThat(commands.all())
-                .map(command -> Json.read(command.record().value(), Command.class).raw())
-                .noneMatch(raw -> (readable(raw.key()) + readable(raw.value()) + raw.traceHeaders()).contains(password));
+                .map(command ->
+                        Json.read(command.record().value(), Command.class).raw())
+                .noneMatch(
+                        raw -> (readable(raw.key()) + readable(raw.value()) + raw.traceHeaders()).contains(password));
         for (TopicLog topic : List.of(commands, bobbin.log("ledger"), bobbin.results(), bobbin.events())) {
-            assertThat(topic.all()).noneMatch(message -> readable(message.record().value()).contains(password));
+            assertThat(topic.all())
+                    .noneMatch(message -> readable(message.record().value()).contains(password));
         }
         assertThat(bobbin.replica().process().output()).doesNotContain(password);
     }

@@ -32,8 +32,11 @@ public final class Replica implements AutoCloseable {
 
     private final JavaProcess process;
     private final int port;
+    private final String[] metricsHeaders;
 
-    public Replica(JavaProcess process, int port) {
+    /** {@code metricsHeaders} go with each call for the metrics. */
+    public Replica(JavaProcess process, int port, String... metricsHeaders) {
+        this.metricsHeaders = metricsHeaders;
         this.process = process;
         this.port = port;
     }
@@ -93,7 +96,7 @@ public final class Replica implements AutoCloseable {
 
     /** The sum of a metric's samples that have all the given labels, each written as {@code name="value"}. */
     public double metric(String name, String... labels) {
-        List<String> samples = get("/q/metrics")
+        List<String> samples = get("/q/metrics", metricsHeaders)
                 .body()
                 .lines()
                 .filter(line -> line.startsWith(name + "{") || line.startsWith(name + " "))

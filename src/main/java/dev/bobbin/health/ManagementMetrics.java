@@ -1,0 +1,72 @@
+package dev.bobbin.health;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
+import dev.bobbin.access.ManagementSettings;
+import io.prometheus.client.CollectorRegistry;
+import io.prometheus.client.exporter.common.TextFormat;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.inject.Provider;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** The metrics on the management port: all of them for its token, and without one only those that name no job. */
+@Singleton
+final class ManagementMetrics {
+    private static final String BEARER = "Bearer ";
+
+    /** The path of a call that was refused before it reached a resource is recorded as it is, with its job's id. */
+    private static final Pattern MAY_NAME_A_JOB = Pattern.compile("[{,](?:job_id=|name=|uri=(?!\"/api/jobs\"))");
+
+    /** A hash, so that the time a comparison takes says nothing of the token. */
+    private final Optional<HashCode> token;
+
+    private final Provider<CollectorRegistry> registry;
+
+    ManagementMetrics(ManagementSettings settings, Provider<CollectorRegistry> registry) {
+        this.token = settings.token().map(ManagementMetrics::hash);
+        this.registry = registry;
+    }
+
+    void serve(RoutingContext context) {
+        String sent = context.request().getHeader(HttpHeaders.AUTHORIZATION);
+        if (sent == null) {
+            var unused = context.vertx()
+                    .executeBlocking(this::anonymous)
+                    .onSuccess(text -> context.response()
+                            .putHeader(HttpHeaders.CONTENT_TYPE, TextFormat.CONTENT_TYPE_004)
+                            .end(text))
+                    .onFailure(context::fail);
+        } else if (sent.regionMatches(true, 0, BEARER, 0, BEARER.length())
+                && token.equals(Optional.of(hash(sent.substring(BEARER.length()))))) {
+            context.next();
+        } else {
+            // Fewer series would look like jobs that have stopped succeeding.
+            var unused = context.response()
+                    .setStatusCode(401)
+                    .putHeader("WWW-Authenticate", BEARER.strip())
+                    .end("This port takes only the token in bobbin.management.token. Send that, or send none to get"
+                            + " the metrics that name no job.\n");
+        }
+    }
+
+    private String anonymous() throws IOException {
+        StringWriter all = new StringWriter();
+        TextFormat.write004(all, registry.get().metricFamilySamples());
+        return all.toString()
+                .lines()
+                .filter(line -> !MAY_NAME_A_JOB.matcher(line).find())
+                .collect(Collectors.joining("\n", "", "\n"));
+    }
+
+    private static HashCode hash(String token) {
+        return Hashing.sha256().hashString(token.strip(), UTF_8);
+    }
+}
