@@ -89,7 +89,7 @@ components:
         type: {type: string, enum: [jar]}
         jar: {type: string}
         mainClass: {type: string, description: The manifest's unless given.}
-        args: {type: array, items: {type: string}}
+        args: {type: array, items: {type: string}, description: 'Passed as sent. Hadoop''s generic options among them, such as -libjars and -D, are held to the tenant''s grants.'}
         libJars: {type: array, items: {type: string}}
         files: {type: array, items: {type: string}, description: 'PATH, or PATH#NAME.'}
         archives: {type: array, items: {type: string}, description: 'PATH, or PATH#NAME.'}

@@ -19,6 +19,7 @@ import dev.bobbin.job.RawRequest;
 import dev.bobbin.job.Texts;
 import dev.bobbin.jobtype.JobType;
 import dev.bobbin.jobtype.JobTypes;
+import dev.bobbin.tenant.ConfSettings;
 import dev.bobbin.tenant.Tenant;
 import dev.bobbin.tenant.Tenants;
 import jakarta.inject.Singleton;
@@ -60,7 +61,7 @@ public final class Admission {
     private final boolean hasCluster;
     private final Tenants tenants;
 
-    public Admission(JobTypes types, AdmissionSettings settings, Hadoop hadoop, Tenants tenants) {
+    public Admission(JobTypes types, ConfSettings settings, Hadoop hadoop, Tenants tenants) {
         this.types = types;
         this.typeNames =
                 Stream.concat(types.names().stream(), Stream.of(CANCEL, RERUN)).toList();

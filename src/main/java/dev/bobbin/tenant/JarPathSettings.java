@@ -1,6 +1,7 @@
 package dev.bobbin.tenant;
 
 import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
 import java.util.List;
 import java.util.Optional;
 
@@ -9,4 +10,8 @@ import java.util.Optional;
 public interface JarPathSettings {
     /** URI prefixes, compared by whole names; none by default. Built-in jobs cannot write there. */
     Optional<List<String>> allowed();
+
+    /** Whether the default tenant's drivers may be told to load code from anywhere else. */
+    @WithDefault("false")
+    boolean allowAnyCode();
 }

@@ -29,6 +29,14 @@ public final class PathRules {
         return allowed;
     }
 
+    public String setting() {
+        return setting;
+    }
+
+    public boolean allows(Location location) {
+        return allowed.stream().anyMatch(prefix -> prefix.contains(location)) && !denies(location);
+    }
+
     /** Whether a path is private to Bobbin or Hadoop, or denied by the operator. */
     public boolean denies(Location location) {
         List<String> names = liveNames(location);

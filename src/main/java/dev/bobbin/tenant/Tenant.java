@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param runAs empty for the service's own Hadoop user
  * @param queues empty if any may be used
  * @param servers empty if any may be used
+ * @param mayRunAnyCode whether a driver's arguments and attachments may bring in code from anywhere
  */
 public record Tenant(
         String name,
@@ -24,7 +25,8 @@ public record Tenant(
         String launcherQueue,
         Optional<List<String>> queues,
         Optional<List<String>> servers,
-        PathGrants paths) {
+        PathGrants paths,
+        boolean mayRunAnyCode) {
 
     public String admitQueue(@Nullable String asked) {
         String queue = requireNonNullElse(asked, usualQueue);
@@ -44,6 +46,12 @@ public record Tenant(
                     "A tenant's jars need a Hadoop user of its own. Ask the operator to set "
                             + TenantSettings.setting(name, "run-as") + ".");
         }
+    }
+
+    public String anyCodeSetting() {
+        return name.equals(JobId.DEFAULT_TENANT)
+                ? "bobbin.jars.allow-any-code"
+                : TenantSettings.setting(name, "allow-any-code");
     }
 
     private void check(String asked, Optional<List<String>> granted, String kind) {

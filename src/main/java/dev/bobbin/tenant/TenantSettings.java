@@ -39,6 +39,10 @@ public interface TenantSettings {
 
         Optional<List<String>> jars();
 
+        /** Whether its drivers may be told to load code from outside {@link #jars()}. */
+        @WithDefault("false")
+        boolean allowAnyCode();
+
         Optional<List<String>> servers();
 
         /** By default an equal share of {@code bobbin.max-running}. */

@@ -45,7 +45,8 @@ public final class Tenants {
                         yarn.launcherQueue(yarn.defaultQueue()),
                         Optional.empty(),
                         Optional.empty(),
-                        grants.apply(JobId.DEFAULT_TENANT)));
+                        grants.apply(JobId.DEFAULT_TENANT),
+                        jars.allowAnyCode()));
         settings.tenants().forEach((name, team) -> {
             check(name, team);
             List<String> queues = trimmed(team.queues().orElse(List.of(yarn.defaultQueue())));
@@ -58,7 +59,8 @@ public final class Tenants {
                             yarn.launcherQueue(queues.get(0)),
                             Optional.of(queues),
                             Optional.of(trimmed(team.servers().orElse(List.of()))),
-                            grants.apply(name)));
+                            grants.apply(name),
+                            team.allowAnyCode()));
         });
     }
 

@@ -15,6 +15,7 @@ import dev.bobbin.tasks.protocol.Artifact;
 import dev.bobbin.tasks.protocol.Artifact.Kind;
 import dev.bobbin.tenant.PathGrants;
 import dev.bobbin.tenant.PathRules;
+import dev.bobbin.tenant.Tenant;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.net.URI;
@@ -23,16 +24,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** Finds a request's files, each on its own file system, names them, and has them cached on the cluster. */
 @Singleton
 final class Artifacts {
-    private static final Pattern ON_TASKS_CLASS_PATH = Pattern.compile("(?i).*\\.(jar|class)");
     private static final int MAX_FILES = 2_000;
     private static final List<String> ARCHIVE_ENDINGS = List.of(".tar.gz", ".tgz", ".tar", ".zip", ".jar");
 
@@ -45,13 +45,17 @@ final class Artifacts {
         this.cache = cache;
     }
 
-    /** The application's jar comes first, and libraries keep the request's order. */
-    List<Artifact> prepare(JarSpec spec, AttemptContext attempt) throws IOException {
+    /**
+     * The application's jar comes first, and libraries keep the request's order.
+     *
+     * @param usedAsCode the names of the attachments that the driver's arguments have Hadoop load
+     */
+    List<Artifact> prepare(JarSpec spec, Set<String> usedAsCode, AttemptContext attempt) throws IOException {
         Configuration conf = attempt.conf();
         PathGrants grants = attempt.tenant().paths();
         Map<String, Wanted> attachments = new LinkedHashMap<>();
-        addAttachments(attachments, Kind.FILE, JarSpec.orNone(spec.files()), grants, conf);
-        addAttachments(attachments, Kind.ARCHIVE, JarSpec.orNone(spec.archives()), grants, conf);
+        addAttachments(attachments, Kind.FILE, JarSpec.orNone(spec.files()), usedAsCode, attempt);
+        addAttachments(attachments, Kind.ARCHIVE, JarSpec.orNone(spec.archives()), usedAsCode, attempt);
 
         PathRules code = grants.codeRules();
         Map<Location, Entry> jars = new LinkedHashMap<>();
@@ -94,17 +98,27 @@ final class Artifacts {
     }
 
     private static void addAttachments(
-            Map<String, Wanted> named, Kind kind, List<String> entries, PathGrants grants, Configuration conf)
+            Map<String, Wanted> named, Kind field, List<String> entries, Set<String> usedAsCode, AttemptContext attempt)
             throws IOException {
+        Tenant tenant = attempt.tenant();
+        PathRules code = tenant.paths().codeRules();
         for (String text : entries) {
             NamedPath entry = NamedPath.parse(text);
-            for (Entry file : find(entry.path(), grants.attachmentRules(), conf)) {
+            for (Entry file : find(entry.path(), tenant.paths().attachmentRules(), attempt.conf())) {
                 String name = entry.nameFor(file.shown());
-                if (ON_TASKS_CLASS_PATH.matcher(name).matches()) {
-                    grants.codeRules().check(file.real(), file.shown());
+                boolean dataOnly = !tenant.mayRunAnyCode() && !code.allows(file.real());
+                if (dataOnly && (TaskFolder.loads(name) || usedAsCode.contains(name))) {
+                    throw new JobException(
+                            ErrorCode.FORBIDDEN,
+                            "As " + Texts.quote(name) + ", Hadoop would load " + Texts.quote(file.shown())
+                                    + " as code or as settings. Move it below " + code.setting()
+                                    + ", or ask the operator to set " + tenant.anyCodeSetting() + "=true.");
                 }
-                Wanted other = named.put(
-                        name, new Wanted(kind, file, kind == Kind.ARCHIVE ? archiveEnding(file.shown()) : ""));
+                Kind kind = dataOnly && field == Kind.ARCHIVE && TaskFolder.couldBePackage(name)
+                        ? Kind.DATA_ARCHIVE
+                        : field;
+                Wanted other =
+                        named.put(name, new Wanted(kind, file, kind.isArchive() ? archiveEnding(file.shown()) : ""));
                 if (other != null
                         && (other.kind() != kind || !other.source().real().equals(file.real()))) {
                     throw JobException.invalid(Texts.quote(other.source().shown()) + " and " + Texts.quote(file.shown())

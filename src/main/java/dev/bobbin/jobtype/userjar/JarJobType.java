@@ -42,15 +42,23 @@ public final class JarJobType implements JobType<JarSpec> {
     private final Hadoop hadoop;
     private final ResourceManager yarn;
 
+    private final DriverArguments arguments;
     private final Artifacts artifacts;
     private final LauncherRoom room;
     private final TaskJars taskJars;
 
-    JarJobType(Hadoop hadoop, ResourceManager yarn, Artifacts artifacts, LauncherRoom room, TaskJars taskJars) {
+    JarJobType(
+            Hadoop hadoop,
+            ResourceManager yarn,
+            DriverArguments arguments,
+            Artifacts artifacts,
+            LauncherRoom room,
+            TaskJars taskJars) {
 
         this.hadoop = hadoop;
         this.yarn = yarn;
 
+        this.arguments = arguments;
         this.artifacts = artifacts;
         this.room = room;
         this.taskJars = taskJars;
@@ -74,6 +82,7 @@ public final class JarJobType implements JobType<JarSpec> {
     @Override
     public JarSpec admit(JarSpec spec, Tenant tenant) {
         JarSpec admitted = spec.admitted(tenant.paths());
+        arguments.check(JarSpec.orNone(spec.args()), tenant);
         if (hadoop.hasCluster()) {
             tenant.checkMayRunCodeOnCluster();
         }
@@ -97,7 +106,12 @@ public final class JarJobType implements JobType<JarSpec> {
             attempt.tenant().checkMayRunCodeOnCluster();
             room.checkChildFits(spec, attempt.tenant().launcherQueue(), childConf);
         }
-        List<Artifact> files = new ArrayList<>(artifacts.prepare(spec, attempt));
+        // Again, for a rerun or a waiting job that was admitted under other grants.
+        ArgumentFiles named = arguments.check(JarSpec.orNone(spec.args()), attempt.tenant());
+        if (local) {
+            named.checkWhereLinksLead();
+        }
+        List<Artifact> files = new ArrayList<>(artifacts.prepare(spec, named.attachmentsUsedAsCode(), attempt));
         if (!local && DriverSite.needsS3(spec)) {
             files.add(new Artifact(
                     Artifact.Kind.LIBRARY,

@@ -7,8 +7,6 @@ import dev.bobbin.tasks.protocol.Artifact;
 import dev.bobbin.tasks.protocol.DriverReport;
 import dev.bobbin.tasks.protocol.DriverSpec;
 import dev.bobbin.tasks.protocol.Fields;
-import dev.bobbin.tasks.protocol.TaskException;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,9 +14,7 @@ import java.nio.file.Paths;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapreduce.protocol.ClientProtocolProvider;
-import org.apache.hadoop.util.RunJar;
 
 /** The driver's part of the local disk: its working folder with the user's files, and Bobbin's files beside that. */
 final class DriverFolder {
@@ -81,8 +77,9 @@ final class DriverFolder {
         for (int i = 0; i < artifacts.size(); i++) {
             Artifact artifact = artifacts.get(i);
             Path source = spec.isLocal() ? Paths.get(artifact.cached().getPath()) : Paths.get(Artifact.launcherName(i));
-            if (artifact.kind() == Artifact.Kind.ARCHIVE) {
-                unpack(source.toRealPath().toFile(), artifact);
+            if (artifact.kind().isArchive()) {
+                Archives.unpack(
+                        source.toRealPath().toFile(), artifact, fileOf(artifact).toFile());
             } else {
                 Files.createSymbolicLink(fileOf(artifact), source.toRealPath());
             }
@@ -103,26 +100,6 @@ final class DriverFolder {
         synchronized (DriverFolder.class) {
             Files.write(
                     root.resolve(DriverReport.FILE), addition.apply(report()).toBytes());
-        }
-    }
-
-    /** By the same endings as a NodeManager. */
-    private void unpack(File archive, Artifact artifact) throws IOException {
-        File folder = fileOf(artifact).toFile();
-        try {
-            if (archive.getName().endsWith(".zip")) {
-                FileUtil.unZip(archive, folder);
-            } else if (archive.getName().endsWith(".jar")) {
-                RunJar.unJar(archive, folder, RunJar.MATCH_ANY);
-            } else {
-                FileUtil.unTar(archive, folder);
-            }
-        } catch (IOException e) {
-            throw new TaskException(
-                    "INPUT_UNREADABLE",
-                    "The archive '" + artifact.name() + "' cannot be unpacked (" + e.getMessage()
-                            + "). Check that it is whole, and is what its ending says.",
-                    e);
         }
     }
 }

@@ -49,7 +49,7 @@ public final class DriverRunners extends ClientProtocolProvider {
                 if (withJars && folder.fileOf(artifact).toString().equals(jobConf.get(MRJobConfig.JAR))) {
                     jobConf.set(MRJobConfig.JAR, artifact.cached().toString());
                 }
-            } else if (artifact.kind() == Artifact.Kind.ARCHIVE) {
+            } else if (artifact.kind().isArchive()) {
                 org.apache.hadoop.mapreduce.filecache.DistributedCache.addCacheArchive(link, jobConf);
             } else if (withJars || artifact.kind() == Artifact.Kind.FILE) {
                 // Every .jar in a task's working folder is on its class path.

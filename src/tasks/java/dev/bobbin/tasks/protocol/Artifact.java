@@ -9,7 +9,13 @@ public final class Artifact {
         JAR,
         LIBRARY,
         FILE,
-        ARCHIVE
+        ARCHIVE,
+        /** An archive that may hold no code: its name puts it on the class path, and its source is not trusted. */
+        DATA_ARCHIVE;
+
+        public boolean isArchive() {
+            return this == ARCHIVE || this == DATA_ARCHIVE;
+        }
     }
 
     private final Kind kind;

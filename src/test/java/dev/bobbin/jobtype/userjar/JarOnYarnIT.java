@@ -109,6 +109,19 @@ class JarOnYarnIT {
     }
 
     @Test
+    void anArchiveThatAnySenderCanWriteBringsDataButNoClasses() throws IOException {
+        write(ROOT + "/classes.zip", Jars.holding("acme/Etl.class", ""));
+        write(ROOT + "/words.zip", Jars.holding("words.txt", "a"));
+
+        assertEnded(
+                rest.run(request(APP, "job", INPUT, "count").put("archives", ROOT + "/classes.zip#com")),
+                "FORBIDDEN",
+                "acme/Etl.class");
+        assertEnded(
+                rest.run(request(APP, "job", INPUT, "count").put("archives", ROOT + "/words.zip#words")), "SUCCEEDED");
+    }
+
+    @Test
     void aFailedJobIsNotCalledASuccessThoughTheDriverExitsWithZero() {
         JsonNode result = rest.run(request(APP, "job", INPUT, "fail"));
 

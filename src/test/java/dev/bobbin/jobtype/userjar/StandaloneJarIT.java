@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.primitives.Bytes;
 import dev.bobbin.testing.JavaProcess;
 import dev.bobbin.testing.Ports;
 import dev.bobbin.testing.Replica;
@@ -172,6 +173,62 @@ class StandaloneJarIT {
             assertThat(answer.body()).contains("bobbin.jars.allowed");
         }
         assertEnded(rest.run(request("apps/link.jar", "echo")), "FORBIDDEN", "symbolic link");
+    }
+
+    @Test
+    void genericOptionsLoadCodeOnlyFromTheAllowedPrefixes() throws IOException {
+        Files.write(temp.resolve("apps/first.jar"), Jars.holding("first.txt", "1"));
+        Files.write(temp.resolve("first.bin"), Jars.holding("first.txt", "outside"));
+        String settings = "<configuration><property><name>my.key</name><value>xml</value></property></configuration>";
+        Files.writeString(temp.resolve("apps/my.xml"), settings);
+        Files.writeString(temp.resolve("my.xml"), settings);
+
+        assertThat(Jars.logs(
+                        rest,
+                        rest.run(request("apps/app.jar", "tool", "-libjars", temp + "/apps/first.jar", "-Dmy.key=v"))))
+                .contains("tool: 1 v");
+        ObjectNode withConf = request("apps/app.jar", "tool", "-conf", "my.xml").put("libJars", "apps/first.jar");
+        assertThat(Jars.logs(rest, rest.run(withConf.put("files", "apps/my.xml"))))
+                .contains("tool: 1 xml");
+
+        assertThat(rest.post("/api/jobs", request("apps/app.jar", "tool", "-libjars", temp + "/first.bin"))
+                        .status())
+                .isEqualTo(403);
+        assertEnded(rest.run(withConf.put("files", "my.xml")), "FORBIDDEN", "bobbin.jars.allowed");
+        assertEnded(
+                rest.run(
+                        request("apps/app.jar", "tool", "-libjars", "first.bin").put("files", "first.bin")),
+                "FORBIDDEN",
+                "bobbin.jars.allow-any-code");
+        assertEnded(
+                rest.run(request("apps/app.jar", "tool", "-libjars", temp + "/apps/link.jar")),
+                "FORBIDDEN",
+                "symbolic link");
+    }
+
+    @Test
+    void attachmentsBringCodeOnlyFromTheAllowedPrefixes() throws IOException {
+        byte[] classes = Jars.holding("acme/Etl.class", "");
+        Files.write(temp.resolve("classes.zip"), classes);
+        Files.write(temp.resolve("apps/classes.zip"), classes);
+        // Two zips in a row: the index has only the second, and a stream starts with the first.
+        Files.write(temp.resolve("hidden.zip"), Bytes.concat(classes, Jars.holding("inner.txt", "4")));
+
+        for (String archive : List.of("classes.zip#com", "hidden.zip#com")) {
+            assertEnded(
+                    rest.run(request("apps/app.jar", "echo").put("archives", archive)), "FORBIDDEN", "acme/Etl.class");
+        }
+        assertEnded(
+                rest.run(request("apps/app.jar", "echo").put("archives", "data.zip#META-INF")), "FORBIDDEN", "as code");
+        for (String name : List.of("libhadoop.so", "core-site.xml", "container-log4j.properties")) {
+            assertEnded(rest.run(request("apps/app.jar", "echo").put("files", "input.txt#" + name)), "FORBIDDEN", name);
+        }
+        ObjectNode harmless = request("apps/app.jar", "echo");
+        harmless.putArray("archives")
+                .add("apps/classes.zip#com")
+                .add("classes.zip")
+                .add("data.zip#words");
+        assertEnded(rest.run(harmless), "SUCCEEDED");
     }
 
     @Test

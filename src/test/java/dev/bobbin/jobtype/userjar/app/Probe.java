@@ -20,6 +20,7 @@ import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.util.GenericOptionsParser;
 
 /** A user's driver, without ToolRunner. Its first argument says what it does. */
 public final class Probe {
@@ -30,6 +31,10 @@ public final class Probe {
         switch (args[0]) {
             case "echo" ->
                 System.out.println(Arrays.toString(args) + " " + System.getenv().keySet());
+            case "tool" -> {
+                new GenericOptionsParser(conf, Arrays.copyOfRange(args, 1, args.length));
+                System.out.println("tool: " + resource("first.txt") + " " + conf.get("my.key"));
+            }
             case "attachments" -> System.out.println("driver: " + attachments());
             case "throw" -> throw new IllegalStateException("the ledger of " + args[1] + " is unbalanced");
             case "exit" -> System.exit(Integer.parseInt(args[1]));

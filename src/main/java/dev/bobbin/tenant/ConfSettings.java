@@ -1,4 +1,4 @@
-package dev.bobbin.admission;
+package dev.bobbin.tenant;
 
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
@@ -7,8 +7,8 @@ import java.util.Set;
 
 /** What a request may ask for. */
 @ConfigMapping(prefix = "bobbin.conf")
-public interface AdmissionSettings {
-    /** The Hadoop keys that a request's {@code conf} may set. By default only sizes, counts and switches. */
+public interface ConfSettings {
+    /** The Hadoop keys that a request's {@code conf}, or a driver's {@code -D}, may set. By default only sizes, counts and switches. */
     @WithDefault("dfs.blocksize,dfs.replication,mapreduce.input.fileinputformat.split.maxsize,"
             + "mapreduce.job.priority,mapreduce.job.reduces,mapreduce.job.running.map.limit,"
             + "mapreduce.job.running.reduce.limit,mapreduce.job.ubertask.enable,mapreduce.map.cpu.vcores,"
