@@ -18,12 +18,15 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jboss.logging.Logger;
 
 /** Creates the topics that are missing, and checks that those present cannot lose or block a record. */
 @Singleton
 public final class TopicSetup {
+    private static final Logger LOG = Logger.getLogger(TopicSetup.class);
     private static final int PUBLIC_PARTITIONS = 3;
     private static final String RESULT_BYTES = "1000000";
     private static final String RECORD_BYTES = String.valueOf(Topics.MAX_RECORD_BYTES);
@@ -36,6 +39,7 @@ public final class TopicSetup {
     private final KafkaClients kafka;
     private final TopicSettings settings;
     private final List<Shape> shapes = new ArrayList<>();
+    private final Set<String> requests = new HashSet<>();
     private final Set<String> outputs = new HashSet<>();
 
     public TopicSetup(KafkaClients kafka, Topics topics, TopicSettings settings) {
@@ -43,7 +47,8 @@ public final class TopicSetup {
         this.settings = settings;
         for (Topics.OfTenant own : topics.byTenant().values()) {
             outputs.addAll(List.of(own.results(), own.events(), own.deadLetter()));
-            own.requests().forEach(name -> shapes.add(new Shape(name, false, Map.of(), Map.of())));
+            own.requests().forEach(name -> shapes.add(new Shape(name, false, Map.of(), RequestRetention.SETTINGS)));
+            requests.addAll(own.requests());
             shapes.add(new Shape(own.results(), false, Map.of(MAX_BYTES, RESULT_BYTES), Map.of()));
             shapes.add(new Shape(own.events(), false, Map.of(MAX_BYTES, RESULT_BYTES), Map.of()));
             // Compaction would refuse a dead letter that has no key.
@@ -122,13 +127,11 @@ public final class TopicSetup {
                     "The topic " + shape.name() + " has " + topic.partitions().size()
                             + " partitions and must have 1. Delete it if it is unused, or choose another bobbin.topics.prefix.");
         }
-        if (shape.required().isEmpty()) {
+        if (requests.contains(shape.name())) {
+            warnIfRequestsCanBeLost(shape.name());
             return problems;
         }
-        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, shape.name());
-        Config config = requireNonNull(KafkaClients.get(
-                        kafka.admin().describeConfigs(List.of(resource)).all())
-                .get(resource));
+        Config config = configOf(shape.name());
         new TreeMap<>(shape.required()).forEach((key, wanted) -> {
             String actual = config.get(key).value();
             if (key.equals(MAX_BYTES) ? Long.parseLong(actual) < Long.parseLong(wanted) : !actual.equals(wanted)) {
@@ -137,6 +140,22 @@ public final class TopicSetup {
             }
         });
         return problems;
+    }
+
+    /** Only a warning: the topic may be a team's own, with a retention that it chose. */
+    private void warnIfRequestsCanBeLost(String topic) {
+        try {
+            RequestRetention.risk(topic, configOf(topic)).ifPresent(LOG::warn);
+        } catch (TopicAuthorizationException e) {
+            LOG.warnf("The retention of %s cannot be checked. Give the service DescribeConfigs on it.", topic);
+        }
+    }
+
+    private Config configOf(String topic) {
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+        return requireNonNull(KafkaClients.get(
+                        kafka.admin().describeConfigs(List.of(resource)).all())
+                .get(resource));
     }
 
     private List<String> create(List<Shape> missing, boolean forReal) {

@@ -12,7 +12,10 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -71,6 +74,32 @@ class StartupIT {
 
             assertThat(output)
                     .contains("Set bobbin.yarn.queue to one of", "small", "must have 1", "Set cleanup.policy=compact");
+        }
+    }
+
+    @Test
+    void aNewRequestTopicKeepsRequestsForAMonthAndAnOldOneThatDropsThemIsNamed() throws Exception {
+        try (Installation bobbin = Installation.create()) {
+            String brief = bobbin.topic("brief");
+            Admin admin = bobbin.kafka().admin();
+            admin.createTopics(List.of(new NewTopic(brief, 1, (short) 1).configs(Map.of("retention.ms", "60000"))))
+                    .all()
+                    .get();
+
+            String log = bobbin.set("bobbin.topics.more-requests", brief)
+                    .start()
+                    .process()
+                    .output();
+
+            assertThat(log).contains(brief + " has {retention.ms=60000}");
+            ConfigResource created = new ConfigResource(ConfigResource.Type.TOPIC, bobbin.topic("requests"));
+            assertThat(admin.describeConfigs(List.of(created))
+                            .all()
+                            .get()
+                            .get(created)
+                            .get("retention.ms")
+                            .value())
+                    .isEqualTo("2592000000");
         }
     }
 
