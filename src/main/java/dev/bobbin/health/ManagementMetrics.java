@@ -5,20 +5,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import dev.bobbin.access.ManagementSettings;
-import io.prometheus.client.CollectorRegistry;
+import io.micrometer.prometheus.PrometheusMeterRegistry;
 import io.prometheus.client.exporter.common.TextFormat;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
-import java.io.IOException;
-import java.io.StringWriter;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The metrics on the management port: all of them for its token, and without one only those that name no job. */
 @Singleton
+@SuppressWarnings("deprecation") // It is the registry that Quarkus serves.
 final class ManagementMetrics {
     private static final String BEARER = "Bearer ";
 
@@ -28,9 +27,9 @@ final class ManagementMetrics {
     /** A hash, so that the time a comparison takes says nothing of the token. */
     private final Optional<HashCode> token;
 
-    private final Provider<CollectorRegistry> registry;
+    private final Provider<PrometheusMeterRegistry> registry;
 
-    ManagementMetrics(ManagementSettings settings, Provider<CollectorRegistry> registry) {
+    ManagementMetrics(ManagementSettings settings, Provider<PrometheusMeterRegistry> registry) {
         this.token = settings.token().map(ManagementMetrics::hash);
         this.registry = registry;
     }
@@ -57,10 +56,9 @@ final class ManagementMetrics {
         }
     }
 
-    private String anonymous() throws IOException {
-        StringWriter all = new StringWriter();
-        TextFormat.write004(all, registry.get().metricFamilySamples());
-        return all.toString()
+    private String anonymous() {
+        return registry.get()
+                .scrape(TextFormat.CONTENT_TYPE_004)
                 .lines()
                 .filter(line -> !MAY_NAME_A_JOB.matcher(line).find())
                 .collect(Collectors.joining("\n", "", "\n"));
