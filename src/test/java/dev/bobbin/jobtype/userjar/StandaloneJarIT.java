@@ -7,11 +7,11 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.primitives.Bytes;
 import dev.bobbin.testing.JavaProcess;
 import dev.bobbin.testing.Ports;
 import dev.bobbin.testing.Replica;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -211,8 +211,12 @@ class StandaloneJarIT {
         byte[] classes = Jars.holding("acme/Etl.class", "");
         Files.write(temp.resolve("classes.zip"), classes);
         Files.write(temp.resolve("apps/classes.zip"), classes);
-        // Two zips in a row: the index has only the second, and a stream starts with the first.
-        Files.write(temp.resolve("hidden.zip"), Bytes.concat(classes, Jars.holding("inner.txt", "4")));
+        // A zip has each name twice. This one's index calls the entry text, and a stream finds the class.
+        String zip = new String(classes, StandardCharsets.ISO_8859_1);
+        Files.writeString(
+                temp.resolve("hidden.zip"),
+                zip.replaceFirst("(?s)(.*)Etl\\.class", "$1Etl-1.txt"),
+                StandardCharsets.ISO_8859_1);
 
         for (String archive : List.of("classes.zip#com", "hidden.zip#com")) {
             assertEnded(
