@@ -14,6 +14,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -24,6 +26,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /**
@@ -110,12 +113,26 @@ final class ArtifactCache {
         }
     }
 
-    /** S3's times are whole seconds, so its ETag tells two quick uploads apart. */
     private String versionOf(Location source) throws IOException {
         FileStatus status = FileFaults.explain(
                 source, ErrorCode.INPUT_NOT_FOUND, () -> fileSystemOf(source).getFileStatus(source.toPath()));
-        return status.getLen() + " " + status.getModificationTime()
-                + (status instanceof EtagSource tagged ? " " + tagged.getEtag() : "");
+        return status.getLen() + " " + status.getModificationTime() + rewriteMark(source, status);
+    }
+
+    /** Tells two versions of one size and time apart: S3's times are whole seconds, and a copy can keep an old time. */
+    private static String rewriteMark(Location source, FileStatus status) throws IOException {
+        if (status instanceof EtagSource tagged) {
+            return " " + tagged.getEtag();
+        }
+        if (status instanceof HdfsFileStatus onHdfs) {
+            return " " + onHdfs.getFileId();
+        }
+        return source.isLocal()
+                        && FileSystems.getDefault()
+                                .supportedFileAttributeViews()
+                                .contains("unix")
+                ? " " + Files.getAttribute(source.toFile(), "unix:ctime")
+                : "";
     }
 
     private FileSystem fileSystemOf(Location source) throws IOException {

@@ -6,8 +6,10 @@ import dev.bobbin.hadoop.Location;
 import dev.bobbin.testing.TestHadoop;
 import io.quarkus.runtime.configuration.MemorySize;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,6 +22,21 @@ class ArtifactCacheTest {
 
     @TempDir
     Path temp;
+
+    @Test
+    void aFileThatIsReplacedWithItsSizeAndTimeKeptIsCopiedAgain() throws IOException {
+        ArtifactCache cache = new ArtifactCache(
+                TestHadoop.local(temp.resolve("work")), new Settings(Duration.ofDays(7), Optional.empty()));
+        Path jar = Files.writeString(temp.resolve("app.jar"), "a");
+        FileTime built = Files.getLastModifiedTime(jar);
+        URI first = cache.copyOf(Location.onDisk(jar), ".jar", Instant.now());
+        assertThat(cache.copyOf(Location.onDisk(jar), ".jar", Instant.now())).isEqualTo(first);
+
+        Files.setLastModifiedTime(Files.writeString(jar, "b"), built);
+
+        assertThat(Path.of(cache.copyOf(Location.onDisk(jar), ".jar", Instant.now())))
+                .hasContent("b");
+    }
 
     @Test
     void anEntryIsEvictedOnlyAfterTheLastJobThatMayNeedIt() throws IOException {

@@ -122,6 +122,19 @@ class JarOnYarnIT {
     }
 
     @Test
+    void aLibraryThatIsReplacedWithItsSizeAndTimeKeptIsCopiedAgain() throws IOException {
+        String library = ROOT + "/apps/replaced.jar";
+        for (String version : List.of("1", "2")) {
+            write(library, Jars.holding("first.txt", version));
+            CLUSTER.fileSystem().setTimes(new Path(library), 1_000, -1);
+
+            assertThat(Jars.logs(
+                            rest, rest.run(request(APP, "tool", "-Dmy.key=v").put("libJars", library))))
+                    .contains("tool: " + version + " v");
+        }
+    }
+
+    @Test
     void aFailedJobIsNotCalledASuccessThoughTheDriverExitsWithZero() {
         JsonNode result = rest.run(request(APP, "job", INPUT, "fail"));
 
