@@ -219,7 +219,38 @@ class AdmissionTest {
         assertThat(((Action.Reject) command.action()).error().message())
                 .contains("password")
                 .doesNotContain("hush");
-        assertThat(new String(command.raw().value(), UTF_8)).contains("://***@").doesNotContain("hush");
+        assertThat(new String(command.raw().value(), UTF_8)).contains("/***@").doesNotContain("hush");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{\"type\": \"probe\", \"requestId\": \"ftp://me:hush@host\"}",
+                "{\"type\": \"ftp://me:hush@host\"}",
+                "{\"type\": \"probe\", \"ftp://me:hush@host\": 1}",
+                "{\"type\": \"probe\", \"labels\": {\"ftp://me:hush@host\": \"a\"}}",
+                "{\"ftp://me:hush@host\": 1, \"ftp://me:hush@host\": 2}",
+                "{\"type\": \"probe\", \"conf\": {\"fs.s3a.secret.key\": \"hush\"}}"
+            })
+    void noRejectionQuotesAPassword(String request) {
+        Command command = admit(utf8(request));
+
+        assertThat(command.action()).isInstanceOf(Action.Reject.class);
+        assertThat(command.action()
+                        + command.requestId()
+                        + new String(command.raw().value(), UTF_8))
+                .doesNotContain("hush");
+    }
+
+    @Test
+    void aPasswordInTheAddressOfACancelIsNotQuoted() {
+        Command command = admission.admit(
+                JobId.DEFAULT_TENANT,
+                new Origin.Rest("call"),
+                RawRequest.capped(null, utf8("{}"), List.of()),
+                Map.of("type", "cancel", "jobId", "ftp://me:hush@host"));
+
+        assertThat(command.action().toString()).contains("password").doesNotContain("hush");
     }
 
     @ParameterizedTest

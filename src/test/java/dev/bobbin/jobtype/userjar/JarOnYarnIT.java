@@ -109,6 +109,32 @@ class JarOnYarnIT {
     }
 
     @Test
+    void anArchiveThatAnySenderCanWriteBringsDataButNoClasses() throws IOException {
+        write(ROOT + "/classes.zip", Jars.holding("acme/Etl.class", ""));
+        write(ROOT + "/words.zip", Jars.holding("words.txt", "a"));
+
+        assertEnded(
+                rest.run(request(APP, "job", INPUT, "count").put("archives", ROOT + "/classes.zip#com")),
+                "FORBIDDEN",
+                "acme/Etl.class");
+        assertEnded(
+                rest.run(request(APP, "job", INPUT, "count").put("archives", ROOT + "/words.zip#words")), "SUCCEEDED");
+    }
+
+    @Test
+    void aLibraryThatIsReplacedWithItsSizeAndTimeKeptIsCopiedAgain() throws IOException {
+        String library = ROOT + "/apps/replaced.jar";
+        for (String version : List.of("1", "2")) {
+            write(library, Jars.holding("first.txt", version));
+            CLUSTER.fileSystem().setTimes(new Path(library), 1_000, -1);
+
+            assertThat(Jars.logs(
+                            rest, rest.run(request(APP, "tool", "-Dmy.key=v").put("libJars", library))))
+                    .contains("tool: " + version + " v");
+        }
+    }
+
+    @Test
     void aFailedJobIsNotCalledASuccessThoughTheDriverExitsWithZero() {
         JsonNode result = rest.run(request(APP, "job", INPUT, "fail"));
 
