@@ -25,7 +25,8 @@ class OptionsTest {
                 "IngestRequest",
                 "",
                 "ftp-ingest s /in -o out --include a --exclude b --min-age 1m --overwrite --max-connections 1"
-                        + " --max-bytes-per-second 2 --after-copy move --move-to done --dry-run" + EVERY_JOB);
+                        + " --max-bytes-per-second 2 --after-copy move --move-to done --dry-run --marker m --modified-since 1d --modified-before 1h --follow-links --min-files 1"
+                        + EVERY_JOB);
         assertSetsAll(
                 "JarRequest",
                 "",

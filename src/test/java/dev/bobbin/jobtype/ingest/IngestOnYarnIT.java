@@ -26,7 +26,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FileStatus;
@@ -162,6 +164,7 @@ class IngestOnYarnIT {
         IntStream.range(0, 10).forEach(i -> scripted.put("/many/f" + i, "text"));
         scripted.put("/many/slow", "the largest file goes to task 0");
         scripted.put("/other/a", "text");
+        Queue<String> sent = new ConcurrentLinkedQueue<>();
         CountDownLatch resume = new CountDownLatch(1);
         scripted.on("RETR", (session, path) -> {
             if (path.endsWith("slow") && resume.getCount() > 0) {
@@ -170,6 +173,9 @@ class IngestOnYarnIT {
                     data.getInputStream().read();
                 }
             } else {
+                if (scripted.files.containsKey(path)) {
+                    sent.add(path);
+                }
                 session.usual();
             }
         });
@@ -194,9 +200,7 @@ class IngestOnYarnIT {
         assertCopied(bobbin.awaitResult("other"), 1);
         assertThat(many.get("attempt").asInt()).isEqualTo(1);
         assertThat(many.at("/counters/TOTAL_LAUNCHED_MAPS").asInt()).isEqualTo(3);
-        assertThat(scripted.received("RETR"))
-                .filteredOn(path -> !path.endsWith("slow"))
-                .doesNotHaveDuplicates();
+        assertThat(sent).doesNotHaveDuplicates();
         assertThat(scripted.mostSessions).hasValueBetween(2, 4);
         assertThat(bobbin.replica().process().output()).doesNotContain(TestServer.PASSWORD);
         for (String topic : List.of("results", "events", "ledger")) {

@@ -70,11 +70,7 @@ public final class Survey {
     }
 
     private IngestFile judge(IngestFile file, @Nullable Occupant latest, Occupants occupants) throws IOException {
-        if (latest == null || latest.removal == Removal.DONE) {
-            return place(file.withCopy(null, Removal.NEVER), occupants);
-        }
-        IngestFile copied = requireNonNull(latest.receipt).file;
-        if (copied.size() != file.size() || copied.time() != file.time()) {
+        if (latest == null || !mayBeItsCopy(latest, file)) {
             return place(file.withCopy(null, Removal.NEVER), occupants);
         }
         IngestFile alike = file.withCopy(latest.copy, latest.removal);
@@ -82,7 +78,19 @@ public final class Survey {
         boolean mustCompare = order.removes(file)
                 || Removal.mayHaveHappened(latest.removal)
                 || file.time() == RemoteEntry.UNKNOWN_TIME;
-        return mustCompare ? place(alike, occupants) : alike.as(Outcome.SKIPPED).withChecksum(copied.checksum());
+        return mustCompare && latest.removal != Removal.DONE
+                ? place(alike, occupants)
+                : alike.as(Outcome.SKIPPED)
+                        .withChecksum(requireNonNull(latest.receipt).file.checksum());
+    }
+
+    private boolean mayBeItsCopy(Occupant latest, IngestFile file) {
+        Receipt receipt = requireNonNull(latest.receipt);
+        // A task that runs again still goes by the listing from before it removed the source.
+        boolean isSinceListing = receipt.run.equals(order.run) && receipt.issued > order.listedAt;
+        return receipt.file.size() == file.size()
+                && receipt.file.time() == file.time()
+                && (latest.removal != Removal.DONE || isSinceListing);
     }
 
     private IngestFile place(IngestFile file, Occupants occupants) throws IOException {
