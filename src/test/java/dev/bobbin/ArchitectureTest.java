@@ -2,7 +2,9 @@ package dev.bobbin;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -17,13 +19,14 @@ class ArchitectureTest {
     private static final List<String> LAYERS = List.of(
             "tasks",
             "threads",
-            "job",
-            "hadoop",
+            "model",
+            "decide",
+            "kafka",
+            "ledger",
+            "cluster",
             "tenant",
             "jobtype",
             "engine",
-            "decide",
-            "ledger",
             "admission",
             "dispatch",
             "intake",
@@ -54,6 +57,23 @@ class ArchitectureTest {
                     .resideInAnyPackage(packages(LAYERS.subList(layer + 1, LAYERS.size())))
                     .check(PRODUCT);
         }
+    }
+
+    @Test
+    void theModelAndTheDecisionsStandOnNothingElseOfOurs() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.bobbin.model..", "dev.bobbin.decide..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.bobbin.tasks..", "dev.bobbin.threads..", "org.apache..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void noTwoClassesHaveOneName() {
+        assertThat(PRODUCT.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
+                .doesNotHaveDuplicates();
     }
 
     @Test

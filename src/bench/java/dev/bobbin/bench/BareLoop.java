@@ -1,6 +1,6 @@
 package dev.bobbin.bench;
 
-import dev.bobbin.ledger.KafkaClients;
+import dev.bobbin.kafka.KafkaClients;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.bobbin.job.Json;
-import dev.bobbin.ledger.KafkaClients;
+import dev.bobbin.kafka.KafkaClients;
+import dev.bobbin.model.Json;
 import dev.bobbin.service.Jobs;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.Replica;

@@ -4,8 +4,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.bobbin.job.Json;
-import dev.bobbin.ledger.KafkaClients;
+import dev.bobbin.kafka.KafkaClients;
+import dev.bobbin.model.Json;
 import dev.bobbin.service.FilledLedger;
 import dev.bobbin.service.FullQueue;
 import dev.bobbin.service.Jobs;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.jobtype.userjar.Jars;
+import dev.bobbin.jobtype.jar.Jars;
 import dev.bobbin.service.Jobs;
 import dev.bobbin.service.Yarn;
 import dev.bobbin.testing.Installation;

@@ -1,9 +1,9 @@
 package dev.bobbin.bench;
 
-import dev.bobbin.hadoop.FileSteps;
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.hadoop.ParallelIo;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.files.FileSteps;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.cluster.files.ParallelIo;
 import dev.bobbin.jobtype.wordcount.input.InputFiles;
 import dev.bobbin.jobtype.wordcount.output.Destination;
 import dev.bobbin.jobtype.wordcount.output.Publisher;

@@ -1,9 +1,9 @@
 package dev.bobbin.access;
 
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobError;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.JobId;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobError;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.JobId;
 import java.util.List;
 
 /**

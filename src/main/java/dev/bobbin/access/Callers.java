@@ -1,9 +1,9 @@
 package dev.bobbin.access;
 
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.Texts;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.Texts;
 import dev.bobbin.tenant.TenantSettings;
 import io.quarkus.security.AuthenticationFailedException;
 import io.quarkus.security.identity.SecurityIdentity;

@@ -1,9 +1,9 @@
 package dev.bobbin.admission;
 
-import dev.bobbin.job.EngineKind;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.Texts;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.Texts;
+import dev.bobbin.model.request.EngineKind;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.RangeSet;
 import com.google.common.primitives.Bytes;
 import dev.bobbin.admission.EncodedText.Encoding;
-import dev.bobbin.job.RawRequest;
+import dev.bobbin.model.request.RawRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.bobbin.admission;
 
-import dev.bobbin.job.Texts;
+import dev.bobbin.model.Texts;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;

@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.client.terminal.JobReport;
-import dev.bobbin.client.terminal.Progress;
+import dev.bobbin.client.terminal.ProgressLine;
 import dev.bobbin.client.terminal.SafeText;
-import dev.bobbin.job.Json;
-import dev.bobbin.ledger.KafkaClients;
+import dev.bobbin.kafka.KafkaClients;
+import dev.bobbin.model.Json;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,9 +29,9 @@ final class DemoClient {
 
     private final KafkaClients kafka;
     private final PrintWriter out;
-    private final Progress progress;
+    private final ProgressLine progress;
 
-    DemoClient(String bootstrapServers, PrintWriter out, Progress progress) {
+    DemoClient(String bootstrapServers, PrintWriter out, ProgressLine progress) {
         this.kafka = new KafkaClients(Map.of(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers));
         this.out = out;
         this.progress = progress;

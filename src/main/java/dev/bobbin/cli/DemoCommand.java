@@ -2,7 +2,7 @@ package dev.bobbin.cli;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.bobbin.client.terminal.Progress;
+import dev.bobbin.client.terminal.ProgressLine;
 import dev.bobbin.standalone.Loopback;
 import dev.bobbin.standalone.Standalone;
 import java.io.IOException;
@@ -54,7 +54,7 @@ final class DemoCommand implements Callable<Integer> {
     }
 
     private int run(Path folder, List<Path> inputs) throws IOException, InterruptedException {
-        Progress progress = Progress.on(spec.commandLine().getErr());
+        ProgressLine progress = ProgressLine.on(spec.commandLine().getErr());
         System.out.println("Starting Kafka and Bobbin...");
         try (Standalone standalone = new Standalone(folder.resolve("data"), Loopback.freePort(), false)) {
             String port = String.valueOf(Loopback.freePort());

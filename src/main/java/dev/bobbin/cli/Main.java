@@ -13,7 +13,7 @@ import dev.bobbin.client.StatusCommand;
 import dev.bobbin.client.SubmitCommand;
 import dev.bobbin.client.WordCountCommand;
 import dev.bobbin.client.terminal.SafeText;
-import dev.bobbin.job.Texts;
+import dev.bobbin.model.Texts;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -2,7 +2,7 @@ package dev.bobbin.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.client.terminal.SafeText;
-import dev.bobbin.job.ErrorCode;
+import dev.bobbin.model.ErrorCode;
 import picocli.CommandLine;
 import picocli.CommandLine.Parameters;
 

@@ -3,7 +3,7 @@ package dev.bobbin.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.client.terminal.JobReport;
 import dev.bobbin.client.terminal.SafeText;
-import dev.bobbin.job.JobStatus;
+import dev.bobbin.model.JobStatus;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

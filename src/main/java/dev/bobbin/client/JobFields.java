@@ -2,7 +2,7 @@ package dev.bobbin.client;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.bobbin.job.Json;
+import dev.bobbin.model.Json;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.client.terminal.JobList;
-import dev.bobbin.job.Json;
+import dev.bobbin.model.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.bobbin.client;
 
 import dev.bobbin.client.terminal.SafeText;
-import dev.bobbin.job.Json;
+import dev.bobbin.model.Json;
 import picocli.CommandLine;
 import picocli.CommandLine.Parameters;
 

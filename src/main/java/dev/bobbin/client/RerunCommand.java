@@ -1,7 +1,7 @@
 package dev.bobbin.client;
 
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.Json;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.Json;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;

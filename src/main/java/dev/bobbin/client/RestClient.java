@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.bobbin.access.Caller;
 import dev.bobbin.client.ClientFailure.Kind;
-import dev.bobbin.job.Json;
+import dev.bobbin.model.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -2,8 +2,8 @@ package dev.bobbin.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.client.ClientFailure.Kind;
-import dev.bobbin.client.terminal.Progress;
-import dev.bobbin.job.Durations;
+import dev.bobbin.client.terminal.ProgressLine;
+import dev.bobbin.model.request.Durations;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Set;
@@ -52,7 +52,7 @@ final class Waiting {
             throws InterruptedException {
         Duration patience = Durations.parse(retryFor)
                 .orElseThrow(() -> ClientFailure.usage("--retry-for must be " + Durations.FORM + "."));
-        try (Progress progress = Progress.on(err)) {
+        try (ProgressLine progress = ProgressLine.on(err)) {
             JsonNode job = persist(firstCall, passingAtFirst, patience, progress);
             Supplier<JsonNode> poll = poll(service, job.path("jobId").asText());
             while (!job.has("finishTime")) {
@@ -67,7 +67,7 @@ final class Waiting {
         return () -> service.get(RestClient.jobPath(jobId) + POLL);
     }
 
-    private JsonNode persist(Supplier<JsonNode> call, Set<Kind> passing, Duration patience, Progress progress)
+    private JsonNode persist(Supplier<JsonNode> call, Set<Kind> passing, Duration patience, ProgressLine progress)
             throws InterruptedException {
         long start = System.nanoTime();
         for (boolean first = true; ; first = false) {

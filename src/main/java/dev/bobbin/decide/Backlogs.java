@@ -1,6 +1,7 @@
 package dev.bobbin.decide;
 
-import dev.bobbin.job.JobState;
+import dev.bobbin.model.state.Backlog;
+import dev.bobbin.model.state.JobState;
 import java.util.HashMap;
 import java.util.Map;
 

@@ -1,9 +1,19 @@
 package dev.bobbin.decide;
 
-import dev.bobbin.engine.Observation;
-import dev.bobbin.job.Command;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.JobStatus;
+import dev.bobbin.decide.jobs.Answers;
+import dev.bobbin.decide.jobs.Arrivals;
+import dev.bobbin.decide.jobs.Attempts;
+import dev.bobbin.decide.jobs.Board;
+import dev.bobbin.decide.jobs.Cancels;
+import dev.bobbin.decide.jobs.Lifecycle;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.request.Command;
+import dev.bobbin.model.state.Archive;
+import dev.bobbin.model.state.Decisions;
+import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Limits;
+import dev.bobbin.model.state.Observation;
+import dev.bobbin.model.state.Snapshot;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.bobbin.dispatch;
 
-import dev.bobbin.decide.Limits;
-import dev.bobbin.job.JobId;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.state.Limits;
 import dev.bobbin.tenant.TenantSettings;
 import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.ConfigMapping;

@@ -1,10 +1,10 @@
 package dev.bobbin.dispatch;
 
-import dev.bobbin.engine.Observation;
-import dev.bobbin.ledger.KafkaClients;
+import dev.bobbin.kafka.KafkaClients;
+import dev.bobbin.kafka.Topics;
 import dev.bobbin.ledger.LedgerReader;
-import dev.bobbin.ledger.RestartingLoop;
-import dev.bobbin.ledger.Topics;
+import dev.bobbin.model.state.Observation;
+import dev.bobbin.threads.RestartingLoop;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;

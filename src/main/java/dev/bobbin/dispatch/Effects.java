@@ -1,17 +1,17 @@
 package dev.bobbin.dispatch;
 
 import dev.bobbin.engine.Engine;
-import dev.bobbin.engine.Observation;
 import dev.bobbin.engine.RunStatus;
 import dev.bobbin.engine.Watcher;
-import dev.bobbin.job.Attempt.Phase;
-import dev.bobbin.job.AttemptKey;
-import dev.bobbin.job.EngineKind;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.JobStatus;
-import dev.bobbin.job.Launch;
-import dev.bobbin.job.Outcome;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.request.EngineKind;
+import dev.bobbin.model.state.Attempt.Phase;
+import dev.bobbin.model.state.AttemptKey;
+import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Launch;
+import dev.bobbin.model.state.Observation;
+import dev.bobbin.model.state.Outcome;
 import dev.bobbin.threads.Daemons;
 import java.io.IOException;
 import java.util.EnumMap;

@@ -3,26 +3,26 @@ package dev.bobbin.dispatch;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.files.FileFaults;
+import dev.bobbin.cluster.security.Users;
 import dev.bobbin.engine.Engine;
-import dev.bobbin.engine.Observation;
 import dev.bobbin.engine.RunStatus;
-import dev.bobbin.hadoop.FileFaults;
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.Users;
-import dev.bobbin.job.Attempt.Phase;
-import dev.bobbin.job.Conclusion;
-import dev.bobbin.job.EngineKind;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.Json;
-import dev.bobbin.job.Launch;
-import dev.bobbin.job.Outcome;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.JobType;
 import dev.bobbin.jobtype.JobTypes;
 import dev.bobbin.jobtype.Plan;
-import dev.bobbin.ledger.JobIndex;
+import dev.bobbin.ledger.index.JobIndex;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Json;
+import dev.bobbin.model.request.EngineKind;
+import dev.bobbin.model.state.Attempt.Phase;
+import dev.bobbin.model.state.Conclusion;
+import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Launch;
+import dev.bobbin.model.state.Observation;
+import dev.bobbin.model.state.Outcome;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tenant.Tenant;
 import dev.bobbin.tenant.Tenants;
@@ -81,11 +81,17 @@ final class Steps {
             if (plan instanceof Plan.Run run) {
                 String applicationId = engine.stage(hadoopJob, run, attempt).orElse(null);
                 return new Observation.Staged(
-                        job.attemptKey(), new Launch(folder.path().toUri().toString(), applicationId, run.notes()));
+                        job.attemptKey(),
+                        new Launch(
+                                folder.path().toUri().toString(),
+                                applicationId == null ? Launch.Runner.LOCAL : Launch.Runner.YARN,
+                                applicationId == null ? "" : applicationId,
+                                run.notes()));
             }
             if (plan instanceof Plan.Idle idle) {
                 return new Observation.Staged(
-                        job.attemptKey(), new Launch(folder.path().toUri().toString(), null, idle.notes(), true));
+                        job.attemptKey(),
+                        new Launch(folder.path().toUri().toString(), Launch.Runner.NONE, "", idle.notes()));
             }
             return concluded(job, Phase.STAGING, ((Plan.Done) plan).conclusion());
         } catch (IOException | RuntimeException e) {
@@ -95,7 +101,7 @@ final class Steps {
     }
 
     Observation submit(JobState job) throws IOException {
-        if (launchOf(job).idle()) {
+        if (launchOf(job).runner() == Launch.Runner.NONE) {
             return concluded(
                     job, Phase.SUBMITTING, typed(job).conclude(context(job), Conclusion.succeeded(Outcome.NONE)));
         }
@@ -125,7 +131,7 @@ final class Steps {
     Observation stop(JobState job) throws IOException {
         Engine engine = engines.get(job.request().engine());
         Set<String> children = Set.of();
-        if (engine != null && !launchOf(job).idle()) {
+        if (engine != null && launchOf(job).runner() != Launch.Runner.NONE) {
             engine.stop(job.attemptKey(), launchOf(job));
             if (mayHaveChildren(job)) {
                 children = engine.children(job.attemptKey(), launchOf(job));

@@ -1,12 +1,12 @@
 package dev.bobbin.dispatch;
 
 import dev.bobbin.decide.Decider;
-import dev.bobbin.decide.Decisions;
-import dev.bobbin.engine.Observation;
-import dev.bobbin.job.Command;
-import dev.bobbin.ledger.Checkpoint;
 import dev.bobbin.ledger.CommandLog;
 import dev.bobbin.ledger.LedgerWriter;
+import dev.bobbin.ledger.records.Checkpoint;
+import dev.bobbin.model.request.Command;
+import dev.bobbin.model.state.Decisions;
+import dev.bobbin.model.state.Observation;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

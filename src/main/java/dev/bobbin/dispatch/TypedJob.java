@@ -1,16 +1,16 @@
 package dev.bobbin.dispatch;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.job.Conclusion;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.JobRequest;
-import dev.bobbin.job.Json;
-import dev.bobbin.job.Outcome;
-import dev.bobbin.job.Texts;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.JobType;
 import dev.bobbin.jobtype.JobTypes;
 import dev.bobbin.jobtype.Plan;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Json;
+import dev.bobbin.model.Texts;
+import dev.bobbin.model.request.JobRequest;
+import dev.bobbin.model.state.Conclusion;
+import dev.bobbin.model.state.Outcome;
 import java.io.IOException;
 import java.util.Map;
 import org.apache.hadoop.mapreduce.Job;

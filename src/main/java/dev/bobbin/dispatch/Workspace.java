@@ -1,11 +1,11 @@
 package dev.bobbin.dispatch;
 
-import dev.bobbin.engine.HistoryHandOver;
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.Scratch;
-import dev.bobbin.hadoop.Users;
-import dev.bobbin.job.AttemptKey;
-import dev.bobbin.job.Launch;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.files.Scratch;
+import dev.bobbin.cluster.security.Users;
+import dev.bobbin.engine.yarn.HistoryHandOver;
+import dev.bobbin.model.state.AttemptKey;
+import dev.bobbin.model.state.Launch;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tenant.Tenant;
 import dev.bobbin.tenant.Tenants;

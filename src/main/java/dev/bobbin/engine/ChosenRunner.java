@@ -17,7 +17,7 @@ public final class ChosenRunner extends ClientProtocolProvider {
 
     private static final ThreadLocal<Choice> CHOICE = new ThreadLocal<>();
 
-    static void submit(Job job, ClientProtocol runner) throws IOException {
+    public static void submit(Job job, ClientProtocol runner) throws IOException {
         Configuration conf = job.getConfiguration();
         CHOICE.set(new Choice(runner, conf.get(MRConfig.FRAMEWORK_NAME)));
         // No other provider answers to this name.

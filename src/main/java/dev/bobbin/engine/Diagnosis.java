@@ -1,9 +1,9 @@
 package dev.bobbin.engine;
 
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.Failure;
-import dev.bobbin.job.JobError;
-import dev.bobbin.job.Texts;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobError;
+import dev.bobbin.model.Texts;
+import dev.bobbin.model.state.Failure;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tasks.attempt.TaskFailure;
 import java.io.IOException;
@@ -30,7 +30,7 @@ public final class Diagnosis {
      * @param taskError a failed task's stack trace as Hadoop kept it, or empty
      * @param diagnostics the engine's own account
      */
-    static Failure of(AttemptFolder folder, String taskError, String diagnostics) throws IOException {
+    public static Failure of(AttemptFolder folder, String taskError, String diagnostics) throws IOException {
         Optional<TaskFailure> recorded = TaskFailure.mostTelling(folder);
         if (recorded.isPresent()) {
             TaskFailure failure = recorded.get();

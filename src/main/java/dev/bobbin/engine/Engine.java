@@ -1,10 +1,10 @@
 package dev.bobbin.engine;
 
-import dev.bobbin.job.AttemptKey;
-import dev.bobbin.job.Conclusion;
-import dev.bobbin.job.Launch;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Plan;
+import dev.bobbin.model.state.AttemptKey;
+import dev.bobbin.model.state.Conclusion;
+import dev.bobbin.model.state.Launch;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;

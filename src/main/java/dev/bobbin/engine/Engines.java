@@ -1,10 +1,12 @@
 package dev.bobbin.engine;
 
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.ResourceManager;
-import dev.bobbin.hadoop.TaskJars;
-import dev.bobbin.hadoop.YarnSettings;
-import dev.bobbin.job.EngineKind;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.yarn.ResourceManager;
+import dev.bobbin.cluster.yarn.TaskJars;
+import dev.bobbin.cluster.yarn.YarnSettings;
+import dev.bobbin.engine.local.LocalEngine;
+import dev.bobbin.engine.yarn.YarnEngine;
+import dev.bobbin.model.request.EngineKind;
 import jakarta.inject.Singleton;
 import java.util.EnumMap;
 import java.util.Map;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record RunStatus(
         State state, double progress, @Nullable String trackingUrl, String diagnostics, List<String> children) {
-    static final RunStatus UNKNOWN = new RunStatus(State.UNKNOWN, 0, null, "", List.of());
+    public static final RunStatus UNKNOWN = new RunStatus(State.UNKNOWN, 0, null, "", List.of());
 
     /** Every state but RUNNING is the run's last. */
     public enum State {
@@ -27,7 +27,7 @@ public record RunStatus(
         UNKNOWN
     }
 
-    static RunStatus of(ApplicationReport report) {
+    public static RunStatus of(ApplicationReport report) {
         String diagnostics = requireNonNullElse(report.getDiagnostics(), "");
         // A master that is shut down with its node also says KILLED, though nobody meant it.
         boolean onPurpose =
@@ -49,7 +49,7 @@ public record RunStatus(
     }
 
     /** A run that ended well lasts as long as the applications that it started. */
-    RunStatus withRunningChildren(List<ApplicationReport> running) {
+    public RunStatus withRunningChildren(List<ApplicationReport> running) {
         if (running.isEmpty() || (state != State.RUNNING && state != State.SUCCEEDED)) {
             return this;
         }

@@ -2,9 +2,9 @@ package dev.bobbin.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bobbin.job.AttemptKey;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.Launch;
+import dev.bobbin.model.state.AttemptKey;
+import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Launch;
 import dev.bobbin.threads.Daemons;
 import java.io.IOException;
 import java.time.Duration;

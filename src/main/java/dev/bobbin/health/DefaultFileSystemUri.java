@@ -1,6 +1,6 @@
 package dev.bobbin.health;
 
-import dev.bobbin.job.Texts;
+import dev.bobbin.model.Texts;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;

@@ -3,7 +3,7 @@ package dev.bobbin.health;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
-import dev.bobbin.job.Texts;
+import dev.bobbin.model.Texts;
 
 /** The result of one start-up check: what was found, or else the problem with its remedy. */
 public record Finding(String subject, boolean ok, String detail) {

@@ -2,11 +2,11 @@ package dev.bobbin.health;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.HadoopSettings;
+import dev.bobbin.cluster.yarn.ResourceManager;
 import dev.bobbin.engine.Outages;
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.HadoopSettings;
-import dev.bobbin.hadoop.ResourceManager;
-import dev.bobbin.job.Texts;
+import dev.bobbin.model.Texts;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;

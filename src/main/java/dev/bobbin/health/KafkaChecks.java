@@ -1,8 +1,8 @@
 package dev.bobbin.health;
 
-import dev.bobbin.ledger.KafkaClients;
-import dev.bobbin.ledger.TopicSetup;
-import dev.bobbin.ledger.Topics;
+import dev.bobbin.kafka.KafkaClients;
+import dev.bobbin.kafka.TopicSetup;
+import dev.bobbin.kafka.Topics;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.bobbin.health;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.ResourceManager;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.yarn.ResourceManager;
 import dev.bobbin.ledger.LedgerReader;
 import dev.bobbin.threads.Daemons;
 import jakarta.inject.Singleton;

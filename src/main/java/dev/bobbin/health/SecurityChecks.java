@@ -1,10 +1,10 @@
 package dev.bobbin.health;
 
 import dev.bobbin.access.Authentication;
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.KerberosLogin;
-import dev.bobbin.hadoop.Users;
-import dev.bobbin.job.JobException;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.security.KerberosLogin;
+import dev.bobbin.cluster.security.Users;
+import dev.bobbin.model.JobException;
 import dev.bobbin.tenant.Tenant;
 import dev.bobbin.tenant.TenantSettings;
 import dev.bobbin.tenant.Tenants;

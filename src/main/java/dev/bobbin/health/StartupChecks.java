@@ -3,9 +3,9 @@ package dev.bobbin.health;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.HadoopSettings;
-import dev.bobbin.hadoop.ResourceManager;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.HadoopSettings;
+import dev.bobbin.cluster.yarn.ResourceManager;
 import dev.bobbin.threads.Daemons;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;

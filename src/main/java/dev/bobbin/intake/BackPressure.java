@@ -1,9 +1,9 @@
 package dev.bobbin.intake;
 
-import dev.bobbin.decide.Backlog;
-import dev.bobbin.decide.Limits;
 import dev.bobbin.ledger.LedgerReader;
 import dev.bobbin.ledger.LedgerView;
+import dev.bobbin.model.state.Backlog;
+import dev.bobbin.model.state.Limits;
 import java.time.Duration;
 
 /** Holds a tenant's requests in their topic while its waiting jobs are at their cap. One thread uses it. */

@@ -3,11 +3,11 @@ package dev.bobbin.intake;
 import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.admission.Admission;
-import dev.bobbin.job.Json;
-import dev.bobbin.job.Origin;
-import dev.bobbin.job.RawRequest;
+import dev.bobbin.kafka.KafkaClients;
 import dev.bobbin.ledger.CommandLog;
-import dev.bobbin.ledger.KafkaClients;
+import dev.bobbin.model.Json;
+import dev.bobbin.model.request.Origin;
+import dev.bobbin.model.request.RawRequest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,11 +2,11 @@ package dev.bobbin.intake;
 
 import dev.bobbin.admission.Admission;
 import dev.bobbin.dispatch.DispatchSettings;
+import dev.bobbin.kafka.KafkaClients;
+import dev.bobbin.kafka.Topics;
 import dev.bobbin.ledger.CommandLog;
-import dev.bobbin.ledger.KafkaClients;
 import dev.bobbin.ledger.LedgerReader;
 import dev.bobbin.ledger.LedgerView;
-import dev.bobbin.ledger.Topics;
 import dev.bobbin.tenant.TenantSettings;
 import dev.bobbin.threads.Daemons;
 import io.smallrye.reactive.messaging.kafka.api.IncomingKafkaRecordBatchMetadata;

@@ -1,7 +1,7 @@
 package dev.bobbin.intake;
 
-import dev.bobbin.ledger.KafkaClients;
-import dev.bobbin.ledger.Topics;
+import dev.bobbin.kafka.KafkaClients;
+import dev.bobbin.kafka.Topics;
 import io.smallrye.config.PropertiesConfigSource;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import io.smallrye.mutiny.Multi;

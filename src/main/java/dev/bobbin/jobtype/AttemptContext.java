@@ -1,10 +1,10 @@
 package dev.bobbin.jobtype;
 
-import dev.bobbin.hadoop.Scratch;
-import dev.bobbin.job.EngineKind;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.Lineage;
+import dev.bobbin.cluster.files.Scratch;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.request.EngineKind;
+import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Lineage;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tenant.Tenant;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package dev.bobbin.jobtype;
 
-import dev.bobbin.job.Claim;
-import dev.bobbin.job.Conclusion;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.Outcome;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.request.Claim;
+import dev.bobbin.model.state.Conclusion;
+import dev.bobbin.model.state.Outcome;
 import dev.bobbin.tenant.Tenant;
 import java.io.IOException;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.bobbin.jobtype;
 
-import dev.bobbin.hadoop.Hadoop;
+import dev.bobbin.cluster.Hadoop;
 import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.WithName;
 import java.util.Optional;

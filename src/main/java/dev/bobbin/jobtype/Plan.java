@@ -1,7 +1,7 @@
 package dev.bobbin.jobtype;
 
-import dev.bobbin.hadoop.TaskLibrary;
-import dev.bobbin.job.Conclusion;
+import dev.bobbin.cluster.yarn.TaskLibrary;
+import dev.bobbin.model.state.Conclusion;
 import java.util.Map;
 import java.util.Set;
 

@@ -1,7 +1,10 @@
 package dev.bobbin.ledger;
 
-import dev.bobbin.job.Command;
-import dev.bobbin.job.Json;
+import dev.bobbin.kafka.KafkaClients;
+import dev.bobbin.kafka.Topics;
+import dev.bobbin.ledger.records.Format;
+import dev.bobbin.model.Json;
+import dev.bobbin.model.request.Command;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.time.Duration;

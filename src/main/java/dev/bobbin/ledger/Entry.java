@@ -2,14 +2,15 @@ package dev.bobbin.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bobbin.decide.Decisions;
-import dev.bobbin.decide.EarlyCancel;
-import dev.bobbin.decide.ReadMark;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.Json;
-import dev.bobbin.job.Texts;
-import dev.bobbin.job.Verdict;
+import dev.bobbin.ledger.records.Checkpoint;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.Json;
+import dev.bobbin.model.Texts;
+import dev.bobbin.model.result.Verdict;
+import dev.bobbin.model.state.Decisions;
+import dev.bobbin.model.state.EarlyCancel;
+import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.ReadMark;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

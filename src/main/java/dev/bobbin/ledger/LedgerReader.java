@@ -1,5 +1,8 @@
 package dev.bobbin.ledger;
 
+import dev.bobbin.kafka.KafkaClients;
+import dev.bobbin.kafka.Topics;
+import dev.bobbin.threads.RestartingLoop;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;

@@ -2,7 +2,12 @@ package dev.bobbin.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bobbin.decide.Decisions;
+import dev.bobbin.kafka.KafkaClients;
+import dev.bobbin.kafka.Topics;
+import dev.bobbin.ledger.mail.Outbox;
+import dev.bobbin.ledger.records.Checkpoint;
+import dev.bobbin.ledger.records.Format;
+import dev.bobbin.model.state.Decisions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

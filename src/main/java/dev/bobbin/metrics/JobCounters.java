@@ -2,13 +2,13 @@ package dev.bobbin.metrics;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bobbin.decide.Decisions;
 import dev.bobbin.dispatch.CommitListener;
-import dev.bobbin.job.Attempt;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.JobStatus;
 import dev.bobbin.ledger.LedgerView;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.state.Attempt;
+import dev.bobbin.model.state.Decisions;
+import dev.bobbin.model.state.JobState;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.Startup;

@@ -2,9 +2,9 @@ package dev.bobbin.metrics;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.JobStatus;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.state.JobState;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

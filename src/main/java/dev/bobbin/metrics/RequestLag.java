@@ -1,9 +1,9 @@
 package dev.bobbin.metrics;
 
 import com.google.common.collect.Maps;
-import dev.bobbin.ledger.KafkaClients;
+import dev.bobbin.kafka.KafkaClients;
+import dev.bobbin.kafka.Topics;
 import dev.bobbin.ledger.LedgerView;
-import dev.bobbin.ledger.Topics;
 import dev.bobbin.threads.Daemons;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;

@@ -2,10 +2,10 @@ package dev.bobbin.metrics;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobError;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.JobStatus;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobError;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.state.JobState;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
-import dev.bobbin.job.JobRequest;
-import dev.bobbin.job.JobState;
 import dev.bobbin.jobtype.JobTypes;
+import dev.bobbin.model.request.JobRequest;
+import dev.bobbin.model.state.JobState;
 import dev.bobbin.tenant.Tenant;
 import dev.bobbin.tenant.Tenants;
 import jakarta.inject.Inject;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.Resources;
-import dev.bobbin.job.Json;
+import dev.bobbin.model.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;

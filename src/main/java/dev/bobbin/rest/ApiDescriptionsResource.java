@@ -1,8 +1,8 @@
 package dev.bobbin.rest;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.job.Json;
-import dev.bobbin.ledger.TopicSettings;
+import dev.bobbin.kafka.TopicSettings;
+import dev.bobbin.model.Json;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.NotFoundException;
 import jakarta.ws.rs.Path;

@@ -2,11 +2,11 @@ package dev.bobbin.rest;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.bobbin.job.JobExecutionResult;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.Json;
-import dev.bobbin.job.Lineage;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.Json;
+import dev.bobbin.model.result.JobExecutionResult;
+import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Lineage;
 import java.util.List;
 
 /**

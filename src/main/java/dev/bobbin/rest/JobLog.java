@@ -1,10 +1,10 @@
 package dev.bobbin.rest;
 
-import dev.bobbin.job.Attempt;
-import dev.bobbin.job.Failure;
-import dev.bobbin.job.JobError;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.Launch;
+import dev.bobbin.model.JobError;
+import dev.bobbin.model.state.Attempt;
+import dev.bobbin.model.state.Failure;
+import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Launch;
 
 /** A job's attempts as text, with the failed task's exception. */
 final class JobLog {

@@ -2,8 +2,8 @@ package dev.bobbin.rest;
 
 import dev.bobbin.access.Callers;
 import dev.bobbin.access.Role;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.Json;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Json;
 import io.smallrye.common.annotation.Blocking;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;

@@ -2,11 +2,11 @@ package dev.bobbin.rest;
 
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Longs;
-import dev.bobbin.job.Durations;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.JobStatus;
-import dev.bobbin.job.Texts;
-import dev.bobbin.ledger.JobFilter;
+import dev.bobbin.ledger.index.JobFilter;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.Texts;
+import dev.bobbin.model.request.Durations;
 import jakarta.ws.rs.core.MultivaluedMap;
 import java.time.Duration;
 import java.time.Instant;

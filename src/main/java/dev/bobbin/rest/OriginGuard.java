@@ -2,8 +2,8 @@ package dev.bobbin.rest;
 
 import dev.bobbin.access.Authentication;
 import dev.bobbin.access.ManagementSettings;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobError;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobError;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;

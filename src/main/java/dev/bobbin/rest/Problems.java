@@ -3,11 +3,11 @@ package dev.bobbin.rest;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.bobbin.access.Authentication;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobError;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.Json;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobError;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.Json;
 import io.quarkus.security.AuthenticationFailedException;
 import io.quarkus.security.UnauthorizedException;
 import jakarta.inject.Singleton;

@@ -1,6 +1,6 @@
 package dev.bobbin.standalone;
 
-import dev.bobbin.job.Texts;
+import dev.bobbin.model.Texts;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

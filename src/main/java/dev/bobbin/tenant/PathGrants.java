@@ -2,12 +2,12 @@ package dev.bobbin.tenant;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.KerberosSettings;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.Texts;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.cluster.security.KerberosSettings;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Texts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

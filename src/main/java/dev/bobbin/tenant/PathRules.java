@@ -1,9 +1,9 @@
 package dev.bobbin.tenant;
 
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.Texts;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Texts;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;

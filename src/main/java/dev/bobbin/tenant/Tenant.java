@@ -2,10 +2,10 @@ package dev.bobbin.tenant;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.Texts;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.Texts;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

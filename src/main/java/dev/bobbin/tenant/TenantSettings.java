@@ -1,6 +1,6 @@
 package dev.bobbin.tenant;
 
-import dev.bobbin.job.JobId;
+import dev.bobbin.model.JobId;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import java.util.List;

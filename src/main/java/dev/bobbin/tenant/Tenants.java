@@ -1,12 +1,12 @@
 package dev.bobbin.tenant;
 
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.KerberosSettings;
-import dev.bobbin.hadoop.ResourceManager;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.Texts;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.security.KerberosSettings;
+import dev.bobbin.cluster.yarn.ResourceManager;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.Texts;
 import jakarta.inject.Singleton;
 import java.util.Collection;
 import java.util.List;

@@ -3,12 +3,12 @@ package dev.bobbin.admission;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobExecutionResult;
-import dev.bobbin.job.JobStatus;
 import dev.bobbin.jobtype.ingest.IngestSpec;
-import dev.bobbin.jobtype.userjar.JarSpec;
+import dev.bobbin.jobtype.jar.JarSpec;
 import dev.bobbin.jobtype.wordcount.WordCountSpec;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.result.JobExecutionResult;
 import dev.bobbin.rest.ApiDescriptions;
 import dev.bobbin.rest.JobsResource;
 import jakarta.ws.rs.GET;

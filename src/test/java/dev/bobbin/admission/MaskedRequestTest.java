@@ -3,7 +3,7 @@ package dev.bobbin.admission;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.job.RawRequest;
+import dev.bobbin.model.request.RawRequest;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.junit.jupiter.api.Test;

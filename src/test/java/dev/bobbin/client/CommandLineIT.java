@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.bobbin.jobtype.userjar.Jars;
+import dev.bobbin.jobtype.jar.Jars;
 import dev.bobbin.testing.Ports;
 import dev.bobbin.testing.Replica;
 import java.io.IOException;

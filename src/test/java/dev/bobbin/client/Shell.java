@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.job.Json;
+import dev.bobbin.model.Json;
 import dev.bobbin.testing.Replica;
 import java.io.IOException;
 import java.io.UncheckedIOException;

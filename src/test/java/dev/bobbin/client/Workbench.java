@@ -1,8 +1,8 @@
 package dev.bobbin.client;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.bobbin.job.Json;
-import dev.bobbin.jobtype.userjar.Jars;
+import dev.bobbin.jobtype.jar.Jars;
+import dev.bobbin.model.Json;
 import dev.bobbin.service.Jobs;
 import dev.bobbin.testing.JavaProcess;
 import dev.bobbin.testing.Ports;

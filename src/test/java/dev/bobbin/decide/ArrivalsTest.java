@@ -2,14 +2,15 @@ package dev.bobbin.decide;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.job.Action;
-import dev.bobbin.job.Command;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobError;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.JobStatus;
-import dev.bobbin.job.Origin;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobError;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.request.Action;
+import dev.bobbin.model.request.Command;
+import dev.bobbin.model.request.Origin;
+import dev.bobbin.model.state.Decisions;
+import dev.bobbin.model.state.JobState;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -2,15 +2,17 @@ package dev.bobbin.decide;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.engine.Observation;
-import dev.bobbin.job.Attempt.Phase;
-import dev.bobbin.job.AttemptKey;
-import dev.bobbin.job.Conclusion;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.Failure;
-import dev.bobbin.job.JobStatus;
-import dev.bobbin.job.Launch;
-import dev.bobbin.job.Outcome;
+import dev.bobbin.decide.jobs.Attempts;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.state.Attempt.Phase;
+import dev.bobbin.model.state.AttemptKey;
+import dev.bobbin.model.state.Conclusion;
+import dev.bobbin.model.state.Decisions;
+import dev.bobbin.model.state.Failure;
+import dev.bobbin.model.state.Launch;
+import dev.bobbin.model.state.Observation;
+import dev.bobbin.model.state.Outcome;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -101,7 +103,8 @@ class AttemptsTest extends DeciderCase {
         // Whatever was under way still reports its success.
         Decisions second = decide(
                 List.of(
-                        new Observation.Staged(attempt, new Launch("late", "application_1_9", Map.of())),
+                        new Observation.Staged(
+                                attempt, new Launch("late", Launch.Runner.YARN, "application_1_9", Map.of())),
                         new Observation.Submitted(attempt),
                         new Observation.Concluded(attempt, Phase.RUNNING, Conclusion.succeeded(Outcome.NONE)),
                         new Observation.Concluded(attempt, Phase.PUBLISHING, Conclusion.succeeded(Outcome.NONE)),

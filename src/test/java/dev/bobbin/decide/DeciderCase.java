@@ -2,21 +2,23 @@ package dev.bobbin.decide;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.engine.Observation;
-import dev.bobbin.job.Action;
-import dev.bobbin.job.Attempt.Phase;
-import dev.bobbin.job.AttemptKey;
-import dev.bobbin.job.Command;
-import dev.bobbin.job.Conclusion;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.Failure;
-import dev.bobbin.job.JobError;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.JobStatus;
-import dev.bobbin.job.Launch;
-import dev.bobbin.job.Origin;
-import dev.bobbin.job.Outcome;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobError;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.request.Action;
+import dev.bobbin.model.request.Command;
+import dev.bobbin.model.request.Origin;
+import dev.bobbin.model.state.Attempt.Phase;
+import dev.bobbin.model.state.AttemptKey;
+import dev.bobbin.model.state.Conclusion;
+import dev.bobbin.model.state.Decisions;
+import dev.bobbin.model.state.Failure;
+import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Launch;
+import dev.bobbin.model.state.Limits;
+import dev.bobbin.model.state.Observation;
+import dev.bobbin.model.state.Outcome;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -80,7 +82,7 @@ abstract class DeciderCase {
     void advanceTo(String id, Phase phase) {
         AttemptKey attempt = job(id).attemptKey();
         List<Observation> path = List.of(
-                new Observation.Staged(attempt, new Launch("folder", "application_1_1", Map.of())),
+                new Observation.Staged(attempt, new Launch("folder", Launch.Runner.YARN, "application_1_1", Map.of())),
                 new Observation.Submitted(attempt),
                 new Observation.Concluded(attempt, Phase.RUNNING, Conclusion.succeeded(Outcome.NONE)));
         for (int step = 0; job(id).phase() != phase; step++) {

@@ -2,10 +2,12 @@ package dev.bobbin.decide;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.engine.Observation;
-import dev.bobbin.job.Attempt;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.JobState;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.state.Attempt;
+import dev.bobbin.model.state.Decisions;
+import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Limits;
+import dev.bobbin.model.state.Observation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,16 +1,16 @@
 package dev.bobbin.decide;
 
-import static dev.bobbin.job.Failure.Kind.PERMANENT;
+import static dev.bobbin.model.state.Failure.Kind.PERMANENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.job.Action;
-import dev.bobbin.job.Command;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.Failure;
-import dev.bobbin.job.JobError;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.JobStatus;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobError;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.request.Action;
+import dev.bobbin.model.request.Command;
+import dev.bobbin.model.state.Failure;
+import dev.bobbin.model.state.JobState;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,9 +1,11 @@
 package dev.bobbin.decide;
 
-import dev.bobbin.job.Json;
-import dev.bobbin.ledger.Checkpoint;
 import dev.bobbin.ledger.Entry;
 import dev.bobbin.ledger.LedgerView;
+import dev.bobbin.ledger.records.Checkpoint;
+import dev.bobbin.model.Json;
+import dev.bobbin.model.state.Decisions;
+import dev.bobbin.model.state.Limits;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;

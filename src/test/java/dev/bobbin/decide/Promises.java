@@ -1,13 +1,15 @@
 package dev.bobbin.decide;
 
-import dev.bobbin.job.Action;
-import dev.bobbin.job.Attempt;
-import dev.bobbin.job.AttemptKey;
-import dev.bobbin.job.Claim;
-import dev.bobbin.job.Failure;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.JobStatus;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.request.Action;
+import dev.bobbin.model.request.Claim;
+import dev.bobbin.model.state.Attempt;
+import dev.bobbin.model.state.AttemptKey;
+import dev.bobbin.model.state.Decisions;
+import dev.bobbin.model.state.Failure;
+import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Limits;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -2,15 +2,15 @@ package dev.bobbin.decide;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bobbin.job.Action;
-import dev.bobbin.job.Claim;
-import dev.bobbin.job.Command;
-import dev.bobbin.job.EngineKind;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.JobRequest;
-import dev.bobbin.job.Json;
-import dev.bobbin.job.Origin;
-import dev.bobbin.job.RawRequest;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.Json;
+import dev.bobbin.model.request.Action;
+import dev.bobbin.model.request.Claim;
+import dev.bobbin.model.request.Command;
+import dev.bobbin.model.request.EngineKind;
+import dev.bobbin.model.request.JobRequest;
+import dev.bobbin.model.request.Origin;
+import dev.bobbin.model.request.RawRequest;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.bobbin.decide;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.job.Claim;
+import dev.bobbin.model.request.Claim;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -1,16 +1,16 @@
 package dev.bobbin.decide;
 
-import dev.bobbin.engine.Observation;
 import dev.bobbin.engine.RunStatus;
-import dev.bobbin.job.Attempt.Phase;
-import dev.bobbin.job.AttemptKey;
-import dev.bobbin.job.Conclusion;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.Failure;
-import dev.bobbin.job.JobError;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.Launch;
-import dev.bobbin.job.Outcome;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobError;
+import dev.bobbin.model.state.Attempt.Phase;
+import dev.bobbin.model.state.AttemptKey;
+import dev.bobbin.model.state.Conclusion;
+import dev.bobbin.model.state.Failure;
+import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Launch;
+import dev.bobbin.model.state.Observation;
+import dev.bobbin.model.state.Outcome;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -103,7 +103,7 @@ final class SimulatedCluster {
         String id = "application_" + epoch + "_" + reserved.size();
         reserved.put(id, new Application(attempt, epoch));
         staged.add(id);
-        return new Observation.Staged(attempt, new Launch("folder", id, Map.of()));
+        return new Observation.Staged(attempt, new Launch("folder", Launch.Runner.YARN, id, Map.of()));
     }
 
     private Observation submit(AttemptKey attempt, String id) {

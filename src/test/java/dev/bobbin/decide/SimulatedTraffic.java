@@ -1,12 +1,12 @@
 package dev.bobbin.decide;
 
-import dev.bobbin.job.Action;
-import dev.bobbin.job.Claim;
-import dev.bobbin.job.Command;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobError;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.Origin;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobError;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.request.Action;
+import dev.bobbin.model.request.Claim;
+import dev.bobbin.model.request.Command;
+import dev.bobbin.model.request.Origin;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

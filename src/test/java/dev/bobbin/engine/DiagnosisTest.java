@@ -3,7 +3,7 @@ package dev.bobbin.engine;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.job.Failure;
+import dev.bobbin.model.state.Failure;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import java.io.FileNotFoundException;
 import java.io.IOException;

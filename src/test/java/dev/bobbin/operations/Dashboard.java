@@ -3,7 +3,7 @@ package dev.bobbin.operations;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.job.Json;
+import dev.bobbin.model.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -8,7 +8,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Closer;
-import dev.bobbin.job.Json;
+import dev.bobbin.model.Json;
 import dev.bobbin.service.FullQueue;
 import dev.bobbin.service.Jobs;
 import dev.bobbin.testing.Installation;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.job.Json;
+import dev.bobbin.model.Json;
 import dev.bobbin.testing.Ports;
 import dev.bobbin.testing.Replica;
 import java.io.IOException;

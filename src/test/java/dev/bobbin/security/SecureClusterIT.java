@@ -1,6 +1,6 @@
 package dev.bobbin.security;
 
-import static dev.bobbin.jobtype.userjar.Jars.assertEnded;
+import static dev.bobbin.jobtype.jar.Jars.assertEnded;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,8 +9,8 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
-import dev.bobbin.job.Json;
-import dev.bobbin.jobtype.userjar.Jars;
+import dev.bobbin.jobtype.jar.Jars;
+import dev.bobbin.model.Json;
 import dev.bobbin.service.Jobs;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.JavaProcess;

@@ -3,7 +3,7 @@ package dev.bobbin.security;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.bobbin.job.JobId;
+import dev.bobbin.model.JobId;
 import dev.bobbin.service.Jobs;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.Replica;

@@ -2,11 +2,11 @@ package dev.bobbin.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.Json;
-import dev.bobbin.ledger.Checkpoint;
-import dev.bobbin.ledger.Format;
-import dev.bobbin.ledger.KafkaClients;
+import dev.bobbin.kafka.KafkaClients;
+import dev.bobbin.ledger.records.Checkpoint;
+import dev.bobbin.ledger.records.Format;
+import dev.bobbin.model.Json;
+import dev.bobbin.model.state.JobState;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.TopicLog;
 import java.util.List;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.bobbin.job.Json;
+import dev.bobbin.model.Json;
 import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.Installation;
 import java.io.ByteArrayOutputStream;

@@ -3,9 +3,9 @@ package dev.bobbin.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.job.Command;
-import dev.bobbin.job.Json;
-import dev.bobbin.ledger.KafkaClients;
+import dev.bobbin.kafka.KafkaClients;
+import dev.bobbin.model.Json;
+import dev.bobbin.model.request.Command;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.TopicLog;
 import dev.bobbin.testing.TopicLog.Message;

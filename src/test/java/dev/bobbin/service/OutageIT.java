@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.ledger.KafkaClients;
+import dev.bobbin.kafka.KafkaClients;
 import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.KafkaBroker;

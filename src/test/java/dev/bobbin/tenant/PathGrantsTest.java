@@ -1,14 +1,14 @@
 package dev.bobbin.tenant;
 
-import static dev.bobbin.job.ErrorCode.FORBIDDEN;
+import static dev.bobbin.model.ErrorCode.FORBIDDEN;
 import static dev.bobbin.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.JobException;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.files.Location;
 import dev.bobbin.jobtype.listing.Glob;
+import dev.bobbin.model.JobException;
 import dev.bobbin.testing.TestHadoop;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,8 +4,8 @@ import static dev.bobbin.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.job.ErrorCode;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.model.ErrorCode;
 import dev.bobbin.testing.TestHadoop;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -3,8 +3,8 @@ package dev.bobbin.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobException;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 

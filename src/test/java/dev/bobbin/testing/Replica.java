@@ -3,7 +3,7 @@ package dev.bobbin.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.job.Json;
+import dev.bobbin.model.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

@@ -1,11 +1,11 @@
 package dev.bobbin.testing;
 
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.HadoopSettings;
-import dev.bobbin.hadoop.KerberosSettings;
-import dev.bobbin.hadoop.ResourceManager;
-import dev.bobbin.hadoop.YarnSettings;
-import dev.bobbin.job.JobId;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.HadoopSettings;
+import dev.bobbin.cluster.security.KerberosSettings;
+import dev.bobbin.cluster.yarn.ResourceManager;
+import dev.bobbin.cluster.yarn.YarnSettings;
+import dev.bobbin.model.JobId;
 import dev.bobbin.tenant.JarPathSettings;
 import dev.bobbin.tenant.PathGrants;
 import dev.bobbin.tenant.PathSettings;

@@ -1,8 +1,8 @@
 package dev.bobbin.bench.charsets;
 
 import com.google.common.base.Splitter;
-import dev.bobbin.tasks.text.Language;
-import dev.bobbin.tasks.text.Symbols;
+import dev.bobbin.tasks.text.charset.Language;
+import dev.bobbin.tasks.text.charset.Symbols;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.bobbin.client.terminal;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.job.Texts;
+import dev.bobbin.model.Texts;
 import java.io.PrintWriter;
 
 /** Jobs, one to a line. */

@@ -2,11 +2,11 @@ package dev.bobbin.jobtype.ingest;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.Texts;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Texts;
+import dev.bobbin.model.state.JobState;
 import dev.bobbin.tasks.ingest.Digests;
 import dev.bobbin.tasks.ingest.mirror.Mirror;
 import dev.bobbin.tasks.ingest.mirror.SetAside;

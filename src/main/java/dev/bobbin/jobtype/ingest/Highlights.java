@@ -2,7 +2,7 @@ package dev.bobbin.jobtype.ingest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.MinMaxPriorityQueue;
-import dev.bobbin.job.Json;
+import dev.bobbin.model.Json;
 import java.util.Comparator;
 
 /** The few files that a result shows: those with a fault, then the largest that were brought. */

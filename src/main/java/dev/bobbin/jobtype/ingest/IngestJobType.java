@@ -3,26 +3,26 @@ package dev.bobbin.jobtype.ingest;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.JobAccess;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.hadoop.TaskLibrary;
-import dev.bobbin.job.Claim;
-import dev.bobbin.job.Conclusion;
-import dev.bobbin.job.EngineKind;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.Failure;
-import dev.bobbin.job.InputFrom;
-import dev.bobbin.job.JobError;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.Outcome;
-import dev.bobbin.job.Texts;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.cluster.security.JobAccess;
+import dev.bobbin.cluster.yarn.TaskLibrary;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.JobType;
 import dev.bobbin.jobtype.Plan;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobError;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Texts;
+import dev.bobbin.model.request.Claim;
+import dev.bobbin.model.request.EngineKind;
+import dev.bobbin.model.request.InputFrom;
+import dev.bobbin.model.state.Conclusion;
+import dev.bobbin.model.state.Failure;
+import dev.bobbin.model.state.Outcome;
+import dev.bobbin.tasks.ingest.CopyProgress;
 import dev.bobbin.tasks.ingest.Handover;
 import dev.bobbin.tasks.ingest.OutputFaults;
-import dev.bobbin.tasks.ingest.Progress;
 import dev.bobbin.tasks.ingest.mirror.Mirror;
 import dev.bobbin.tasks.ingest.remote.RemoteException;
 import dev.bobbin.tasks.ingest.remote.ServerAccess;
@@ -181,7 +181,7 @@ public final class IngestJobType implements JobType<IngestSpec> {
 
     @Override
     public Map<String, Long> liveCounters(IngestSpec spec, AttemptContext attempt) throws IOException {
-        Progress progress = Progress.read(attempt.folder());
+        CopyProgress progress = CopyProgress.read(attempt.folder());
         Map<String, Long> counters = new LinkedHashMap<>(Concluder.totals(attempt));
         counters.put(Report.FILES_COPIED, progress.files);
         counters.put(Report.BYTES_COPIED, progress.bytes);

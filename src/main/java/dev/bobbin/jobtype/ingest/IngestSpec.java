@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.Json;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.model.Json;
+import dev.bobbin.model.state.JobState;
 import dev.bobbin.tasks.protocol.AfterCopy;
 import java.time.Duration;
 import java.util.List;

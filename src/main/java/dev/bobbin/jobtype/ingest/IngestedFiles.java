@@ -3,9 +3,9 @@ package dev.bobbin.jobtype.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.bobbin.job.InputFrom;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.JobState;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.request.InputFrom;
+import dev.bobbin.model.state.JobState;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tasks.ingest.mirror.Mirror;
 import dev.bobbin.tasks.ingest.mirror.Records;

@@ -1,7 +1,7 @@
 package dev.bobbin.jobtype.ingest;
 
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.Texts;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Texts;
 import dev.bobbin.tasks.ingest.mirror.TargetNames;
 import dev.bobbin.tasks.ingest.remote.RemotePaths;
 import java.util.ArrayList;

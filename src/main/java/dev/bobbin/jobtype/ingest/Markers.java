@@ -1,6 +1,6 @@
 package dev.bobbin.jobtype.ingest;
 
-import dev.bobbin.job.Texts;
+import dev.bobbin.model.Texts;
 import dev.bobbin.tasks.ingest.remote.RemoteEntry;
 import dev.bobbin.tasks.protocol.IngestFile;
 import java.util.HashMap;

@@ -3,12 +3,12 @@ package dev.bobbin.jobtype.ingest;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.Failure;
-import dev.bobbin.job.JobError;
-import dev.bobbin.job.Outcome;
-import dev.bobbin.job.Texts;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobError;
+import dev.bobbin.model.Texts;
+import dev.bobbin.model.state.Failure;
+import dev.bobbin.model.state.Outcome;
 import dev.bobbin.tasks.ingest.mirror.Receipt;
 import dev.bobbin.tasks.ingest.mirror.TargetNames;
 import dev.bobbin.tasks.protocol.IngestFile;

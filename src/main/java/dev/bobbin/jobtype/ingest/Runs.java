@@ -1,10 +1,10 @@
 package dev.bobbin.jobtype.ingest;
 
-import dev.bobbin.job.Attempt;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.JobStatus;
-import dev.bobbin.job.Lineage;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.state.Attempt;
+import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Lineage;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.HashMap;

@@ -1,8 +1,8 @@
 package dev.bobbin.jobtype.ingest;
 
 import com.google.common.base.Splitter;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.Texts;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Texts;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

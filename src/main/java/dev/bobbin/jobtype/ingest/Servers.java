@@ -2,9 +2,9 @@ package dev.bobbin.jobtype.ingest;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.Texts;
 import dev.bobbin.jobtype.ingest.ServerSettings.Server;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Texts;
 import dev.bobbin.tasks.ingest.remote.ServerAccess;
 import dev.bobbin.tasks.ingest.remote.ServerAccess.Protocol;
 import dev.bobbin.tasks.ingest.remote.ServerAccess.Setting;

@@ -1,6 +1,6 @@
 package dev.bobbin.jobtype.ingest;
 
-import dev.bobbin.job.JobState;
+import dev.bobbin.model.state.JobState;
 import dev.bobbin.tasks.ingest.remote.RemoteEntry;
 import dev.bobbin.tasks.protocol.IngestFile;
 import dev.bobbin.tasks.protocol.IngestFile.Fault;

@@ -3,9 +3,9 @@ package dev.bobbin.jobtype.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.Texts;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Texts;
 import dev.bobbin.tasks.ingest.mirror.TargetNames;
 import dev.bobbin.tasks.ingest.remote.Connections;
 import dev.bobbin.tasks.ingest.remote.RemoteEntry;

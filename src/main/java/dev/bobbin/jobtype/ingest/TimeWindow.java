@@ -1,8 +1,8 @@
 package dev.bobbin.jobtype.ingest;
 
-import dev.bobbin.job.Durations;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.Texts;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Texts;
+import dev.bobbin.model.request.Durations;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;

@@ -3,10 +3,10 @@ package dev.bobbin.jobtype.listing;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.Texts;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Texts;
 import dev.bobbin.tenant.PathGrants;
 import dev.bobbin.tenant.PathRules;
 import java.io.IOException;
@@ -36,7 +36,7 @@ final class DiskTree implements Tree {
     }
 
     @Override
-    public Optional<Entry> find(Location location) throws IOException {
+    public Optional<ListedPath> find(Location location) throws IOException {
         Location real = PathGrants.followLinks(location, ErrorCode.INPUT_NOT_FOUND);
         rules.check(real, location);
         Path file = real.toFile();
@@ -54,8 +54,8 @@ final class DiskTree implements Tree {
     }
 
     @Override
-    public List<Entry> children(Entry folder, Predicate<String> wanted) throws IOException {
-        List<Entry> children = new ArrayList<>();
+    public List<ListedPath> children(ListedPath folder, Predicate<String> wanted) throws IOException {
+        List<ListedPath> children = new ArrayList<>();
         try (DirectoryStream<Path> files =
                 Files.newDirectoryStream(folder.real().toFile())) {
             for (Path file : files) {
@@ -71,7 +71,7 @@ final class DiskTree implements Tree {
         return children;
     }
 
-    private Optional<Entry> child(Entry folder, Path file, String name) throws IOException {
+    private Optional<ListedPath> child(ListedPath folder, Path file, String name) throws IOException {
         Location shown = folder.shown().child(name);
         BasicFileAttributes attributes;
         try {
@@ -87,11 +87,11 @@ final class DiskTree implements Tree {
         return attributes.isOther() ? Optional.empty() : Optional.of(entry(shown, real, attributes));
     }
 
-    private Entry entry(Location shown, Location real, BasicFileAttributes attributes) throws IOException {
+    private ListedPath entry(Location shown, Location real, BasicFileAttributes attributes) throws IOException {
         if (attributes.isRegularFile() && !Files.isReadable(real.toFile()) && !rules.denies(real)) {
             throw new AccessDeniedException(shown.toString(), null, "not readable");
         }
-        return new Entry(
+        return new ListedPath(
                 shown,
                 real,
                 new FileStatus(
@@ -104,7 +104,7 @@ final class DiskTree implements Tree {
     }
 
     /** Java can list a name that is not in the locale's charset, but cannot open it again from text. */
-    private static void checkDecoded(Entry folder, Path file, String name) {
+    private static void checkDecoded(ListedPath folder, Path file, String name) {
         try {
             if (file.resolveSibling(name).equals(file)) {
                 return;

@@ -1,9 +1,9 @@
 package dev.bobbin.jobtype.listing;
 
 import com.google.common.base.CharMatcher;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.Texts;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Texts;
 import dev.bobbin.tenant.PathRules;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -40,15 +40,15 @@ public final class Glob {
      *
      * @throws JobException FORBIDDEN, if the pattern or a link leads outside the allowed prefixes
      */
-    public List<Entry> match(Location pattern) throws IOException {
+    public List<ListedPath> match(Location pattern) throws IOException {
         return match(pattern, denied -> {});
     }
 
     /** As {@link #match(Location)}, telling {@code leftOut} of each match that the rules deny. */
-    public List<Entry> match(Location pattern, Consumer<Entry> leftOut) throws IOException {
+    public List<ListedPath> match(Location pattern, Consumer<ListedPath> leftOut) throws IOException {
         rules.check(pattern, pattern);
-        List<Entry> permitted = new ArrayList<>();
-        for (Entry entry : matchAll(pattern)) {
+        List<ListedPath> permitted = new ArrayList<>();
+        for (ListedPath entry : matchAll(pattern)) {
             if (rules.denies(entry.real())) {
                 leftOut.accept(entry);
             } else {
@@ -58,12 +58,12 @@ public final class Glob {
         return permitted;
     }
 
-    private List<Entry> matchAll(Location pattern) throws IOException {
-        Optional<Entry> literal = tree.find(pattern);
+    private List<ListedPath> matchAll(Location pattern) throws IOException {
+        Optional<ListedPath> literal = tree.find(pattern);
         if (literal.isPresent() || pattern.names().stream().noneMatch(SPECIAL::matchesAnyOf)) {
             return literal.stream().toList();
         }
-        List<Entry> matches = new ArrayList<>();
+        List<ListedPath> matches = new ArrayList<>();
         for (Location alternative : alternatives(pattern)) {
             rules.check(alternative, alternative);
             match(alternative.root(), alternative.names(), matches);
@@ -71,7 +71,7 @@ public final class Glob {
         return matches;
     }
 
-    private void match(Location reached, List<String> names, List<Entry> matches) throws IOException {
+    private void match(Location reached, List<String> names, List<ListedPath> matches) throws IOException {
         int next = 0;
         for (; next < names.size() && SPECIAL.matchesNoneOf(names.get(next)); next++) {
             reached = reached.child(names.get(next));
@@ -81,7 +81,7 @@ public final class Glob {
             return;
         }
         List<String> rest = names.subList(next + 1, names.size());
-        for (Entry entry : matchName(reached, names.get(next))) {
+        for (ListedPath entry : matchName(reached, names.get(next))) {
             if (rest.isEmpty()) {
                 matches.add(entry);
             } else if (entry.status().isDirectory() && !rules.denies(entry.real())) {
@@ -90,13 +90,13 @@ public final class Glob {
         }
     }
 
-    private List<Entry> matchName(Location parent, String name) throws IOException {
-        Optional<Entry> literal = tree.find(parent.child(name));
+    private List<ListedPath> matchName(Location parent, String name) throws IOException {
+        Optional<ListedPath> literal = tree.find(parent.child(name));
         if (literal.isPresent()) {
             return List.of(literal.get());
         }
         Optional<GlobPattern> glob = compile(name);
-        Optional<Entry> folder =
+        Optional<ListedPath> folder =
                 tree.find(parent).filter(entry -> entry.status().isDirectory());
         return glob.isEmpty() || folder.isEmpty()
                 ? List.of()

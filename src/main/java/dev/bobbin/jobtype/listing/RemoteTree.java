@@ -1,10 +1,10 @@
 package dev.bobbin.jobtype.listing;
 
-import dev.bobbin.hadoop.FileFaults;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.Texts;
+import dev.bobbin.cluster.files.FileFaults;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Texts;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ final class RemoteTree implements Tree {
     }
 
     @Override
-    public Optional<Entry> find(Location location) throws IOException {
+    public Optional<ListedPath> find(Location location) throws IOException {
         try {
             FileSystem fs = fs(location);
             FileStatus status = fs.getFileStatus(location.toPath());
@@ -49,13 +49,13 @@ final class RemoteTree implements Tree {
     }
 
     @Override
-    public List<Entry> children(Entry folder, Predicate<String> wanted) throws IOException {
+    public List<ListedPath> children(ListedPath folder, Predicate<String> wanted) throws IOException {
         Location parent = folder.real();
         return collect(parent, fs(parent).listLocatedStatus(parent.toPath()), wanted);
     }
 
     @Override
-    public List<Entry> below(Entry folder) throws IOException {
+    public List<ListedPath> below(ListedPath folder) throws IOException {
         Location parent = folder.real();
         if (!parent.isS3()) {
             return Tree.super.below(folder);
@@ -64,9 +64,9 @@ final class RemoteTree implements Tree {
         return collect(parent, fs(parent).listFiles(parent.toPath(), true), name -> !Tree.isHidden(name));
     }
 
-    private List<Entry> collect(Location parent, RemoteIterator<LocatedFileStatus> listing, Predicate<String> wanted)
-            throws IOException {
-        List<Entry> entries = new ArrayList<>();
+    private List<ListedPath> collect(
+            Location parent, RemoteIterator<LocatedFileStatus> listing, Predicate<String> wanted) throws IOException {
+        List<ListedPath> entries = new ArrayList<>();
         while (listing.hasNext()) {
             LocatedFileStatus status = listing.next();
             List<String> names = Location.of(status.getPath()).names();
@@ -83,7 +83,7 @@ final class RemoteTree implements Tree {
     }
 
     /** Keeps only what planning reads: HDFS's own status holds kilobytes about each file's DataNodes. */
-    private Entry entry(Location location, FileStatus status) throws IOException {
+    private ListedPath entry(Location location, FileStatus status) throws IOException {
         if (status.isSymlink()) {
             throw new JobException(
                     ErrorCode.FORBIDDEN,
@@ -98,14 +98,14 @@ final class RemoteTree implements Tree {
                 status.getModificationTime(),
                 location.toPath());
         if (!(status instanceof LocatedFileStatus located) || located.getBlockLocations() == null) {
-            return new Entry(location, location, brief);
+            return new ListedPath(location, location, brief);
         }
         List<BlockLocation> blocks = new ArrayList<>();
         for (BlockLocation block : located.getBlockLocations()) {
             String[] hosts = hostLists.computeIfAbsent(List.of(block.getHosts()), list -> list.toArray(String[]::new));
             blocks.add(new BlockLocation(null, hosts, block.getOffset(), block.getLength()));
         }
-        return new Entry(location, location, new LocatedFileStatus(brief, blocks.toArray(BlockLocation[]::new)));
+        return new ListedPath(location, location, new LocatedFileStatus(brief, blocks.toArray(BlockLocation[]::new)));
     }
 
     private FileSystem fs(Location location) throws IOException {

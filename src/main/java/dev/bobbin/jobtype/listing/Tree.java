@@ -1,6 +1,6 @@
 package dev.bobbin.jobtype.listing;
 
-import dev.bobbin.hadoop.Location;
+import dev.bobbin.cluster.files.Location;
 import dev.bobbin.tenant.PathRules;
 import java.io.IOException;
 import java.util.List;
@@ -20,13 +20,13 @@ public interface Tree {
         return name.startsWith("_") || name.startsWith(".");
     }
 
-    Optional<Entry> find(Location location) throws IOException;
+    Optional<ListedPath> find(Location location) throws IOException;
 
     /** The entries of a folder whose names are wanted. */
-    List<Entry> children(Entry folder, Predicate<String> wanted) throws IOException;
+    List<ListedPath> children(ListedPath folder, Predicate<String> wanted) throws IOException;
 
     /** The next entries to visit below a folder, none of them hidden: its children, or all its files at once. */
-    default List<Entry> below(Entry folder) throws IOException {
+    default List<ListedPath> below(ListedPath folder) throws IOException {
         return children(folder, name -> !isHidden(name));
     }
 }

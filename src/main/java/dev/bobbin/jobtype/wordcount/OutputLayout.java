@@ -1,7 +1,7 @@
 package dev.bobbin.jobtype.wordcount;
 
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.JobId;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.model.JobId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;

@@ -1,19 +1,19 @@
 package dev.bobbin.jobtype.wordcount;
 
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.EngineKind;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.Texts;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.files.Location;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.ingest.IngestedFiles;
-import dev.bobbin.jobtype.listing.Entry;
+import dev.bobbin.jobtype.listing.ListedPath;
 import dev.bobbin.jobtype.wordcount.counting.CountingInput;
 import dev.bobbin.jobtype.wordcount.input.InputFiles;
-import dev.bobbin.jobtype.wordcount.input.Staging;
+import dev.bobbin.jobtype.wordcount.input.LocalInputs;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.Texts;
+import dev.bobbin.model.request.EngineKind;
+import dev.bobbin.model.state.JobState;
 import dev.bobbin.tenant.PathGrants;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -47,14 +47,14 @@ public final class WordCountInputs {
         if (spec.inputFrom() != null) {
             listing.addLiterally(ingested(spec.inputFrom(), attempt));
         }
-        List<Entry> files = listing.files();
+        List<ListedPath> files = listing.files();
         if (attempt.engine() == EngineKind.LOCAL) {
             checkLocalLimit(files);
         }
         return new Found(
                 attempt.engine() == EngineKind.LOCAL
-                        ? files.stream().map(Staging::inPlace).toList()
-                        : Staging.forCluster(files, attempt.folder()),
+                        ? files.stream().map(LocalInputs::inPlace).toList()
+                        : LocalInputs.forCluster(files, attempt.folder()),
                 files.stream().map(file -> file.real().root()).collect(Collectors.toSet()),
                 warnings(files, listing.leftOut()));
     }
@@ -79,7 +79,7 @@ public final class WordCountInputs {
         }
     }
 
-    private void checkLocalLimit(List<Entry> files) {
+    private void checkLocalLimit(List<ListedPath> files) {
         long size = files.stream().mapToLong(file -> file.status().getLen()).sum();
         if (size > localLimit) {
             throw new JobException(
@@ -89,7 +89,7 @@ public final class WordCountInputs {
         }
     }
 
-    private static List<String> warnings(List<Entry> files, List<Location> leftOut) {
+    private static List<String> warnings(List<ListedPath> files, List<Location> leftOut) {
         List<String> warnings = new ArrayList<>();
         if (files.isEmpty()) {
             warnings.add("The ingest job brought no file, so the result is empty.");

@@ -2,17 +2,17 @@ package dev.bobbin.jobtype.wordcount;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bobbin.hadoop.FileFaults;
-import dev.bobbin.hadoop.FileSteps;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.EngineKind;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.Texts;
+import dev.bobbin.cluster.files.FileFaults;
+import dev.bobbin.cluster.files.FileSteps;
+import dev.bobbin.cluster.files.Location;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.wordcount.output.Destination;
 import dev.bobbin.jobtype.wordcount.output.ResultFolder;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Texts;
+import dev.bobbin.model.request.EngineKind;
+import dev.bobbin.model.state.JobState;
 import dev.bobbin.tenant.PathGrants;
 import jakarta.inject.Singleton;
 import java.io.IOException;

@@ -2,11 +2,11 @@ package dev.bobbin.jobtype.wordcount;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.Texts;
+import dev.bobbin.cluster.files.Location;
 import dev.bobbin.jobtype.wordcount.counting.CountingOptions;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.Texts;
 import dev.bobbin.tasks.protocol.Tokenizer;
 import dev.bobbin.tenant.PathGrants;
 import java.nio.charset.Charset;

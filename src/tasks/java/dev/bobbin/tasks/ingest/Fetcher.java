@@ -28,7 +28,7 @@ final class Fetcher {
     private final IngestOrder order;
     private final Connections connections;
     private final Source source;
-    private final Staging staging;
+    private final Drafts staging;
     private final Meter meter;
     private final @Nullable String serverAlgorithm;
     // A watch is timed from here, not from the listing, because the service's clock is not this node's.
@@ -37,7 +37,7 @@ final class Fetcher {
     Fetcher(
             IngestOrder order,
             Connections connections,
-            Staging staging,
+            Drafts staging,
             Meter meter,
             @Nullable String serverAlgorithm,
             long startNanos) {
@@ -65,7 +65,7 @@ final class Fetcher {
                             .ifPresent(download::giveUp);
                 } finally {
                     if (sink.count() < range.length()) {
-                        Staging.abort(out);
+                        Drafts.abort(out);
                     }
                 }
                 range.setCrc(sink.crc());

@@ -49,8 +49,8 @@ public final class IngestMapper extends Mapper<NullWritable, FloatWritable, Null
         }
         ServerAccess access = ServerAccess.from(context.getCredentials());
         Patience patience = Patience.forTask(access, () -> workDone(folder));
-        Progress.Writer progress = new Progress.Writer(folder, task);
-        Staging staging = new Staging(mirror, order, attempt.toString());
+        CopyProgress.Writer progress = new CopyProgress.Writer(folder, task);
+        Drafts staging = new Drafts(mirror, order, attempt.toString());
         try (Connections connections = new Connections(Connectors.to(access), share.connections, patience)) {
             Transfer transfer =
                     new Transfer(order, share, connections, staging, access.isOn(ServerAccess.Setting.CHECKSUMS));
@@ -68,7 +68,7 @@ public final class IngestMapper extends Mapper<NullWritable, FloatWritable, Null
 
     private static long workDone(AttemptFolder folder) {
         try {
-            Progress all = Progress.read(folder);
+            CopyProgress all = CopyProgress.read(folder);
             return all.files + all.bytes;
         } catch (IOException e) {
             throw new UncheckedIOException(e);

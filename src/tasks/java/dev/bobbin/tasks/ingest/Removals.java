@@ -16,10 +16,10 @@ import java.util.concurrent.LinkedBlockingQueue;
 final class Removals {
     private final IngestOrder order;
     private final Source source;
-    private final Staging staging;
+    private final Drafts staging;
     private final BlockingQueue<IngestFile> unnoted = new LinkedBlockingQueue<>();
 
-    Removals(IngestOrder order, Source source, Staging staging) {
+    Removals(IngestOrder order, Source source, Drafts staging) {
         this.order = order;
         this.source = source;
         this.staging = staging;

@@ -41,10 +41,10 @@ final class Transfer {
     private final IngestOrder order;
     private final Share share;
     private final Connections connections;
-    private final Staging staging;
+    private final Drafts staging;
     private final boolean usesChecksums;
     private final Source source;
-    private final Publisher publisher;
+    private final Placement publisher;
     private final Removals removals;
     private final Meter meter;
     private final long startNanos = System.nanoTime();
@@ -54,14 +54,14 @@ final class Transfer {
     private final BlockingQueue<IngestFile> results = new LinkedBlockingQueue<>();
     private final AtomicLong copied = new AtomicLong();
 
-    Transfer(IngestOrder order, Share share, Connections connections, Staging staging, boolean usesChecksums) {
+    Transfer(IngestOrder order, Share share, Connections connections, Drafts staging, boolean usesChecksums) {
         this.order = order;
         this.share = share;
         this.connections = connections;
         this.staging = staging;
         this.usesChecksums = usesChecksums;
         this.source = new Source(order, connections);
-        this.publisher = new Publisher(order, staging);
+        this.publisher = new Placement(order, staging);
         this.removals = new Removals(order, source, staging);
         this.meter = new Meter(share.bytesPerSecond);
         this.weight = share.files.stream().mapToLong(Share::weight).sum();

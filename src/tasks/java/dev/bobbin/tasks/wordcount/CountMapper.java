@@ -1,7 +1,7 @@
 package dev.bobbin.tasks.wordcount;
 
 import dev.bobbin.tasks.attempt.TaskFailure;
-import dev.bobbin.tasks.text.TextReport;
+import dev.bobbin.tasks.text.read.TextReport;
 import java.io.IOException;
 import java.util.Collection;
 import org.apache.hadoop.io.BytesWritable;

@@ -1,8 +1,8 @@
 package dev.bobbin.tasks.wordcount;
 
 import dev.bobbin.tasks.attempt.TaskFailure;
-import dev.bobbin.tasks.text.ByteView;
-import dev.bobbin.tasks.text.TextReport;
+import dev.bobbin.tasks.text.read.ByteView;
+import dev.bobbin.tasks.text.read.TextReport;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.Map;

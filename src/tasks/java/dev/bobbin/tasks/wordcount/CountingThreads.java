@@ -1,8 +1,8 @@
 package dev.bobbin.tasks.wordcount;
 
-import dev.bobbin.tasks.text.OpenSection;
-import dev.bobbin.tasks.text.TextReader;
-import dev.bobbin.tasks.text.TextReport;
+import dev.bobbin.tasks.text.read.OpenSection;
+import dev.bobbin.tasks.text.read.TextReader;
+import dev.bobbin.tasks.text.read.TextReport;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -45,7 +45,7 @@ final class CountingThreads implements AutoCloseable {
     }
 
     /** Returns a report for each file, in input order. */
-    Collection<TextReport> countInto(Destination destination) throws IOException, InterruptedException {
+    Collection<TextReport> countInto(CountSink destination) throws IOException, InterruptedException {
         CompletionService<Void> finished = new ExecutorCompletionService<>(threads);
         for (int i = 0; i < threadCount; i++) {
             tables.add(new WordTable(new TableMemory(), destination));

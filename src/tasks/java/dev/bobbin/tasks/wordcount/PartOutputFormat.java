@@ -1,6 +1,6 @@
 package dev.bobbin.tasks.wordcount;
 
-import dev.bobbin.tasks.text.PlainFiles;
+import dev.bobbin.tasks.text.read.PlainFiles;
 import java.io.IOException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.JobContext;

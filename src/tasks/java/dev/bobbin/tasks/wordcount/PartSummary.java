@@ -1,7 +1,7 @@
 package dev.bobbin.tasks.wordcount;
 
 import dev.bobbin.tasks.attempt.AttemptFolder;
-import dev.bobbin.tasks.text.TextReport;
+import dev.bobbin.tasks.text.read.TextReport;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;

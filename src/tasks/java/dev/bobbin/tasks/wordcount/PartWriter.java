@@ -1,7 +1,7 @@
 package dev.bobbin.tasks.wordcount;
 
-import dev.bobbin.tasks.text.PlainFiles;
-import dev.bobbin.tasks.text.TextReport;
+import dev.bobbin.tasks.text.read.PlainFiles;
+import dev.bobbin.tasks.text.read.TextReport;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.text.Normalizer;

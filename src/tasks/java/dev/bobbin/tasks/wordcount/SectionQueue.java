@@ -1,7 +1,7 @@
 package dev.bobbin.tasks.wordcount;
 
-import dev.bobbin.tasks.text.OpenSection;
-import dev.bobbin.tasks.text.Section;
+import dev.bobbin.tasks.text.read.OpenSection;
+import dev.bobbin.tasks.text.read.Section;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Comparator;

@@ -1,7 +1,7 @@
 package dev.bobbin.tasks.wordcount;
 
-import dev.bobbin.tasks.text.Section;
-import dev.bobbin.tasks.text.TextFile;
+import dev.bobbin.tasks.text.read.Section;
+import dev.bobbin.tasks.text.read.TextFile;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

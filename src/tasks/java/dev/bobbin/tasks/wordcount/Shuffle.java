@@ -1,6 +1,6 @@
 package dev.bobbin.tasks.wordcount;
 
-import dev.bobbin.tasks.text.TextReport;
+import dev.bobbin.tasks.text.read.TextReport;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.Arrays;
@@ -16,7 +16,7 @@ import org.apache.hadoop.mapreduce.TaskInputOutputContext;
  * Sends words to reducers in batches, keyed by the reducer's number. Hadoop then sorts thousands of records instead of
  * millions, and still delivers each map's output exactly once.
  */
-public final class Shuffle implements Destination {
+public final class Shuffle implements CountSink {
     /** The key under which reports on files go to the first reducer. */
     static final int REPORTS = -1;
 

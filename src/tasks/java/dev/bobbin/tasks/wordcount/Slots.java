@@ -1,6 +1,6 @@
 package dev.bobbin.tasks.wordcount;
 
-import dev.bobbin.tasks.text.ByteView;
+import dev.bobbin.tasks.text.read.ByteView;
 
 /**
  * A word table's storage: three longs for each word. The head is its first eight bytes. The tail is either the next

@@ -1,6 +1,6 @@
 package dev.bobbin.tasks.wordcount;
 
-import dev.bobbin.tasks.text.ByteView;
+import dev.bobbin.tasks.text.read.ByteView;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;

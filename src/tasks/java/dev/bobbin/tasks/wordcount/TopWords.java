@@ -2,7 +2,7 @@ package dev.bobbin.tasks.wordcount;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bobbin.tasks.text.Utf8;
+import dev.bobbin.tasks.text.charset.Utf8;
 import java.util.AbstractMap.SimpleImmutableEntry;
 import java.util.Collection;
 import java.util.Comparator;

@@ -3,8 +3,8 @@ package dev.bobbin.tasks.wordcount;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bobbin.tasks.protocol.Tokenizer;
-import dev.bobbin.tasks.text.ByteView;
-import dev.bobbin.tasks.text.Utf8;
+import dev.bobbin.tasks.text.charset.Utf8;
+import dev.bobbin.tasks.text.read.ByteView;
 import java.io.IOException;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

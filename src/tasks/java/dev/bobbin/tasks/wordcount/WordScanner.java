@@ -1,10 +1,10 @@
 package dev.bobbin.tasks.wordcount;
 
 import dev.bobbin.tasks.protocol.Tokenizer;
-import dev.bobbin.tasks.text.ByteView;
-import dev.bobbin.tasks.text.Lanes;
-import dev.bobbin.tasks.text.TextSink;
-import dev.bobbin.tasks.text.Utf8;
+import dev.bobbin.tasks.text.charset.Utf8;
+import dev.bobbin.tasks.text.read.ByteView;
+import dev.bobbin.tasks.text.read.Lanes;
+import dev.bobbin.tasks.text.read.TextSink;
 import java.io.IOException;
 
 /** Finds where words start and end, 64 bytes at a time: one bit for each byte says whether it is in a word. */

@@ -8,7 +8,7 @@ import java.util.List;
 import org.apache.hadoop.io.IOUtils;
 
 /** Brings the words of any number of tables into one order, keeping on disk what they had no memory for. */
-final class WordSorter implements Destination, Closeable {
+final class WordSorter implements CountSink, Closeable {
     private static final int MAX_RUNS = 64;
     private static final long MAX_MERGE_BYTES = 32 << 20;
 

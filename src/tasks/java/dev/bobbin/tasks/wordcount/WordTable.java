@@ -6,7 +6,7 @@ import static dev.bobbin.tasks.wordcount.Slots.LONGEST_INLINE;
 import static dev.bobbin.tasks.wordcount.Slots.REFERENCE;
 import static dev.bobbin.tasks.wordcount.Slots.TAIL;
 
-import dev.bobbin.tasks.text.ByteView;
+import dev.bobbin.tasks.text.read.ByteView;
 import java.io.IOException;
 import java.util.concurrent.ThreadLocalRandom;
 

@@ -3,7 +3,7 @@ package dev.bobbin.client.terminal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.job.Json;
+import dev.bobbin.model.Json;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Map;
@@ -55,7 +55,7 @@ class TerminalTextTest {
 
     @Test
     void aPipeGetsALineForEachTenthAndEachAttempt() {
-        Progress progress = new Progress(out, false);
+        ProgressLine progress = new ProgressLine(out, false);
 
         for (double[] step : new double[][] {{1, 0}, {1, 0.04}, {1, 0.11}, {1, 0.19}, {2, 0.19}}) {
             progress.show(Json.MAPPER.valueToTree(

@@ -1,13 +1,13 @@
 package dev.bobbin.jobtype.ingest;
 
-import static dev.bobbin.job.ErrorCode.TRANSFER_FAILED;
-import static dev.bobbin.job.Failure.Kind.PASSING;
-import static dev.bobbin.job.Failure.Kind.PERMANENT;
+import static dev.bobbin.model.ErrorCode.TRANSFER_FAILED;
+import static dev.bobbin.model.state.Failure.Kind.PASSING;
+import static dev.bobbin.model.state.Failure.Kind.PERMANENT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.bobbin.job.ErrorCode;
+import dev.bobbin.model.ErrorCode;
 import dev.bobbin.testing.Refusals;
 import dev.bobbin.testing.ftp.ScriptedFtp;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.bobbin.jobtype.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.Failure;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.state.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,9 +3,9 @@ package dev.bobbin.jobtype.ingest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.Failure;
 import dev.bobbin.jobtype.ingest.IngestRig.Run;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.state.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;

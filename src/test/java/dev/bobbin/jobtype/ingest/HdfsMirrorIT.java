@@ -3,9 +3,9 @@ package dev.bobbin.jobtype.ingest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.hash.Hashing;
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.Failure;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.state.Failure;
 import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.TestHadoop;
 import dev.bobbin.testing.ftp.MinaSftp;

@@ -4,8 +4,8 @@ import static dev.bobbin.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.bobbin.job.Claim;
-import dev.bobbin.job.ErrorCode;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.request.Claim;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

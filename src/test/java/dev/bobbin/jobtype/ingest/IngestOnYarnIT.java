@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.hadoop.Location;
+import dev.bobbin.cluster.files.Location;
 import dev.bobbin.tasks.ingest.IngestMapper;
 import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.Installation;

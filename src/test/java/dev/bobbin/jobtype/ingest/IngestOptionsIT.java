@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.Failure;
-import dev.bobbin.job.Json;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.Json;
+import dev.bobbin.model.state.Failure;
 import dev.bobbin.tasks.ingest.mirror.Mirror;
 import dev.bobbin.tasks.ingest.mirror.Receipts;
 import dev.bobbin.testing.ftp.ApacheFtp;

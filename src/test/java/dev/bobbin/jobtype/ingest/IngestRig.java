@@ -5,25 +5,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.engine.LocalEngine;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.cluster.files.Scratch;
 import dev.bobbin.engine.RunStatus;
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.hadoop.Scratch;
-import dev.bobbin.job.Conclusion;
-import dev.bobbin.job.EngineKind;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.Failure;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.JobRequest;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.JobStatus;
-import dev.bobbin.job.Json;
-import dev.bobbin.job.Launch;
-import dev.bobbin.job.Outcome;
-import dev.bobbin.job.Submission;
+import dev.bobbin.engine.local.LocalEngine;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Plan;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.Json;
+import dev.bobbin.model.request.EngineKind;
+import dev.bobbin.model.request.JobRequest;
+import dev.bobbin.model.state.Conclusion;
+import dev.bobbin.model.state.Failure;
+import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Launch;
+import dev.bobbin.model.state.Outcome;
+import dev.bobbin.model.state.Submission;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tasks.ingest.remote.RemotePaths;
 import dev.bobbin.tenant.Tenant;
@@ -243,10 +243,10 @@ final class IngestRig {
             folder.announceIn(hadoopJob.getConfiguration());
             Plan plan = type.plan(spec, context(), hadoopJob);
             if (plan instanceof Plan.Run run) {
-                launch = new Launch(folder.path().toUri().toString(), null, run.notes());
+                launch = new Launch(folder.path().toUri().toString(), Launch.Runner.LOCAL, "", run.notes());
                 ENGINE.stage(hadoopJob, run, context());
             } else if (plan instanceof Plan.Idle idle) {
-                launch = new Launch(folder.path().toUri().toString(), null, idle.notes(), true);
+                launch = new Launch(folder.path().toUri().toString(), Launch.Runner.NONE, "", idle.notes());
             } else {
                 conclusion = ((Plan.Done) plan).conclusion();
             }
@@ -258,14 +258,14 @@ final class IngestRig {
         }
 
         Run start() throws IOException {
-            if (launch != null && !launch.idle()) {
+            if (launch != null && launch.runner() != Launch.Runner.NONE) {
                 ENGINE.submit(launch);
             }
             return this;
         }
 
         boolean isIdle() {
-            return launch.idle();
+            return launch.runner() == Launch.Runner.NONE;
         }
 
         RunStatus status() {
@@ -282,7 +282,7 @@ final class IngestRig {
 
         /** The job is still running after this, and a cancel can still win. */
         Run conclude() throws IOException {
-            if (launch != null && launch.idle()) {
+            if (launch != null && launch.runner() == Launch.Runner.NONE) {
                 conclusion = type.conclude(spec, context(), Conclusion.succeeded(Outcome.NONE));
             } else if (launch != null) {
                 RunStatus end = await().atMost(Duration.ofMinutes(1))

@@ -1,8 +1,8 @@
 package dev.bobbin.jobtype.ingest;
 
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.Lineage;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Lineage;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

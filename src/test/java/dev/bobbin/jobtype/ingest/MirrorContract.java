@@ -1,13 +1,13 @@
 package dev.bobbin.jobtype.ingest;
 
-import static dev.bobbin.job.ErrorCode.OUTPUT_EXISTS;
-import static dev.bobbin.job.Failure.Kind.PERMANENT;
+import static dev.bobbin.model.ErrorCode.OUTPUT_EXISTS;
+import static dev.bobbin.model.state.Failure.Kind.PERMANENT;
 import static dev.bobbin.testing.Refusals.assertRefused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.bobbin.job.ErrorCode;
+import dev.bobbin.model.ErrorCode;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.testing.ftp.ScriptedFtp;
 import java.io.IOException;

@@ -1,10 +1,10 @@
 package dev.bobbin.jobtype.ingest;
 
-import static dev.bobbin.job.ErrorCode.TRANSFER_FAILED;
-import static dev.bobbin.job.Failure.Kind.PERMANENT;
+import static dev.bobbin.model.ErrorCode.TRANSFER_FAILED;
+import static dev.bobbin.model.state.Failure.Kind.PERMANENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.job.Failure;
+import dev.bobbin.model.state.Failure;
 import dev.bobbin.testing.ftp.ApacheFtp;
 import dev.bobbin.testing.ftp.TestServer;
 import java.io.IOException;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.Failure;
-import dev.bobbin.job.JobException;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.state.Failure;
 import dev.bobbin.tasks.ingest.Connectors;
 import dev.bobbin.tasks.ingest.remote.Connector;
 import dev.bobbin.tasks.ingest.remote.RemoteException;

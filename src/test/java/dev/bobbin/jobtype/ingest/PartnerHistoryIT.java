@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.bobbin.engine.RunStatus;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.JobStatus;
 import dev.bobbin.jobtype.ingest.IngestRig.Run;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.JobStatus;
 import dev.bobbin.tasks.ingest.mirror.Mirror;
 import dev.bobbin.tasks.ingest.mirror.Receipts;
 import java.io.IOException;

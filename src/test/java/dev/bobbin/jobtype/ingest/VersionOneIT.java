@@ -3,10 +3,10 @@ package dev.bobbin.jobtype.ingest;
 import static dev.bobbin.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.JobStatus;
 import dev.bobbin.jobtype.ingest.IngestRig.Run;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.state.JobState;
 import dev.bobbin.tasks.ingest.mirror.Mirror;
 import dev.bobbin.tasks.ingest.mirror.Receipts;
 import java.io.IOException;

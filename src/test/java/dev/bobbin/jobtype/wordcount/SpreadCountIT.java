@@ -1,6 +1,6 @@
 package dev.bobbin.jobtype.wordcount;
 
-import static dev.bobbin.tasks.text.Samples.encode;
+import static dev.bobbin.tasks.text.read.Samples.encode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

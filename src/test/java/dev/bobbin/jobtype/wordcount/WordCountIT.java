@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.hadoop.FileSteps;
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.LocalDisk;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.Json;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.files.FileSteps;
+import dev.bobbin.cluster.files.LocalDisk;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.model.Json;
 import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.Replica;

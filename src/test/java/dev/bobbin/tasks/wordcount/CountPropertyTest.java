@@ -7,7 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.tasks.protocol.Tokenizer;
-import dev.bobbin.tasks.text.Samples;
+import dev.bobbin.tasks.text.read.Samples;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.charset.Charset;

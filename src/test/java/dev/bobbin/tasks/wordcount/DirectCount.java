@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.tasks.protocol.Tokenizer;
-import dev.bobbin.tasks.text.OpenSection;
-import dev.bobbin.tasks.text.Section;
-import dev.bobbin.tasks.text.TextFile;
-import dev.bobbin.tasks.text.TextReader;
-import dev.bobbin.tasks.text.TextReport;
+import dev.bobbin.tasks.text.read.OpenSection;
+import dev.bobbin.tasks.text.read.Section;
+import dev.bobbin.tasks.text.read.TextFile;
+import dev.bobbin.tasks.text.read.TextReader;
+import dev.bobbin.tasks.text.read.TextReport;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;

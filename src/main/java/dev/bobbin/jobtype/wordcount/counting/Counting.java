@@ -1,10 +1,10 @@
 package dev.bobbin.jobtype.wordcount.counting;
 
-import dev.bobbin.hadoop.TaskLibrary;
+import dev.bobbin.cluster.yarn.TaskLibrary;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Plan;
 import dev.bobbin.tasks.protocol.Tokenizer;
-import dev.bobbin.tasks.text.TextReport;
+import dev.bobbin.tasks.text.read.TextReport;
 import dev.bobbin.tasks.wordcount.CountMapper;
 import dev.bobbin.tasks.wordcount.CountReducer;
 import dev.bobbin.tasks.wordcount.CountSpec;

@@ -1,6 +1,6 @@
 package dev.bobbin.jobtype.wordcount.counting;
 
-import dev.bobbin.tasks.text.TextFile;
+import dev.bobbin.tasks.text.read.TextFile;
 import org.apache.hadoop.fs.FileStatus;
 
 /**

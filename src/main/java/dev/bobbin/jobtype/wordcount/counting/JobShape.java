@@ -2,8 +2,8 @@ package dev.bobbin.jobtype.wordcount.counting;
 
 import static org.apache.hadoop.mapreduce.MRJobConfig.NUM_REDUCES;
 
-import dev.bobbin.job.EngineKind;
 import dev.bobbin.jobtype.MasterClass;
+import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.tasks.wordcount.SectionSplit;
 import java.util.List;
 import java.util.Set;

@@ -1,9 +1,9 @@
 package dev.bobbin.jobtype.wordcount.counting;
 
 import dev.bobbin.tasks.protocol.Tokenizer;
-import dev.bobbin.tasks.text.Compression;
-import dev.bobbin.tasks.text.Section;
-import dev.bobbin.tasks.text.TextFile;
+import dev.bobbin.tasks.text.compression.Compression;
+import dev.bobbin.tasks.text.read.Section;
+import dev.bobbin.tasks.text.read.TextFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

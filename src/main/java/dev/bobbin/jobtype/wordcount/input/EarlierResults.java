@@ -1,8 +1,8 @@
 package dev.bobbin.jobtype.wordcount.input;
 
-import dev.bobbin.hadoop.FileSteps;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.jobtype.listing.Entry;
+import dev.bobbin.cluster.files.FileSteps;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.jobtype.listing.ListedPath;
 import dev.bobbin.jobtype.wordcount.output.ResultFolder;
 import java.io.IOException;
 import java.util.HashMap;
@@ -20,7 +20,7 @@ final class EarlierResults {
     }
 
     /** Whether {@code file} is a part of an earlier result that {@code input} did not ask for by name. */
-    boolean hide(Entry file, Location input) throws IOException {
+    boolean hide(ListedPath file, Location input) throws IOException {
         if (!file.real().name().startsWith(ResultFolder.PART_PREFIX)
                 || !outputPath.contains(file.real())
                 || input.name().startsWith("part-")

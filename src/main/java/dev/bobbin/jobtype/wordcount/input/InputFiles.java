@@ -1,14 +1,14 @@
 package dev.bobbin.jobtype.wordcount.input;
 
-import dev.bobbin.hadoop.FileFaults;
-import dev.bobbin.hadoop.FileSteps;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.Texts;
-import dev.bobbin.jobtype.listing.Entry;
+import dev.bobbin.cluster.files.FileFaults;
+import dev.bobbin.cluster.files.FileSteps;
+import dev.bobbin.cluster.files.Location;
 import dev.bobbin.jobtype.listing.Glob;
+import dev.bobbin.jobtype.listing.ListedPath;
 import dev.bobbin.jobtype.listing.Tree;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Texts;
 import dev.bobbin.tenant.PathRules;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -31,7 +31,7 @@ public final class InputFiles {
     private final int maxFiles;
     private final EarlierResults earlierResults;
     private final Configuration conf;
-    private final Map<Location, Entry> files = new HashMap<>();
+    private final Map<Location, ListedPath> files = new HashMap<>();
     private final Set<Location> leftOut = new LinkedHashSet<>();
 
     public InputFiles(Configuration conf, PathRules rules, Location outputPath, int maxFiles) {
@@ -44,7 +44,7 @@ public final class InputFiles {
     /** Adds a file, a folder with all below it, or a glob. */
     public void add(Location input) throws IOException {
         boolean found = FileFaults.explain(input, ErrorCode.INPUT_NOT_FOUND, () -> {
-            List<Entry> matches = Glob.on(input, rules, conf).match(input, denied -> leftOut.add(denied.shown()));
+            List<ListedPath> matches = Glob.on(input, rules, conf).match(input, denied -> leftOut.add(denied.shown()));
             if (matches.isEmpty()) {
                 throw notFound(input, "does not exist and matches nothing. Check the path and its letter case.");
             }
@@ -67,7 +67,8 @@ public final class InputFiles {
         for (Map.Entry<Location, Set<String>> group : byFolder.entrySet()) {
             Location parent = group.getKey();
             Set<String> missing = new TreeSet<>(group.getValue());
-            for (Entry entry : FileFaults.explain(parent, ErrorCode.INPUT_NOT_FOUND, () -> find(parent, missing))) {
+            for (ListedPath entry :
+                    FileFaults.explain(parent, ErrorCode.INPUT_NOT_FOUND, () -> find(parent, missing))) {
                 if (entry.status().isFile()) {
                     missing.remove(entry.shown().name());
                     addFile(entry);
@@ -82,8 +83,8 @@ public final class InputFiles {
     }
 
     /** Sorted by the path that is shown. */
-    public List<Entry> files() {
-        TreeMap<String, Entry> sorted = new TreeMap<>();
+    public List<ListedPath> files() {
+        TreeMap<String, ListedPath> sorted = new TreeMap<>();
         files.values().forEach(file -> sorted.put(file.shown().toString(), file));
         return List.copyOf(sorted.values());
     }
@@ -93,24 +94,24 @@ public final class InputFiles {
         return List.copyOf(leftOut);
     }
 
-    private List<Entry> find(Location parent, Set<String> names) throws IOException {
+    private List<ListedPath> find(Location parent, Set<String> names) throws IOException {
         Tree tree = Tree.of(parent, rules, conf);
         if (names.size() == 1) {
             return tree.find(parent.child(names.iterator().next())).stream().toList();
         }
-        Optional<Entry> folder =
+        Optional<ListedPath> folder =
                 tree.find(parent).filter(entry -> entry.status().isDirectory());
         return folder.isPresent() ? tree.children(folder.get(), names::contains) : List.of();
     }
 
     /** Returns whether they hold any file, be it one that another input has added. */
-    private boolean addAll(Location input, List<Entry> matches) throws IOException {
+    private boolean addAll(Location input, List<ListedPath> matches) throws IOException {
         Tree tree = Tree.of(input, rules, conf);
         boolean found = false;
         Set<Location> visited = new HashSet<>();
-        Deque<Entry> waiting = new ArrayDeque<>(matches);
+        Deque<ListedPath> waiting = new ArrayDeque<>(matches);
         while (!waiting.isEmpty()) {
-            Entry entry = waiting.pop();
+            ListedPath entry = waiting.pop();
             if (rules.denies(entry.real())) {
                 leftOut.add(entry.shown());
             } else if (!entry.status().isDirectory()) {
@@ -125,7 +126,7 @@ public final class InputFiles {
         return found;
     }
 
-    private void addFile(Entry file) {
+    private void addFile(ListedPath file) {
         // A file that is also reached by a link goes by its own name.
         files.merge(file.real(), file, (first, second) -> second.shown().equals(second.real()) ? second : first);
         if (files.size() > maxFiles) {

@@ -1,6 +1,6 @@
 package dev.bobbin.jobtype.wordcount.output;
 
-import dev.bobbin.hadoop.Location;
+import dev.bobbin.cluster.files.Location;
 
 /**
  * Where one attempt's result is made, and where it is published.

@@ -1,12 +1,12 @@
 package dev.bobbin.jobtype.wordcount.output;
 
-import dev.bobbin.hadoop.FileSteps;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.hadoop.ParallelIo;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobException;
-import dev.bobbin.job.Texts;
+import dev.bobbin.cluster.files.FileSteps;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.cluster.files.ParallelIo;
 import dev.bobbin.jobtype.wordcount.output.ResultFolder.Occupant;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Texts;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -115,7 +115,7 @@ final class Lister {
         LocalDate today = LocalDate.now(ZoneOffset.UTC);
         List<RemoteEntry> entries = new ArrayList<>();
         try {
-            Lines lines = new Lines(text);
+            ListingReader lines = new ListingReader(text);
             for (String line = lines.next(); line != null; line = lines.next()) {
                 (command.startsWith("MLSD") ? ListingLines.machine(line) : ListingLines.human(line, today))
                         .ifPresent(entries::add);

@@ -2,19 +2,19 @@ package dev.bobbin.jobtype.wordcount.counting;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bobbin.job.EngineKind;
-import dev.bobbin.job.JobId;
-import dev.bobbin.job.JobRequest;
-import dev.bobbin.job.JobState;
-import dev.bobbin.job.Submission;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Plan;
-import dev.bobbin.ledger.JobIndex;
+import dev.bobbin.ledger.index.JobIndex;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.request.EngineKind;
+import dev.bobbin.model.request.JobRequest;
+import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Submission;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tasks.attempt.TaskFailure;
 import dev.bobbin.tasks.protocol.TaskException;
 import dev.bobbin.tasks.protocol.Tokenizer;
-import dev.bobbin.tasks.text.PlainFiles;
+import dev.bobbin.tasks.text.read.PlainFiles;
 import io.smallrye.config.PropertiesConfigSource;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.io.IOException;

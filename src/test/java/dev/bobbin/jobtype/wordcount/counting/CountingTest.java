@@ -4,11 +4,11 @@ import static dev.bobbin.jobtype.wordcount.counting.CountRun.options;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.bobbin.hadoop.TaskLibrary;
+import dev.bobbin.cluster.yarn.TaskLibrary;
 import dev.bobbin.jobtype.wordcount.counting.CountRun.Result;
 import dev.bobbin.tasks.protocol.TaskException;
 import dev.bobbin.tasks.protocol.Tokenizer;
-import dev.bobbin.tasks.text.Samples;
+import dev.bobbin.tasks.text.read.Samples;
 import dev.bobbin.tasks.wordcount.ReferenceCount;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.bobbin.jobtype.wordcount.counting;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.jobtype.Plan;
-import dev.bobbin.tasks.text.Section;
+import dev.bobbin.tasks.text.read.Section;
 import dev.bobbin.tasks.wordcount.SectionInputFormat;
 import dev.bobbin.tasks.wordcount.SectionSplit;
 import java.io.IOException;

@@ -3,9 +3,9 @@ package dev.bobbin.jobtype.wordcount.input;
 import static dev.bobbin.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.ErrorCode;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.model.ErrorCode;
 import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.TestHadoop;
 import java.io.IOException;

@@ -1,14 +1,14 @@
 package dev.bobbin.jobtype.wordcount.input;
 
-import static dev.bobbin.job.ErrorCode.FORBIDDEN;
-import static dev.bobbin.job.ErrorCode.INPUT_NOT_FOUND;
-import static dev.bobbin.job.ErrorCode.INPUT_TOO_LARGE;
-import static dev.bobbin.job.ErrorCode.INPUT_UNREADABLE;
+import static dev.bobbin.model.ErrorCode.FORBIDDEN;
+import static dev.bobbin.model.ErrorCode.INPUT_NOT_FOUND;
+import static dev.bobbin.model.ErrorCode.INPUT_TOO_LARGE;
+import static dev.bobbin.model.ErrorCode.INPUT_UNREADABLE;
 import static dev.bobbin.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.bobbin.hadoop.Location;
+import dev.bobbin.cluster.files.Location;
 import dev.bobbin.testing.TestHadoop;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package dev.bobbin.jobtype.wordcount.input;
 
 import static dev.bobbin.testing.Refusals.assertRefused;
 
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.job.ErrorCode;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.model.ErrorCode;
 import dev.bobbin.testing.S3Server;
 import dev.bobbin.testing.TestHadoop;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.bobbin.jobtype.wordcount.output;
 
-import dev.bobbin.hadoop.Location;
+import dev.bobbin.cluster.files.Location;
 import dev.bobbin.testing.TestHadoop;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;

@@ -3,10 +3,10 @@ package dev.bobbin.jobtype.wordcount.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.hadoop.FileSteps;
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.JobException;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.files.FileSteps;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.model.JobException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -4,10 +4,10 @@ import static dev.bobbin.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.bobbin.hadoop.FileSteps;
-import dev.bobbin.hadoop.Location;
-import dev.bobbin.job.ErrorCode;
-import dev.bobbin.job.JobException;
+import dev.bobbin.cluster.files.FileSteps;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.bobbin.jobtype.wordcount.output;
 
-import dev.bobbin.hadoop.Hadoop;
-import dev.bobbin.hadoop.Location;
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.files.Location;
 import dev.bobbin.testing.S3Server;
 import dev.bobbin.testing.TestHadoop;
 import java.nio.file.Path;

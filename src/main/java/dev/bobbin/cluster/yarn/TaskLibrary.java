@@ -1,0 +1,21 @@
+package dev.bobbin.cluster.yarn;
+
+import java.util.Locale;
+
+/** The jars that Bobbin ships to the cluster. The build puts each among the service's resources. */
+public enum TaskLibrary {
+    /** Bobbin's task code: every job has it. */
+    TASKS,
+    /** The dictionary and segmenter of the {@code chinese} tokenizer. */
+    CHINESE,
+    /** The FTP and SFTP clients. */
+    FTP,
+    /** S3A and the AWS SDK, for nodes that lack them. */
+    S3,
+    /** What Hadoop logs through, for a driver that runs without a cluster. */
+    LOGGING;
+
+    public String fileName() {
+        return "bobbin-" + name().toLowerCase(Locale.ROOT) + ".jar";
+    }
+}

@@ -1,0 +1,64 @@
+package dev.bobbin.decide.jobs;
+
+import dev.bobbin.model.JobError;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.request.Command;
+import dev.bobbin.model.request.Origin;
+import dev.bobbin.model.result.Verdict;
+import dev.bobbin.model.state.Decisions;
+import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Submission;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a request's sender what became of it. */
+public final class Answers {
+    private final Board board;
+
+    public Answers(Board board) {
+        this.board = board;
+    }
+
+    void accepted(Command command, JobId job) {
+        verdict(command, job, false, null);
+    }
+
+    /** The request changed nothing: its sender gets the job's current state. */
+    void repeated(Command command, JobState job) {
+        board.decisions().events().add(new Decisions.Event(job, command.raw().traceHeaders()));
+        verdict(command, job.id(), true, null);
+    }
+
+    /** A rejection is a job of its own, so that it has a result and leaves the {@code requestId} free. */
+    void rejected(Command command, JobError error, Instant now) {
+        JobId id = command.rejectionId();
+        if (board.statusOf(id).isEmpty()) {
+            Submission submission = new Submission(
+                    id,
+                    board.takeSequence(),
+                    now,
+                    command.requestId(),
+                    command.type(),
+                    null,
+                    null,
+                    Map.of(),
+                    command.raw().traceHeaders());
+            board.put(JobState.pending(submission).finish(JobStatus.REJECTED, error, now));
+            board.decisions().deadLetters().add(new Decisions.DeadLetter(command, error));
+        }
+        verdict(command, id, false, error);
+    }
+
+    /** Turns a REST caller away and records nothing. */
+    void refused(Command command, JobError error) {
+        verdict(command, command.rejectionId(), false, error);
+    }
+
+    private void verdict(Command command, JobId job, boolean repeat, @Nullable JobError error) {
+        if (command.origin() instanceof Origin.Rest call) {
+            board.decisions().verdicts().add(new Verdict(call.callId(), job, repeat, error));
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package dev.bobbin.model.request;
+
+import dev.bobbin.model.JobId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request on its way to the dispatcher.
+ *
+ * @param requestId a valid id, unless the action is a rejection
+ * @param type the request's type, where it is a known one
+ */
+public record Command(
+        String tenant,
+        Origin origin,
+        RawRequest raw,
+        @Nullable String requestId,
+        @Nullable String type,
+        Action action) {
+    /** The id of the job that this command starts. */
+    public JobId newJobId() {
+        return (requestId == null ? JobId.generated("job", origin.seed()) : new JobId(requestId)).within(tenant);
+    }
+
+    public JobId rejectionId() {
+        return JobId.generated("rejected", origin.seed()).within(tenant);
+    }
+}

@@ -1,0 +1,152 @@
+package dev.bobbin.model.result;
+
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.model.JobError;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.request.Claim;
+import dev.bobbin.model.request.EngineKind;
+import dev.bobbin.model.request.JobRequest;
+import dev.bobbin.model.state.Attempt;
+import dev.bobbin.model.state.Failure;
+import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Launch;
+import dev.bobbin.model.state.Outcome;
+import dev.bobbin.model.state.Submission;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What users see of a job: on the results and events topics, and over REST. */
+public record JobExecutionResult(
+        int schemaVersion,
+        JobId jobId,
+        @Nullable String requestId,
+        String tenant,
+        @Nullable String type,
+        @Nullable String name,
+        JobStatus status,
+        int attempt,
+        @Nullable EngineKind engine,
+        @Nullable String queue,
+        double progress,
+        Instant submitTime,
+        @Nullable Instant startTime,
+        @Nullable Instant finishTime,
+        @Nullable Long durationMs,
+        List<String> applicationIds,
+        @Nullable String trackingUrl,
+        @Nullable String outputPath,
+        Map<String, Long> counters,
+        @JsonAnyGetter Map<String, JsonNode> details,
+        List<String> warnings,
+        Map<String, String> labels,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> waitingFor,
+        @Nullable JobId rerunOf,
+        @Nullable JobError error,
+        @Nullable JsonNode request,
+        @Nullable List<AttemptSummary> attempts) {
+
+    public static final int SCHEMA_VERSION = 1;
+
+    /** One attempt, in REST's answer for a single job. */
+    public record AttemptSummary(
+            int attempt,
+            Instant startTime,
+            @Nullable Instant finishTime,
+            @Nullable String applicationId,
+            @Nullable String trackingUrl,
+            @Nullable JobError error) {
+
+        static AttemptSummary of(Attempt attempt) {
+            Failure failure = attempt.failure();
+            return new AttemptSummary(
+                    attempt.number(),
+                    attempt.startTime(),
+                    attempt.finishTime(),
+                    applicationIdOf(attempt),
+                    attempt.trackingUrl(),
+                    failure == null ? null : failure.error());
+        }
+    }
+
+    public static JobExecutionResult of(JobState job) {
+        return build(job, false);
+    }
+
+    /** With the request and each attempt. */
+    public static JobExecutionResult detailed(JobState job) {
+        return build(job, true);
+    }
+
+    private static JobExecutionResult build(JobState job, boolean detailed) {
+        Submission submission = job.submission();
+        JobRequest request = submission.request();
+        Instant start = job.startTime();
+        Instant finish = job.finishTime();
+        // While a job is publishing, its output is not there yet.
+        Outcome outcome = job.status().isFinal()
+                ? job.outcome()
+                : Outcome.ofCounters(job.outcome().counters());
+        return new JobExecutionResult(
+                SCHEMA_VERSION,
+                job.id(),
+                submission.requestId(),
+                job.id().tenant(),
+                submission.type(),
+                request == null ? null : request.name(),
+                job.status(),
+                job.attempts().size(),
+                request == null ? null : request.engine(),
+                request == null ? null : request.queue(),
+                job.progress(),
+                submission.time(),
+                start,
+                finish,
+                start == null || finish == null
+                        ? null
+                        : Duration.between(start, finish).toMillis(),
+                applicationIds(job),
+                job.attempts().isEmpty() ? null : job.attempt().trackingUrl(),
+                outcome.outputPath(),
+                outcome.counters(),
+                outcome.details(),
+                outcome.warnings(),
+                request == null ? Map.of() : request.labels(),
+                waitingFor(job),
+                submission.rerunOf(),
+                job.error(),
+                detailed && request != null ? request.asSent() : null,
+                detailed ? job.attempts().stream().map(AttemptSummary::of).toList() : null);
+    }
+
+    private static List<String> applicationIds(JobState job) {
+        List<String> ids = new ArrayList<>();
+        for (Attempt attempt : job.attempts()) {
+            String id = applicationIdOf(attempt);
+            if (id != null) {
+                ids.add(id);
+            }
+        }
+        ids.addAll(job.outcome().children());
+        return ids;
+    }
+
+    private static @Nullable String applicationIdOf(Attempt attempt) {
+        Launch launch = attempt.launch();
+        return launch == null ? null : launch.applicationId();
+    }
+
+    private static List<String> waitingFor(JobState job) {
+        if (job.status() != JobStatus.PENDING || !job.waitingFor().isEmpty()) {
+            return job.waitingFor();
+        }
+        Claim claim = job.request().claim();
+        return List.of(claim == null ? "a free slot" : "a free slot and room on " + claim.resource());
+    }
+}

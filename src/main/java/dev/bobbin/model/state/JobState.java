@@ -1,0 +1,136 @@
+package dev.bobbin.model.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobError;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.request.JobRequest;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that the ledger knows of one job.
+ *
+ * @param retryTime when the next attempt may start, while the job is backing off
+ * @param waitingFor what holds the job back, for people to read
+ */
+public record JobState(
+        Submission submission,
+        JobStatus status,
+        List<Attempt> attempts,
+        double progress,
+        List<String> waitingFor,
+        @Nullable Instant retryTime,
+        Outcome outcome,
+        @Nullable Instant finishTime,
+        @Nullable JobError error) {
+
+    public static JobState pending(Submission submission) {
+        return new JobState(submission, JobStatus.PENDING, List.of(), 0, List.of(), null, Outcome.NONE, null, null);
+    }
+
+    public JobId id() {
+        return submission.jobId();
+    }
+
+    public long sequence() {
+        return submission.sequence();
+    }
+
+    /** Every job but a rejection has a request. */
+    public JobRequest request() {
+        return requireNonNull(submission.request());
+    }
+
+    /** The job that a request's dependency stands for: itself, unless a rerun replaced it. */
+    public JobId resolve(JobId dependency) {
+        return submission.substitutes().getOrDefault(dependency.value(), dependency);
+    }
+
+    public List<JobId> dependencies() {
+        JobRequest request = submission.request();
+        return request == null
+                ? List.of()
+                : request.after().stream().map(this::resolve).distinct().toList();
+    }
+
+    public @Nullable Instant startTime() {
+        return attempts.isEmpty() ? null : attempts.get(0).startTime();
+    }
+
+    /** When a job that has started runs out of time. */
+    public Instant deadline() {
+        return attempts.get(0).startTime().plus(request().timeout());
+    }
+
+    public boolean failedAs(ErrorCode code) {
+        return error != null && error.code() == code;
+    }
+
+    /** The last attempt of a job that has started. */
+    public Attempt attempt() {
+        return attempts.get(attempts.size() - 1);
+    }
+
+    public AttemptKey attemptKey() {
+        return new AttemptKey(sequence(), attempts.size());
+    }
+
+    /** ENDED also when no attempt has begun. */
+    public Attempt.Phase phase() {
+        return attempts.isEmpty() ? Attempt.Phase.ENDED : attempt().phase();
+    }
+
+    public JobState waiting(List<String> reasons) {
+        return new JobState(submission, status, attempts, progress, reasons, retryTime, outcome, null, null);
+    }
+
+    public JobState startAttempt(Instant now) {
+        List<Attempt> all =
+                new ArrayList<>(attempts.stream().map(Attempt::withoutLog).toList());
+        all.add(Attempt.start(attempts.size() + 1, now));
+        return new JobState(
+                submission,
+                JobStatus.RUNNING,
+                List.copyOf(all),
+                0,
+                List.of(),
+                null,
+                Outcome.NONE.withChildren(outcome.children()),
+                null,
+                null);
+    }
+
+    public JobState with(Attempt last) {
+        List<Attempt> all = new ArrayList<>(attempts);
+        all.set(all.size() - 1, last);
+        return new JobState(submission, status, List.copyOf(all), progress, List.of(), null, outcome, null, null);
+    }
+
+    public JobState progressed(double done, Outcome soFar) {
+        return new JobState(
+                submission,
+                status,
+                attempts,
+                done,
+                waitingFor,
+                retryTime,
+                soFar.withChildren(outcome.children()),
+                null,
+                null);
+    }
+
+    public JobState retryAt(Instant time) {
+        List<String> reason = List.of("retry at " + time);
+        return new JobState(submission, status, attempts, progress, reason, time, outcome, null, null);
+    }
+
+    public JobState finish(JobStatus finalStatus, @Nullable JobError cause, Instant now) {
+        double done = finalStatus == JobStatus.SUCCEEDED ? 1 : progress;
+        return new JobState(submission, finalStatus, attempts, done, List.of(), null, outcome, now, cause);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.bobbin.model.state;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Something that happened to an attempt outside the ledger. It may arrive late, or twice. */
+public sealed interface Observation {
+    AttemptKey attempt();
+
+    record Staged(AttemptKey attempt, Launch launch) implements Observation {}
+
+    record Submitted(AttemptKey attempt) implements Observation {}
+
+    record Progressed(
+            AttemptKey attempt, double progress, @Nullable String trackingUrl, Outcome soFar) implements Observation {}
+
+    /** The work of a phase is waiting out an outage. */
+    record Held(AttemptKey attempt, Attempt.Phase phase, String reason) implements Observation {}
+
+    /** The engine says that the run has succeeded. Its outcome has yet to be read. */
+    record RunSucceeded(AttemptKey attempt) implements Observation {}
+
+    /** The attempt's work ended in the given phase. Success in SUBMITTING or RUNNING leads on to PUBLISHING. */
+    record Concluded(AttemptKey attempt, Attempt.Phase phase, Conclusion conclusion) implements Observation {}
+
+    /** Nothing of the attempt runs any more, or can start. */
+    record Stopped(AttemptKey attempt, List<String> children, String log) implements Observation {}
+}

@@ -1,0 +1,83 @@
+package dev.bobbin.tasks.text.read;
+
+import dev.bobbin.tasks.protocol.TaskException;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.net.URI;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.Text;
+import org.jspecify.annotations.Nullable;
+
+/** An input as it was listed. */
+public final class TextFile {
+    /** The offset of an input that is not packed with others. */
+    public static final long WHOLE_FILE = -1;
+
+    private static final int SMALL_BYTES = 128 * 1024;
+
+    private final int index;
+    private final String name;
+    private final Path path;
+    private final long offset;
+    private final long size;
+
+    /**
+     * @param index its place among the job's inputs
+     * @param name as the user knows it; the path may be that of a staged copy
+     * @param offset where its bytes start, if the file at the path holds several inputs
+     */
+    public TextFile(int index, String name, Path path, long offset, long size) {
+        this.offset = offset;
+        this.index = index;
+        this.name = name;
+        this.path = path;
+        this.size = size;
+    }
+
+    public static TextFile read(DataInput in) throws IOException {
+        return new TextFile(
+                in.readInt(),
+                Text.readString(in),
+                new Path(URI.create(Text.readString(in))),
+                in.readLong(),
+                in.readLong());
+    }
+
+    public void write(DataOutput out) throws IOException {
+        out.writeInt(index);
+        Text.writeString(out, name);
+        Text.writeString(out, path.toUri().toString());
+        out.writeLong(offset);
+        out.writeLong(size);
+    }
+
+    public int index() {
+        return index;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    long offset() {
+        return offset;
+    }
+
+    public long size() {
+        return size;
+    }
+
+    /** Whether it is fetched whole when it is opened. */
+    public boolean isSmall() {
+        return size <= SMALL_BYTES;
+    }
+
+    public TaskException unreadable(String problem, @Nullable Throwable cause) {
+        return new TaskException("INPUT_UNREADABLE", name + " " + problem, cause);
+    }
+}

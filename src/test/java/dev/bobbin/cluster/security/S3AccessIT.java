@@ -1,0 +1,97 @@
+package dev.bobbin.cluster.security;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.cluster.yarn.TaskLibrary;
+import dev.bobbin.testing.S3Server;
+import dev.bobbin.testing.TestHadoop;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.security.PrivilegedExceptionAction;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.security.alias.CredentialProvider;
+import org.apache.hadoop.security.alias.CredentialProviderFactory;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Reads S3 as a task would: with nothing but the job's configuration and credentials. */
+class S3AccessIT {
+    private final Location bucket = Location.parse(S3Server.shared().newBucket());
+    private final Map<String, String> properties =
+            new HashMap<>(S3Server.shared().properties());
+
+    @BeforeEach
+    void removeKeys() {
+        properties.keySet().removeAll(Set.of("fs.s3a.access.key", "fs.s3a.secret.key"));
+    }
+
+    @Test
+    void passesOnTheKeysOfOnlyTheBucketsInUse() throws Exception {
+        properties.put("fs.s3a.bucket." + bucket.authority() + ".access.key", S3Server.ACCESS_KEY);
+        properties.put("fs.s3a.bucket." + bucket.authority() + ".secret.key", S3Server.SECRET_KEY);
+        properties.put("fs.s3a.bucket.other.secret.key", "marker-other");
+
+        assertTasksReachTheBucket(Map.of());
+    }
+
+    @Test
+    void passesOnKeysFromAStoreThatOnlyTheServiceHas(@TempDir java.nio.file.Path folder) throws Exception {
+        properties.put(CredentialProviderFactory.CREDENTIAL_PROVIDER_PATH, "localjceks://file" + folder + "/s3.jceks");
+        CredentialProvider store = CredentialProviderFactory.getProviders(
+                        TestHadoop.with(properties).conf())
+                .get(0);
+        store.createCredentialEntry("fs.s3a.access.key", S3Server.ACCESS_KEY.toCharArray());
+        store.createCredentialEntry("fs.s3a.secret.key", S3Server.SECRET_KEY.toCharArray());
+        store.flush();
+
+        Job job = granted(Map.of());
+        Files.delete(folder.resolve("s3.jceks"));
+
+        assertTasksReachTheBucket(job);
+    }
+
+    @Test
+    void passesOnKeysFromTheEnvironment() throws Exception {
+        properties.put("fs.s3a.aws.credentials.provider", "com.amazonaws.auth.EnvironmentVariableCredentialsProvider");
+
+        assertTasksReachTheBucket(
+                Map.of("AWS_ACCESS_KEY_ID", S3Server.ACCESS_KEY, "AWS_SECRET_ACCESS_KEY", S3Server.SECRET_KEY));
+    }
+
+    private Job granted(Map<String, String> environment) throws IOException {
+        Hadoop hadoop = TestHadoop.with(properties);
+        Job job = Job.getInstance(hadoop.confForCluster());
+        assertThat(S3Access.grant(job, hadoop.conf(), List.of(bucket), environment))
+                .containsExactly(TaskLibrary.S3);
+        return job;
+    }
+
+    private void assertTasksReachTheBucket(Map<String, String> environment) throws Exception {
+        assertTasksReachTheBucket(granted(environment));
+    }
+
+    private void assertTasksReachTheBucket(Job job) throws Exception {
+        assertThat(job.getConfiguration()).noneMatch(entry -> entry.getValue().contains("marker-"));
+        assertThat(job.getCredentials().numberOfSecretKeys()).isEqualTo(2);
+        UserGroupInformation task = UserGroupInformation.createRemoteUser("task");
+        task.addCredentials(job.getCredentials());
+        PrivilegedExceptionAction<FileStatus[]> listing = () -> {
+            try (FileSystem fs = FileSystem.newInstance(bucket.toPath().toUri(), job.getConfiguration())) {
+                fs.create(bucket.child("a").toPath()).close();
+                return fs.listStatus(bucket.toPath());
+            }
+        };
+
+        assertThat(task.doAs(listing)).hasSize(1);
+    }
+}
