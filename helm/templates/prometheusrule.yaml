@@ -27,6 +27,14 @@ spec:
           annotations:
             summary: {{ "Hadoop ({{ $labels.dependency }}) does not answer {{ $value }} of the replicas." | quote }}
             description: Run `bobbin doctor` for the cause. Jobs wait, and go on when it is back.
+        - alert: BobbinTopicRefusesWrites
+          expr: |
+            sum by (tenant, topic) (bobbin_undelivered_records{ {{- $ours -}} }) > 0
+          for: 2m
+          labels: {severity: critical, {{ $whose }}}
+          annotations:
+            summary: {{ "The topic {{ $labels.topic }} of {{ $labels.tenant }} refuses writes, and {{ $value }} records wait for it." | quote }}
+            description: The service's log has Kafka's reason. The records wait in the ledger, and follow once the topic is mended.
         - alert: BobbinJobsFailing
           expr: |
             round(sum by (tenant, type, code) (increase(hadoop_job_failures_total{ {{- $ours }}, code!="CANCELLED"}[15m])))

@@ -29,6 +29,14 @@ spec:
           annotations:
             summary: "Hadoop ({{ $labels.dependency }}) does not answer {{ $value }} of the replicas."
             description: Run `bobbin doctor` for the cause. Jobs wait, and go on when it is back.
+        - alert: BobbinTopicRefusesWrites
+          expr: |
+            sum by (tenant, topic) (bobbin_undelivered_records{namespace="bobbin", job="bobbin"}) > 0
+          for: 2m
+          labels: {severity: critical, namespace: "bobbin", installation: "bobbin"}
+          annotations:
+            summary: "The topic {{ $labels.topic }} of {{ $labels.tenant }} refuses writes, and {{ $value }} records wait for it."
+            description: The service's log has Kafka's reason. The records wait in the ledger, and follow once the topic is mended.
         - alert: BobbinJobsFailing
           expr: |
             round(sum by (tenant, type, code) (increase(hadoop_job_failures_total{namespace="bobbin", job="bobbin", code!="CANCELLED"}[15m])))

@@ -87,6 +87,14 @@ paths:
       summary: Stop a job
       parameters: *trace
       responses: *decided
+  /api/jobs/{jobId}/abandon:
+    parameters: *job
+    post:
+      operationId: abandon
+      summary: End a job that is stuck in publishing or stopping
+      description: It needs the role admin.
+      parameters: *trace
+      responses: *decided
   /api/jobs/{jobId}/rerun:
     parameters: *job
     post:

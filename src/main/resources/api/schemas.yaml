@@ -166,6 +166,7 @@ components:
         manifestPath: {type: string, description: Of an ingest.}
         files: {type: array, items: {$ref: '#/components/schemas/IngestFile'}, description: Some of an ingest's files.}
         exitCode: {type: integer, description: Of a jar's driver.}
+        waits: {type: array, items: {$ref: '#/components/schemas/Wait'}, description: 'waitingFor as objects. Only in REST''s answer for one job.'}
         request: {type: object, description: As it was sent. Only in REST's answer for one job.}
         attempts: {type: array, items: {$ref: '#/components/schemas/Attempt'}, description: Only in REST's answer for one job.}
         reruns: {type: array, items: {$ref: '#/components/schemas/JobId'}, description: Only in REST's answer for one job.}
@@ -181,6 +182,14 @@ components:
         applicationId: {type: string}
         trackingUrl: {type: string}
         error: {$ref: '#/components/schemas/JobError'}
+
+    Wait:
+      type: object
+      required: [kind, text, jobs]
+      properties:
+        kind: {type: string, description: 'job, turn, slot, claim, retry or outage. Later versions may add kinds.'}
+        text: {type: string, description: Its entry in waitingFor.}
+        jobs: {type: array, items: {$ref: '#/components/schemas/JobId'}, description: The jobs that the text names.}
 
     WordFrequency:
       type: object

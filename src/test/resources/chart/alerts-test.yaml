@@ -45,6 +45,21 @@ tests:
               summary: Hadoop (yarn) does not answer 1 of the replicas.
               description: Run `bobbin doctor` for the cause. Jobs wait, and go on when it is back.
 
+  - name: records that wait for a topic are reported after two minutes, and a brief hold is not
+    interval: 1m
+    input_series:
+      - series: bobbin_undelivered_records{namespace="bobbin", job="bobbin", tenant="sales", topic="sales.results"}
+        values: 0 3 0 0 7x5
+    alert_rule_test:
+      - {alertname: BobbinTopicRefusesWrites, eval_time: 3m}
+      - alertname: BobbinTopicRefusesWrites
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {severity: critical, namespace: bobbin, installation: bobbin, tenant: sales, topic: sales.results}
+            exp_annotations:
+              summary: The topic sales.results of sales refuses writes, and 7 records wait for it.
+              description: The service's log has Kafka's reason. The records wait in the ledger, and follow once the topic is mended.
+
   - name: failures add up over a takeover and then clear, and cancels are none
     interval: 1m
     input_series:

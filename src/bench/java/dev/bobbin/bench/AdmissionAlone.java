@@ -2,6 +2,7 @@ package dev.bobbin.bench;
 
 import com.google.common.base.Preconditions;
 import dev.bobbin.admission.Admission;
+import dev.bobbin.admission.Envelopes;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.jobtype.JobTypes;
 import dev.bobbin.jobtype.wordcount.WordCountInputs;
@@ -26,7 +27,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
-/** Turns a word count's record into its command, as intake does, with no service around it. */
+/** Turns a word count's record into its command, as the dispatcher does, with no service around it. */
 final class AdmissionAlone implements Function<ConsumerRecord<byte[], byte[]>, byte[]> {
     private static final String TOPIC_ID = "0".repeat(32);
 
@@ -50,12 +51,12 @@ final class AdmissionAlone implements Function<ConsumerRecord<byte[], byte[]>, b
 
     @Override
     public byte[] apply(ConsumerRecord<byte[], byte[]> record) {
-        Command command = admission.admit(
+        Command command = admission.admit(Envelopes.seal(
                 JobId.DEFAULT_TENANT,
                 new Origin.Kafka(record.topic(), TOPIC_ID, record.partition(), record.offset(), record.timestamp(), -1),
                 RawRequest.capped(record.key(), record.value(), List.of()),
-                Map.of());
+                Map.of()));
         Preconditions.checkState(command.action() instanceof Action.Submit, "Not admitted: %s", command.action());
-        return Json.write(command);
+        return Json.write(((Action.Submit) command.action()).request());
     }
 }

@@ -1,5 +1,7 @@
 package dev.bobbin.bench;
 
+import java.util.Random;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -35,12 +37,13 @@ import picocli.CommandLine.Option;
 
 @Command(name = "dispatch", description = "The dispatcher: bursts, result latency, polling, memory and takeover.")
 final class DispatchBenchmark implements Callable<Integer> {
-    private static final int REMEMBERED = 100_000;
+    private static final int REMEMBERED = 1_000_000;
 
     enum Part {
         BURST,
         LATENCY,
         POLLING,
+        PROGRESS,
         MEMORY,
         TAKEOVER
     }
@@ -65,6 +68,7 @@ final class DispatchBenchmark implements Callable<Integer> {
                         case BURST -> burst(bobbin);
                         case LATENCY -> latency(bobbin, yarn);
                         case POLLING -> polling(bobbin, yarn);
+case PROGRESS -> ProgressTicks.addTo(report);
                         case MEMORY -> memory(bobbin);
                         case TAKEOVER -> takeover(bobbin);
                     }
@@ -169,10 +173,18 @@ final class DispatchBenchmark implements Callable<Integer> {
                 .results()
                 .mapToLong(match -> Long.parseLong(match.group(1)))
                 .sum();
-        report.add("Heap with 100,000 remembered jobs", usedKb / 1024 + " MB", "of 512 MB");
+        report.add("Heap with 1,000,000 remembered jobs", usedKb / 1024 + " MB", "of 512 MB");
         report.add("Start to dispatching with them", restart, "");
         report.add(
                 "A REST call's decision with them", millis(decisionTime(full, "many")), millis(fewJobs) + " without");
+        Random random = new Random(1);
+        List<Duration> reads = new ArrayList<>();
+        for (int i = 0; i < 200; i++) {
+            String id = "old-" + random.nextInt(REMEMBERED);
+            reads.add(Report.time(() -> assertThat(full.job(id).get("totalWords").asInt()).isEqualTo(6)));
+        }
+        report.add("Reading one of them at random, median", millis(Report.median(reads)), "slowest " + millis(Collections.max(reads)));
+        jobs.assertRight(full.awaitEnd(full.post("/api/jobs/old-0/rerun", "{}").json().get("jobId").asText()));
     }
 
     private Duration decisionTime(Replica replica, String prefix) throws Exception {

@@ -1,5 +1,6 @@
 package dev.bobbin.admission;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,14 +12,14 @@ import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.JobId;
-import dev.bobbin.model.Json;
+import dev.bobbin.model.JsonText;
 import dev.bobbin.model.Texts;
 import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Command;
 import dev.bobbin.model.request.EngineKind;
+import dev.bobbin.model.request.Envelope;
 import dev.bobbin.model.request.JobRequest;
-import dev.bobbin.model.request.Origin;
-import dev.bobbin.model.request.RawRequest;
+import dev.bobbin.model.request.Naming;
 import dev.bobbin.tenant.ConfSettings;
 import dev.bobbin.tenant.Tenant;
 import dev.bobbin.tenant.Tenants;
@@ -28,19 +29,27 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** The one path from a request's bytes to a command, for Kafka and REST. It does no I/O. */
+/** The one path from a request's bytes to a command, for Kafka and REST. The dispatcher takes it, and it does no I/O. */
 @Singleton
 public final class Admission {
     public static final int MAX_REQUEST_BYTES = 256 * 1024;
 
+    /** Only REST implies this type, and only for an admin. */
+    public static final String ABANDON = "abandon";
+
+    static final JobError TOO_LARGE = new JobError(
+            ErrorCode.REQUEST_TOO_LARGE,
+            "The request is too large: the limit is 256 KB. Name folders or globs instead of many files, or split it into several jobs.");
+
     private static final Logger LOG = Logger.getLogger(Admission.class);
-    private static final String CANCEL = "cancel";
+    static final String CANCEL = "cancel";
     private static final String RERUN = "rerun";
     private static final Duration DEFAULT_TIMEOUT = Duration.ofHours(24);
     private static final int DEFAULT_ATTEMPTS = 3;
@@ -70,44 +79,73 @@ public final class Admission {
         this.tenants = tenants;
     }
 
-    /**
-     * Never throws: a bad request becomes a command to reject it.
-     *
-     * @param tenant as the topic or the caller's role says
-     * @param implied the fields that a REST path stands for
-     */
-    public Command admit(String tenant, Origin origin, RawRequest sent, Map<String, String> implied) {
-        MaskedRequest masked = MaskedRequest.of(sent);
-        RawRequest raw = masked.raw();
+    /** Never throws: a bad request becomes a command to reject it. */
+    public Command admit(Envelope envelope) {
         String requestId = null;
         String type = null;
-        JobError error;
+        ObjectNode request = null;
+        JobError error = envelope.refusal();
         try {
-            byte[] bytes = sent.value();
-            if (bytes != null && bytes.length > MAX_REQUEST_BYTES) {
-                throw tooLarge();
+            if (error == null || error.code() != ErrorCode.REQUEST_TOO_LARGE) {
+                request = RequestJson.parse(envelope.raw().value());
+                JsonNode id = request.path("requestId");
+                requestId = id.isValueNode() && !id.isNull() ? Texts.cap(id.asText(), 200) : null;
+                for (Map.Entry<String, String> field : envelope.implied().entrySet()) {
+                    imply(request, field.getKey(), field.getValue());
+                }
+                type = ABANDON.equals(envelope.implied().get("type")) ? ABANDON : typeOf(request);
+                if (error == null) {
+                    return command(envelope, requestId, type, action(envelope.tenant(), type, request));
+                }
             }
-            ObjectNode request = RequestJson.parse(raw.value());
-            JsonNode id = request.path("requestId");
-            requestId = id.isValueNode() && !id.isNull() ? Texts.cap(id.asText(), 200) : null;
-            if (masked.valueHadPassword() || implied.values().stream().anyMatch(MaskedRequest::holdsPassword)) {
-                throw JobException.invalid("The request has a URI with a password in it, or an S3 secret. Remove it:"
-                        + " credentials belong in the operator's settings or, for a jar, in a Hadoop key store.");
-            }
-            for (Map.Entry<String, String> field : implied.entrySet()) {
-                imply(request, field.getKey(), field.getValue());
-            }
-            type = typeOf(request);
-            return new Command(tenant, origin, raw, requestId, type, action(tenant, type, request));
         } catch (JobException e) {
-            error = e.error();
+            error = requireNonNullElse(error, e.error());
         } catch (RuntimeException e) {
             LOG.error("A request could not be checked", e);
             error = new JobError(
                     ErrorCode.INTERNAL_ERROR,
                     "Bobbin failed while checking the request: " + e + ". Report this with the service's log.");
         }
-        return new Command(tenant, origin, raw, requestId, type, new Action.Reject(error));
+        boolean mayRepeat = request != null && requestId != null && type != null && envelope.refusal() == null;
+        return command(
+                envelope,
+                requestId,
+                ABANDON.equals(type) ? null : type,
+                new Action.Reject(
+                        requireNonNull(error),
+                        request == null ? Naming.NONE : CommonFields.namingIn(request),
+                        mayRepeat ? JsonText.of(requireNonNull(request)) : null));
+    }
+
+    private static Command command(
+            Envelope envelope, @Nullable String requestId, @Nullable String type, Action action) {
+        return new Command(envelope.tenant(), envelope.origin(), envelope.raw(), requestId, type, action);
+    }
+
+    /**
+     * One rule for every type: two requests are the same if they have the same fields, or if they mean the same now. Both
+     * are read by this release, so nothing that is stored depends on a release's defaults.
+     */
+    public boolean isRepeat(String tenant, JsonText first, JsonText again) {
+        if (first.equals(again)) {
+            return true;
+        }
+        try {
+            ObjectNode one = first.as(ObjectNode.class);
+            ObjectNode other = again.as(ObjectNode.class);
+            Optional<JobType<?>> type = types.find(typeOf(one));
+            return type.isPresent() && typeOf(one).equals(typeOf(other)) && isRepeat(tenant, type.get(), one, other);
+        } catch (JobException e) {
+            return false;
+        }
+    }
+
+    private boolean isRepeat(String tenant, JobType<?> type, ObjectNode one, ObjectNode other) {
+        List<Class<?>> records = List.of(type.specClass(), CommonFields.class);
+        RequestJson.requireKnownFields(other, type.name(), records);
+        return records.stream()
+                        .allMatch(fields -> RequestJson.bind(one, fields).equals(RequestJson.bind(other, fields)))
+                || job(tenants.named(tenant), type, one).meansTheSameAs(job(tenants.named(tenant), type, other));
     }
 
     private static void imply(ObjectNode request, String field, String value) {
@@ -136,11 +174,11 @@ public final class Admission {
         if (request.path("requestId").asText().contains("~")) {
             throw JobException.invalid("'requestId' cannot hold '~'. Leave the tenant out: Bobbin adds it.");
         }
-        if (type.equals(CANCEL)) {
+        if (type.equals(CANCEL) || type.equals(ABANDON)) {
             RequestJson.requireKnownFields(request, type, List.of(CancelFields.class));
-            return new Action.Cancel(
-                    target(RequestJson.bind(request, CancelFields.class).jobId(), type)
-                            .within(tenant));
+            JobId target = target(RequestJson.bind(request, CancelFields.class).jobId(), type)
+                    .within(tenant);
+            return type.equals(CANCEL) ? new Action.Cancel(target) : new Action.Abandon(target);
         }
         if (type.equals(RERUN)) {
             RequestJson.requireKnownFields(request, type, List.of(RerunFields.class));
@@ -148,8 +186,7 @@ public final class Admission {
             JobId target = target(fields.jobId(), type).within(tenant);
             boolean downstream = requireNonNullElse(fields.downstream(), false);
             boolean force = requireNonNullElse(fields.force(), false);
-            return new Action.Rerun(
-                    target, downstream, force, RequestJson.fingerprint(type, target, downstream, force));
+            return new Action.Rerun(target, downstream, force);
         }
         return new Action.Submit(job(tenants.named(tenant), types.find(type).orElseThrow(), request));
     }
@@ -165,15 +202,15 @@ public final class Admission {
         RequestJson.requireKnownFields(request, type.name(), List.of(type.specClass(), CommonFields.class));
         CommonFields common = RequestJson.bind(request, CommonFields.class);
         common.check();
-        S sent = RequestJson.bind(request, type.specClass());
-        S spec = type.admit(sent, tenant);
-        byte[] specJson = Json.write(spec);
-        if (specJson.length > MAX_SPEC_BYTES) {
-            throw tooLarge();
+        S spec = type.admit(RequestJson.bind(request, type.specClass()), tenant);
+        JsonText specJson = JsonText.of(spec);
+        if (specJson.size() > MAX_SPEC_BYTES) {
+            throw new JobException(TOO_LARGE);
         }
         Map<String, String> conf = allowed(requireNonNullElse(common.conf(), Map.of()));
         List<JobId> after = new ArrayList<>(requireNonNullElse(common.after(), List.of()));
-        after.addAll(type.dependencies(spec));
+        Optional<JobId> inputFrom = type.inputFrom(spec).map(id -> id.within(tenant.name()));
+        inputFrom.ifPresent(after::add);
         return new JobRequest(
                 type.name(),
                 common.name(),
@@ -185,10 +222,10 @@ public final class Admission {
                 requireNonNullElse(common.timeout(), DEFAULT_TIMEOUT),
                 requireNonNullElse(common.maxAttempts(), type.runsUsersCode() ? 1 : DEFAULT_ATTEMPTS),
                 after.stream().map(id -> id.within(tenant.name())).distinct().toList(),
+                inputFrom.orElse(null),
                 type.claim(spec, tenant, conf).orElse(null),
-                Json.read(specJson, JsonNode.class),
-                request,
-                RequestJson.fingerprint(type.name(), common, sent));
+                specJson,
+                JsonText.of(request));
     }
 
     private EngineKind engine(@Nullable EngineKind asked, JobType<?> type) {
@@ -214,11 +251,5 @@ public final class Admission {
             }
         }
         return conf;
-    }
-
-    private static JobException tooLarge() {
-        return new JobException(
-                ErrorCode.REQUEST_TOO_LARGE,
-                "The request is too large: the limit is 256 KB. Name folders or globs instead of many files, or split it into several jobs.");
     }
 }

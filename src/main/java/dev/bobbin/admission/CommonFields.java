@@ -1,10 +1,13 @@
 package dev.bobbin.admission;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.Texts;
 import dev.bobbin.model.request.EngineKind;
+import dev.bobbin.model.request.Naming;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -31,6 +34,26 @@ record CommonFields(
     private static final int MAX_CONF_LENGTH = 4_096;
     private static final Pattern QUEUE = Pattern.compile("[A-Za-z0-9._-]{1,200}");
 
+    /** What is usable of a request's name and labels, however wrong the rest of it is. */
+    static Naming namingIn(JsonNode request) {
+        Map<String, String> usable = new LinkedHashMap<>();
+        request.path("labels")
+                .propertyStream()
+                .filter(label -> label.getValue().isValueNode()
+                        && isLabel(label.getKey(), label.getValue().asText()))
+                .limit(MAX_LABELS)
+                .forEach(label -> usable.put(label.getKey(), label.getValue().asText()));
+        String given = request.path("name").asText("");
+        return new Naming(JobId.isName(given) ? given : null, usable);
+    }
+
+    private static boolean isLabel(String key, String value) {
+        return !key.isEmpty()
+                && !key.contains("=")
+                && key.length() <= MAX_LABEL_LENGTH
+                && value.length() <= MAX_LABEL_LENGTH;
+    }
+
     void check() {
         require(
                 name == null || JobId.isName(name),
@@ -48,10 +71,7 @@ record CommonFields(
         if (labels != null) {
             require(labels.size() <= MAX_LABELS, "'labels' may have at most " + MAX_LABELS + " entries.");
             labels.forEach((key, value) -> require(
-                    !key.isEmpty()
-                            && !key.contains("=")
-                            && key.length() <= MAX_LABEL_LENGTH
-                            && value.length() <= MAX_LABEL_LENGTH,
+                    isLabel(key, value),
                     "The label " + Texts.quote(key) + " needs a name without '=', and a name and a value of at most "
                             + MAX_LABEL_LENGTH + " characters."));
         }

@@ -1,6 +1,5 @@
 package dev.bobbin.admission;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonFactory;
@@ -17,21 +16,17 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import com.google.common.base.Throwables;
-import com.google.common.hash.Hasher;
-import com.google.common.hash.Hashing;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Texts;
 import dev.bobbin.model.request.Durations;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.reflect.RecordComponent;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
@@ -55,18 +50,15 @@ final class RequestJson {
                     .build())
             .addModule(new SimpleModule()
                     .addDeserializer(Duration.class, new DurationReader())
-                    .addSerializer(Duration.class, ToStringSerializer.instance))
+                    .addDeserializer(Integer.class, new WholeNumbers<>(Integer.class, BigDecimal::intValueExact))
+                    .addDeserializer(Long.class, new WholeNumbers<>(Long.class, BigDecimal::longValueExact)))
             .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
             .enable(
                     DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS,
                     DeserializationFeature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
             // Unknown fields are refused before binding, against all the records that share the object.
             .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT, DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-            .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
             .defaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
-            // Without nulls, a fingerprint stays the same when a later release adds a field.
-            .defaultPropertyInclusion(
-                    JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
             .build();
 
     private static final ClassValue<List<String>> FIELDS = new ClassValue<>() {
@@ -142,16 +134,6 @@ final class RequestJson {
             throw JobException.invalid(subject + " must be " + describe(wanted) + ", but the request has "
                     + Texts.cap(request.path(field).toString(), 200) + ".");
         }
-    }
-
-    static String fingerprint(Object... parts) {
-        Hasher hasher = Hashing.sha256().newHasher();
-        try {
-            hasher.putBytes(MAPPER.writeValueAsBytes(parts));
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
-        return hasher.hash().toString().substring(0, 32);
     }
 
     private static String describe(@Nullable Class<?> type) {

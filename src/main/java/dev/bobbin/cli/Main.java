@@ -3,6 +3,7 @@ package dev.bobbin.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bobbin.admission.Suggestions;
+import dev.bobbin.client.AbandonCommand;
 import dev.bobbin.client.CancelCommand;
 import dev.bobbin.client.IngestCommand;
 import dev.bobbin.client.JarCommand;
@@ -44,6 +45,7 @@ import picocli.CommandLine;
             ListCommand.class,
             LogsCommand.class,
             CancelCommand.class,
+            AbandonCommand.class,
             RerunCommand.class,
             CompletionCommand.class
         })

@@ -6,13 +6,17 @@ import dev.bobbin.health.ManagementPort;
 import dev.bobbin.health.Probes;
 import dev.bobbin.health.StartupChecks;
 import dev.bobbin.intake.Intake;
+import dev.bobbin.ledger.JobFollower;
 import dev.bobbin.ledger.LedgerReader;
+import dev.bobbin.ledger.LedgerView;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.vertx.core.Vertx;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Any;
+import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import jakarta.interceptor.Interceptor;
@@ -45,7 +49,12 @@ final class ServiceLifecycle {
         this.probes = probes;
     }
 
-    void start(@Observes @Priority(FIRST) StartupEvent event, ManagementPort management, Vertx vertx) {
+    void start(
+            @Observes @Priority(FIRST) StartupEvent event,
+            ManagementPort management,
+            Vertx vertx,
+            Provider<LedgerView> view,
+            @Any Instance<JobFollower> followers) {
         boolean onlyChecks = Service.purpose() == Service.Purpose.CHECKS_ONLY;
         List<Finding> findings = checks.run(Service.purpose() != Service.Purpose.WITHOUT_CLUSTER, !onlyChecks);
         if (onlyChecks) {
@@ -64,6 +73,7 @@ final class ServiceLifecycle {
         }
         if (!onlyChecks) {
             management.open(vertx);
+            followers.forEach(view.get()::follow);
             reader.get().loop().start();
             dispatcher.get().loop().start();
             intake.get().start();

@@ -1,11 +1,14 @@
 package dev.bobbin.decide;
 
-import dev.bobbin.decide.jobs.Answers;
+import dev.bobbin.decide.groups.Reruns;
+import dev.bobbin.decide.jobs.Alarms;
 import dev.bobbin.decide.jobs.Arrivals;
 import dev.bobbin.decide.jobs.Attempts;
 import dev.bobbin.decide.jobs.Board;
 import dev.bobbin.decide.jobs.Cancels;
+import dev.bobbin.decide.jobs.Journal;
 import dev.bobbin.decide.jobs.Lifecycle;
+import dev.bobbin.decide.jobs.Repeats;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.request.Command;
 import dev.bobbin.model.state.Archive;
@@ -13,21 +16,23 @@ import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Limits;
 import dev.bobbin.model.state.Observation;
+import dev.bobbin.model.state.RecordKind;
 import dev.bobbin.model.state.Snapshot;
 import java.time.Instant;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * Every decision that the dispatcher makes. It does no I/O and reads no clock: equal inputs give equal
+ * Every decision that the dispatcher makes. It reads no clock and knows only what it is handed: equal inputs give equal
  * {@link Decisions}. Whoever fails to commit those must drop this object and resume from the ledger.
  *
- * <p>The decisions hold no list of effects, because a job's {@link Attempt.Phase} says what is to be done.
+ * <p>The decisions hold no list of effects, because a job's phase says what is to be done.
  */
 public final class Decider {
-    private static final int MAX_FORGOTTEN_AT_ONCE = 2_000;
-
     private final Limits limits;
+    private final Alarms alarms = new Alarms();
+    private final Journal journal;
     private final Board board;
     private final Lifecycle lifecycle;
     private final Attempts attempts;
@@ -35,35 +40,52 @@ public final class Decider {
     private final Arrivals arrivals;
 
     /** The archive must show each batch of decisions before the next input arrives. */
-    public Decider(Snapshot snapshot, Archive archive, Limits limits, Instant now) {
+    public Decider(Snapshot snapshot, Archive archive, Repeats repeats, Limits limits, Instant now) {
         this.limits = limits;
-        board = new Board(snapshot, archive, limits, now);
+        journal = new Journal(archive);
+        board = new Board(snapshot, journal, alarms, limits, now);
         lifecycle = new Lifecycle(board);
         attempts = new Attempts(board, lifecycle, limits);
-        cancels = new Cancels(board, attempts, new Answers(board), snapshot.earlyCancels());
-        arrivals = new Arrivals(board, lifecycle, cancels, limits, snapshot.marks());
+        cancels = new Cancels(board, attempts, alarms, snapshot.all(RecordKind.EARLY_CANCEL));
+        arrivals = new Arrivals(
+                board,
+                lifecycle,
+                cancels,
+                new Reruns(board, journal, limits)::plan,
+                repeats,
+                limits,
+                snapshot.all(RecordKind.READ_MARK));
     }
 
-    public Decisions decide(List<Observation> observations, List<Command> commands, Instant now) {
+    /** It may stop before the last command, to bound a batch's memory. The caller commits, and calls again with the rest. */
+    public Decisions decide(List<Observation> observations, Iterator<Command> commands, Instant now) {
         observations.forEach(observation -> attempts.observe(observation, now));
         lifecycle.startWhatFits(now);
-        for (Command command : commands) {
+        while (!journal.isHeavy() && commands.hasNext()) {
+            Command command = commands.next();
             arrivals.receive(command, now);
-            if (board.isFull(command.tenant())) {
+            if (limits.isFull(board.occupancy().backlogOf(command.tenant()))) {
                 lifecycle.startWhatFits(now);
             }
         }
-        for (Optional<JobState> due = board.nextAlarm(now); due.isPresent(); due = board.nextAlarm(now)) {
-            if (due.get().status() == JobStatus.PENDING) {
-                lifecycle.giveUpOnUnknownIds(due.get(), now);
+        for (Optional<Alarms.Subject> due = alarms.takeDue(now); due.isPresent(); due = alarms.takeDue(now)) {
+            ring(due.get(), now);
+        }
+        lifecycle.startWhatFits(now);
+        return journal.close(limits, now);
+    }
+
+    private void ring(Alarms.Subject subject, Instant now) {
+        if (subject instanceof Alarms.OfEarlyCancel cancel) {
+            cancels.giveUp(cancel.target(), now);
+        } else if (subject instanceof Alarms.OfJob alarm) {
+            JobState job = board.active(alarm.job()).orElseThrow();
+            if (job.status() == JobStatus.PENDING) {
+                lifecycle.giveUpOnUnknownIds(job, now);
             } else {
-                attempts.onAlarm(due.get(), now);
+                attempts.onAlarm(job, now);
             }
         }
-        cancels.rejectOverdue(now);
-        lifecycle.startWhatFits(now);
-        board.forgetFinishedBefore(now.minus(limits.retention()), MAX_FORGOTTEN_AT_ONCE);
-        return board.drain();
     }
 
     public long nextSequence() {

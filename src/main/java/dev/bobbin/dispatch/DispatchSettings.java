@@ -9,6 +9,7 @@ import io.smallrye.config.WithDefault;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** The dispatcher's limits and clocks. */
 @ConfigMapping(prefix = "bobbin")
@@ -19,9 +20,11 @@ public interface DispatchSettings {
     @WithDefault("20000")
     int maxWaiting();
 
-    /** The most memory that the waiting jobs' requests may take. */
-    @WithDefault("96M")
-    MemorySize maxWaitingSize();
+    /** The most heap that the waiting jobs may take. */
+    Optional<MemorySize> maxWaitingSize();
+
+    /** The most heap that the index of all remembered jobs may take. */
+    Optional<MemorySize> maxRememberedSize();
 
     @WithDefault("7d")
     Duration retention();
@@ -39,6 +42,8 @@ public interface DispatchSettings {
 
     /** Each tenant has an equal share, so that none can use up another's. */
     default Limits limits(TenantSettings tenants) {
+        // What the service needs for itself, its clients and its buffers is set aside first.
+        long spare = Math.max(32L << 20, Runtime.getRuntime().maxMemory() - (128L << 20));
         int shares = tenants.served().size();
         int running = Math.max(1, maxRunning() / shares);
         Map<String, Integer> byTenant = new HashMap<>(Map.of(JobId.DEFAULT_TENANT, running));
@@ -47,7 +52,8 @@ public interface DispatchSettings {
         return new Limits(
                 maxRunning(),
                 Math.max(1, maxWaiting() / shares),
-                maxWaitingSize().asLongValue() / shares,
+                maxWaitingSize().map(MemorySize::asLongValue).orElse(Math.min(96L << 20, spare / 5)) / shares,
+                maxRememberedSize().map(MemorySize::asLongValue).orElse(spare / 4 * 3) / shares,
                 retention(),
                 unknownIdWait(),
                 retryDelay(),

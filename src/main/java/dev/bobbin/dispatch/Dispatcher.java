@@ -4,6 +4,7 @@ import dev.bobbin.kafka.KafkaClients;
 import dev.bobbin.kafka.Topics;
 import dev.bobbin.ledger.LedgerReader;
 import dev.bobbin.model.state.Observation;
+import dev.bobbin.threads.Daemons;
 import dev.bobbin.threads.RestartingLoop;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -14,8 +15,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -23,6 +24,7 @@ import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
 import org.jboss.logging.Logger;
@@ -33,6 +35,7 @@ public final class Dispatcher {
     private static final Logger LOG = Logger.getLogger(Dispatcher.class);
     private static final Duration TICK = Duration.ofMillis(100);
     private static final Duration TRIM_INTERVAL = Duration.ofMinutes(1);
+    private static final Duration LOOK_INTERVAL = Duration.ofSeconds(2);
     private static final Duration LEAVE_TIMEOUT = Duration.ofSeconds(2);
     /** A standby learns of a clean stop from its next heartbeat. */
     private static final int HEARTBEAT_MS = 250;
@@ -41,16 +44,25 @@ public final class Dispatcher {
     private final Topics topics;
     private final LedgerReader reader;
     private final Terms terms;
+    private final WaitLog waitLog;
+    private final ScheduledExecutorService chores = Daemons.scheduler("dispatcher-chores", 1);
     private final Duration sessionTimeout;
     private final RestartingLoop loop = new RestartingLoop("bobbin-dispatcher", this::participate);
     private final FailedTerms failures = new FailedTerms();
     private volatile boolean leading;
 
-    Dispatcher(KafkaClients kafka, Topics topics, LedgerReader reader, Terms terms, DispatchSettings settings) {
+    Dispatcher(
+            KafkaClients kafka,
+            Topics topics,
+            LedgerReader reader,
+            Terms terms,
+            WaitLog waitLog,
+            DispatchSettings settings) {
         this.kafka = kafka;
         this.topics = topics;
         this.reader = reader;
         this.terms = terms;
+        this.waitLog = waitLog;
         this.sessionTimeout = settings.sessionTimeout();
     }
 
@@ -68,9 +80,7 @@ public final class Dispatcher {
 
     private void participate() throws InterruptedException {
         // A replica that is still reading the ledger must not be chosen over a warm one.
-        while (!reader.isLoaded()) {
-            Thread.sleep(20);
-        }
+        reader.awaitLoaded();
         KafkaConsumer<byte[], byte[]> consumer = kafka.consumer(Map.of(
                 ConsumerConfig.CLIENT_ID_CONFIG,
                 "bobbin-dispatcher",
@@ -90,9 +100,11 @@ public final class Dispatcher {
             consumer.subscribe(List.of(topics.commands().topic()), ownership);
             Inbox inbox = new Inbox(consumer);
             long joined = System.nanoTime();
+            Chore restore = new Chore(chores, LOOK_INTERVAL.multipliedBy(5), terms::restoreTopics);
             while (loop.isRunning()) {
                 inbox.poll();
                 failures.noneSince(joined);
+                restore.startIfDue();
                 if (!consumer.assignment().isEmpty()) {
                     ownership.lost = false;
                     lead(consumer, ownership);
@@ -111,20 +123,29 @@ public final class Dispatcher {
             leading = true;
             LOG.info("This replica is now the dispatcher.");
             long began = System.nanoTime();
-            Instant nextTrim = Instant.now().plus(TRIM_INTERVAL);
+            AtomicBoolean topicReplaced = new AtomicBoolean();
+            String topicId = term.commandsTopicId();
+            List<Chore> duties = List.of(
+                    new Chore(chores, TRIM_INTERVAL, terms::trimCommands),
+                    new Chore(chores, LOOK_INTERVAL, () -> waitLog.write(Instant.now())),
+                    new Chore(
+                            chores,
+                            LOOK_INTERVAL,
+                            () -> topicReplaced.compareAndSet(false, terms.commandsAreNot(topicId))));
             while (loop.isRunning()) {
                 ConsumerRecords<byte[], byte[]> commands = inbox.poll();
                 if (ownership.lost) {
                     LOG.info("Another replica is the dispatcher now.");
                     return;
                 }
+                if (topicReplaced.get()) {
+                    terms.restoreTopics();
+                    throw new KafkaException(topics.commands().topic() + " has been deleted, or made again");
+                }
                 Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
                 term.step(inbox.takeObservations(), commands, now);
                 failures.noneSince(began);
-                if (now.isAfter(nextTrim)) {
-                    nextTrim = now.plus(TRIM_INTERVAL);
-                    var unused = CompletableFuture.runAsync(terms::trimCommands);
-                }
+                duties.forEach(Chore::startIfDue);
             }
         } catch (RuntimeException e) {
             failures.add(e);

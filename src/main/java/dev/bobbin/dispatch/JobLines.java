@@ -20,6 +20,10 @@ final class JobLines {
         log(Logger.Level.INFO, job, "runs attempt " + job.attempt().number() + " " + where, null);
     }
 
+    static void waits(JobState job, String what) {
+        log(Logger.Level.INFO, job, "waits for " + what.replaceAll("\\p{Cc}", "?"), null);
+    }
+
     static void ended(JobState job) {
         JobError error = job.error();
         String requestId = job.submission().requestId();

@@ -1,48 +1,69 @@
 package dev.bobbin.dispatch;
 
 import dev.bobbin.decide.Decider;
-import dev.bobbin.ledger.CommandLog;
 import dev.bobbin.ledger.LedgerWriter;
+import dev.bobbin.ledger.mail.Outbox;
+import dev.bobbin.ledger.mail.TrialWrites;
 import dev.bobbin.ledger.records.Checkpoint;
 import dev.bobbin.model.request.Command;
+import dev.bobbin.model.request.Envelope;
 import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.Observation;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 
 /** One replica's unbroken turn as the dispatcher: decide, commit, act. Nothing in it outlives a failed commit. */
 final class Term implements AutoCloseable {
-
     private final LedgerWriter writer;
     private final Decider decider;
+    private final Function<Envelope, Command> admission;
     private final Effects effects;
+    private final Outbox outbox;
+    private final TrialWrites trials;
     private final List<CommitListener> listeners;
-    private final String commandsTopicId;
-    private long nextOffset;
+    private Checkpoint checkpoint;
 
-    Term(LedgerWriter writer, Decider decider, Effects effects, List<CommitListener> listeners, Checkpoint start) {
+    Term(
+            LedgerWriter writer,
+            Decider decider,
+            Function<Envelope, Command> admission,
+            Effects effects,
+            Outbox outbox,
+            TrialWrites trials,
+            List<CommitListener> listeners,
+            Checkpoint start) {
         this.writer = writer;
         this.decider = decider;
+        this.admission = admission;
         this.effects = effects;
+        this.outbox = outbox;
+        this.trials = trials;
         this.listeners = listeners;
-        this.commandsTopicId = start.commandsTopicId();
-        this.nextOffset = start.nextCommandOffset();
+        this.checkpoint = start;
+    }
+
+    String commandsTopicId() {
+        return checkpoint.commandsTopicId();
     }
 
     void step(List<Observation> observations, ConsumerRecords<byte[], byte[]> records, Instant now) {
-        List<Command> commands = new ArrayList<>();
-        for (ConsumerRecord<byte[], byte[]> record : records) {
-            CommandLog.parse(record).ifPresent(commands::add);
-            nextOffset = record.offset() + 1;
+        AdmittedCommands commands = new AdmittedCommands(records, admission, checkpoint.nextCommandOffset());
+        commit(decider.decide(observations, commands, now), commands);
+        while (commands.hasNext()) {
+            commit(decider.decide(List.of(), commands, now), commands);
         }
-        Decisions decisions = decider.decide(observations, commands, now);
-        if (decisions.isEmpty() && records.isEmpty()) {
+        trials.startDue();
+    }
+
+    private void commit(Decisions decisions, AdmittedCommands commands) {
+        Checkpoint next = new Checkpoint(checkpoint.commandsTopicId(), commands.nextOffset(), decider.nextSequence());
+        if (decisions.isEmpty() && next.equals(checkpoint) && !outbox.hasDeliveries()) {
             return;
         }
-        writer.commit(decisions, new Checkpoint(commandsTopicId, nextOffset, decider.nextSequence()));
+        writer.commit(decisions, next);
+        checkpoint = next;
         decisions.jobs().values().forEach(effects::follow);
         listeners.forEach(listener -> listener.committed(decisions));
         decisions.results().forEach(JobLines::ended);
@@ -51,6 +72,7 @@ final class Term implements AutoCloseable {
     @Override
     public void close() {
         writer.close();
+        trials.close();
         effects.close();
     }
 }

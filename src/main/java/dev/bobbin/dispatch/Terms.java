@@ -1,5 +1,6 @@
 package dev.bobbin.dispatch;
 
+import dev.bobbin.admission.Admission;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.security.Users;
 import dev.bobbin.decide.Decider;
@@ -11,8 +12,12 @@ import dev.bobbin.kafka.TopicSetup;
 import dev.bobbin.kafka.Topics;
 import dev.bobbin.ledger.LedgerView;
 import dev.bobbin.ledger.LedgerWriter;
+import dev.bobbin.ledger.mail.Outbox;
+import dev.bobbin.ledger.mail.TopicTrust;
+import dev.bobbin.ledger.mail.TrialWrites;
 import dev.bobbin.ledger.records.Checkpoint;
 import dev.bobbin.model.request.EngineKind;
+import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.Limits;
 import dev.bobbin.model.state.Observation;
 import dev.bobbin.model.state.Snapshot;
@@ -26,6 +31,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jboss.logging.Logger;
 
 /** Takes over from whoever dispatched before. */
@@ -40,6 +46,8 @@ final class Terms {
     private final Engines engines;
     private final Tenants tenants;
     private final Users users;
+    private final Admission admission;
+    private final TopicTrust trust = new TopicTrust();
     private final Limits limits;
     private final List<CommitListener> listeners;
 
@@ -53,6 +61,7 @@ final class Terms {
             Engines engines,
             Tenants tenants,
             Users users,
+            Admission admission,
             DispatchSettings settings,
             TenantSettings tenantSettings,
             @All List<CommitListener> listeners) {
@@ -65,25 +74,34 @@ final class Terms {
         this.engines = engines;
         this.tenants = tenants;
         this.users = users;
+        this.admission = admission;
         this.limits = settings.limits(tenantSettings);
         this.listeners = listeners;
     }
 
     /** Fences the old leader, catches up, moves the consumer to the first undecided command, and resumes every job. */
     Term begin(KafkaConsumer<byte[], byte[]> consumer, Consumer<Observation> observer) throws InterruptedException {
-        setup.restoreOutputs().forEach(Logger.getLogger(Terms.class)::error);
+        restoreTopics();
         String installation = kafka.topicId(topics.ledger().topic());
         String commandsId = kafka.topicId(topics.commands().topic());
-        LedgerWriter writer = new LedgerWriter(kafka, topics, view, consumer::groupMetadata);
+        trust.dropProofs();
+        Outbox outbox = new Outbox(topics, view.letters(), trust);
+        LedgerWriter writer = new LedgerWriter(kafka, topics, view, outbox, consumer::groupMetadata);
+        Checkpoint start;
         try {
             writer.takeOver(Instant.now());
+            Checkpoint last = view.checkpoint();
+            start = last.commandsTopicId().equals(commandsId)
+                    ? last
+                    : new Checkpoint(commandsId, 0, last.nextSequence());
+            if (!start.equals(last)) {
+                // Intake learns from this that the offsets start anew.
+                writer.commit(new Decisions(), start);
+            }
         } catch (InterruptedException | RuntimeException e) {
             writer.close();
             throw e;
         }
-        Checkpoint last = view.checkpoint();
-        Checkpoint start =
-                last.commandsTopicId().equals(commandsId) ? last : new Checkpoint(commandsId, 0, last.nextSequence());
         consumer.seek(topics.commands(), start.nextCommandOffset());
 
         Map<EngineKind, Engine> opened = engines.open(installation);
@@ -93,7 +111,29 @@ final class Terms {
         Snapshot snapshot = view.snapshot();
         effects.start(view::hasEnded);
         snapshot.active().forEach(effects::follow);
-        return new Term(writer, new Decider(snapshot, view.jobs(), limits, Instant.now()), effects, listeners, start);
+        return new Term(
+                writer,
+                new Decider(snapshot, view.jobs(), admission::isRepeat, limits, Instant.now()),
+                admission::admit,
+                effects,
+                outbox,
+                new TrialWrites(kafka, topics, setup, view.letters(), trust),
+                listeners,
+                start);
+    }
+
+    /** Whether the commands topic is gone, or is no longer the one that a term began with. */
+    boolean commandsAreNot(String topicId) {
+        try {
+            return !kafka.topicId(topics.commands().topic()).equals(topicId);
+        } catch (UnknownTopicOrPartitionException e) {
+            return true;
+        }
+    }
+
+    /** Without the commands topic, no replica would be given its partition. */
+    void restoreTopics() {
+        setup.restore().forEach(Logger.getLogger(Terms.class)::error);
     }
 
     /** The commands topic never expires by time. It does not matter if this fails: it is called again. */

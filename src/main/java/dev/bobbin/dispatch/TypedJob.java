@@ -22,7 +22,7 @@ record TypedJob<S>(JobType<S> type, S spec) {
                 types.find(request.type())
                         .orElseThrow(() -> JobException.invalid("This release has no job type "
                                 + Texts.quote(request.type()) + ". Upgrade every replica.")),
-                request.spec());
+                request.spec().tree());
     }
 
     private static <S> TypedJob<S> bind(JobType<S> type, JsonNode spec) throws IOException {

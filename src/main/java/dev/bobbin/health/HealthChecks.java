@@ -53,11 +53,11 @@ final class HealthChecks {
         return dispatcher
                 .failures()
                 .cause()
-                .map(failure -> Finding.problem(
-                        DISPATCHER,
-                        "It cannot commit, which holds up every tenant: " + publicCause(failure)
-                                + ". Check the service's Kafka rights, and the settings of the ledger and of every"
-                                + " result, event and dead-letter topic."))
+                .map(
+                        failure -> Finding.problem(
+                                DISPATCHER,
+                                "It cannot commit, which holds up every tenant: " + publicCause(failure)
+                                        + ". Check the service's Kafka rights, and the settings of the ledger and the commands topic."))
                 .orElseGet(() -> Finding.ok(DISPATCHER, "its commits do not fail"));
     }
 

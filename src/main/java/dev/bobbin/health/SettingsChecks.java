@@ -2,6 +2,7 @@ package dev.bobbin.health;
 
 import com.google.common.collect.Streams;
 import dev.bobbin.dispatch.DispatchSettings;
+import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.SmallRyeConfig;
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -34,7 +35,9 @@ final class SettingsChecks {
                 "bobbin.max-waiting",
                 (long) dispatch.maxWaiting(),
                 "bobbin.max-waiting-size",
-                dispatch.maxWaitingSize().asLongValue(),
+                dispatch.maxWaitingSize().map(MemorySize::asLongValue).orElse(1L),
+                "bobbin.max-remembered-size",
+                dispatch.maxRememberedSize().map(MemorySize::asLongValue).orElse(1L),
                 "bobbin.retention",
                 dispatch.retention().toMillis()));
         values.values().removeIf(value -> value > 0);

@@ -1,56 +1,96 @@
 package dev.bobbin.intake;
 
-import dev.bobbin.ledger.LedgerReader;
+import dev.bobbin.admission.Glance;
 import dev.bobbin.ledger.LedgerView;
+import dev.bobbin.ledger.records.Checkpoint;
+import dev.bobbin.model.JobId;
+import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.state.Backlog;
 import dev.bobbin.model.state.Limits;
-import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 
-/** Holds a tenant's requests in their topic while its waiting jobs are at their cap. One thread uses it. */
+/** Says how many of a tenant's requests may leave their topic. One thread uses it. */
 final class BackPressure {
-    private static final long MAX_UNDECIDED_BYTES = 8 * 1024 * 1024;
-    private static final Duration RECHECK = Duration.ofMillis(200);
+    /** So that a tenant's burst delays other tenants' commands, and REST's, only briefly. */
+    private static final long MAX_UNDECIDED_BYTES = 8 << 20;
+    /** How far behind a full backlog a cancel, or a job that the backlog waits for, is still found. */
+    static final int REACH = 1_000;
+
+    private record Forwarded(long lastOffset, int requests, long bytes) {}
 
     private final String tenant;
     private final LedgerView view;
-    private final LedgerReader reader;
     private final Limits limits;
-    private long lastOffset = -1;
-    private long undecidedBytes;
+    private final Deque<Forwarded> undecided = new ArrayDeque<>();
+    private String commandsTopicId = "";
 
-    BackPressure(String tenant, LedgerView view, LedgerReader reader, Limits limits) {
+    BackPressure(String tenant, LedgerView view, Limits limits) {
         this.tenant = tenant;
         this.view = view;
-        this.reader = reader;
         this.limits = limits;
     }
 
-    /** Blocks until there is room, and returns for how many requests. */
-    int awaitRoom() throws InterruptedException {
-        int room = room();
-        while (room <= 0) {
-            view.waitUntil(unused -> room() > 0, RECHECK);
-            room = room();
+    void forwarded(long lastOffset, int requests, long bytes) {
+        undecided.add(new Forwarded(lastOffset, requests, bytes));
+    }
+
+    /** How many of the first requests in the line may go now. They never overtake one another. */
+    int room(Iterable<Arrival> line) {
+        // In this order, a request is counted twice rather than never.
+        dropDecided();
+        Backlog backlog = view.backlogOf(tenant);
+        long undecidedBytes = 0;
+        for (Forwarded group : undecided) {
+            backlog = backlog.plus(
+                    group.requests, group.requests * JobRequest.heapBytesFor(group.bytes / group.requests));
+            undecidedBytes += group.bytes;
         }
-        return room;
-    }
-
-    void forwarded(long offset, long bytes) {
-        undecidedBytes = (undecided() == 0 ? 0 : undecidedBytes) + bytes;
-        lastOffset = offset;
-    }
-
-    private int room() {
-        // In this order, a command is counted twice rather than never.
-        long undecided = undecided();
-        Backlog backlog = view.jobs().backlog(tenant);
-        if (!reader.isLoaded() || limits.isFull(backlog) || (undecided > 0 && undecidedBytes > MAX_UNDECIDED_BYTES)) {
+        if (undecidedBytes > MAX_UNDECIDED_BYTES) {
             return 0;
         }
-        return (int) Math.max(0, limits.maxWaiting() - backlog.jobs() - undecided);
+        int room = 0;
+        for (Arrival arrival : line) {
+            if (limits.isFull(backlog)) {
+                break;
+            }
+            backlog = backlog.plus(1, JobRequest.heapBytesFor(arrival.bytes()));
+            room++;
+        }
+        // What is undecided may be about to make room, or to wait for the same job.
+        return room == 0 && undecided.isEmpty() ? reach(line, backlog) : room;
     }
 
-    private long undecided() {
-        return Math.max(0, lastOffset + 1 - view.checkpoint().nextCommandOffset());
+    /** A full backlog may wait for a request that is still in the topic. All up to the last such one go through. */
+    private int reach(Iterable<Arrival> line, Backlog full) {
+        Backlog backlog = full;
+        int passed = 0;
+        int needed = 0;
+        for (Arrival arrival : line) {
+            Glance glance = arrival.glance();
+            backlog = glance.isCancel() ? backlog : backlog.plus(1, JobRequest.heapBytesFor(arrival.bytes()));
+            if (++passed > REACH || !limits.mayStretchTo(backlog)) {
+                break;
+            }
+            if (glance.isCancel()
+                    || glance.jobIdIn(tenant).filter(this::isMissed).isPresent()) {
+                needed = passed;
+            }
+        }
+        return needed;
+    }
+
+    private boolean isMissed(JobId id) {
+        return view.jobs().occupancy().isAwaited(id) && view.jobs().outline(id).isEmpty();
+    }
+
+    private void dropDecided() {
+        Checkpoint checkpoint = view.checkpoint();
+        if (!commandsTopicId.isEmpty() && !checkpoint.commandsTopicId().equals(commandsTopicId)) {
+            // The topic has been made again, and its offsets start anew.
+            undecided.clear();
+        }
+        commandsTopicId = checkpoint.commandsTopicId();
+        undecided.removeIf(group -> group.lastOffset < checkpoint.nextCommandOffset());
     }
 }

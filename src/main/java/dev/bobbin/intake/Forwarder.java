@@ -1,98 +1,126 @@
 package dev.bobbin.intake;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.bobbin.admission.Admission;
-import dev.bobbin.kafka.KafkaClients;
-import dev.bobbin.ledger.CommandLog;
-import dev.bobbin.model.Json;
-import dev.bobbin.model.request.Origin;
-import dev.bobbin.model.request.RawRequest;
+import dev.bobbin.ledger.LedgerView;
+import dev.bobbin.model.request.Envelope;
+import dev.bobbin.model.state.Limits;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
 import org.jboss.logging.Logger;
-import org.jspecify.annotations.Nullable;
 
 /** Hands one tenant's records to the dispatcher, in order. */
 final class Forwarder {
     private static final Logger LOG = Logger.getLogger(Forwarder.class);
     private static final Duration RETRY_PAUSE = Duration.ofMillis(500);
-
-    /** Its commands are a few times as large, and must reach even a throttled broker within one delivery timeout. */
+    private static final Duration IDLE_WAIT = Duration.ofSeconds(1);
+    private static final Duration RECHECK = Duration.ofMillis(200);
+    /** It must reach even a throttled broker within one delivery timeout. */
     private static final long GROUP_BYTES = 1 << 20;
 
+    private static final long READ_AHEAD_BYTES = 4 << 20;
+
+    /** Records as one poll gave them. Its offsets are committed when it is acknowledged. */
+    record Batch(ConsumerRecords<byte[], byte[]> records, Runnable acknowledgement) {}
+
+    /** A tenant's request topics. */
+    interface Inflow {
+        Optional<Batch> next(Duration wait) throws InterruptedException;
+    }
+
     private final String tenant;
-    private final Admission admission;
-    private final CommandLog commands;
-    private final KafkaClients kafka;
+    private final Inflow inflow;
+    private final UnaryOperator<String> topicIds;
+    private final ToLongFunction<List<Envelope>> commands;
+    private final LedgerView view;
     private final BackPressure backPressure;
+    private final Deque<Arrival> line = new ArrayDeque<>();
+    private long lineBytes;
 
-    Forwarder(String tenant, Admission admission, CommandLog commands, KafkaClients kafka, BackPressure backPressure) {
+    /** {@code commands} returns the last offset once all are durable. It and {@code topicIds} may throw a {@link KafkaException}. */
+    Forwarder(
+            String tenant,
+            Inflow inflow,
+            UnaryOperator<String> topicIds,
+            ToLongFunction<List<Envelope>> commands,
+            LedgerView view,
+            Limits limits) {
         this.tenant = tenant;
-        this.admission = admission;
+        this.inflow = inflow;
+        this.topicIds = topicIds;
         this.commands = commands;
-        this.kafka = kafka;
-        this.backPressure = backPressure;
+        this.view = view;
+        this.backPressure = new BackPressure(tenant, view, limits);
     }
 
-    /** Returns once every record's command is durable, which can take as long as an outage or a backlog. */
-    void forward(ConsumerRecords<byte[], byte[]> batch) throws InterruptedException {
-        Map<String, String> topicIds = new HashMap<>();
-        for (TopicPartition partition : batch.partitions()) {
-            if (!topicIds.containsKey(partition.topic())) {
-                topicIds.put(partition.topic(), untilDone(() -> kafka.topicId(partition.topic())));
-            }
+    /** Forwards one group of records, or waits a moment for records or for room. */
+    void step() throws InterruptedException {
+        if (line.isEmpty()) {
+            read(IDLE_WAIT);
         }
-        Iterator<ConsumerRecord<byte[], byte[]>> records = batch.iterator();
-        while (records.hasNext()) {
-            int room = backPressure.awaitRoom();
-            List<Arrival> group = new ArrayList<>();
-            long bytes = 0;
-            ConsumerRecord<byte[], byte[]> last = null;
-            while (records.hasNext() && group.size() < room && bytes < GROUP_BYTES) {
-                ConsumerRecord<byte[], byte[]> record = records.next();
-                Arrival arrival = Arrival.of(record, requireNonNull(topicIds.get(record.topic())), last);
-                group.add(arrival);
-                bytes += arrival.raw().size();
-                last = record;
-            }
-            List<byte[]> admitted = group.parallelStream()
-                    .map(arrival -> Json.write(admission.admit(tenant, arrival.origin(), arrival.raw(), Map.of())))
-                    .toList();
-            backPressure.forwarded(untilDone(() -> commands.append(admitted)), bytes);
+        long position = view.position();
+        int room = backPressure.room(line);
+        if (room > 0) {
+            forward(room);
+        } else if (!line.isEmpty()
+                && !(line.size() < BackPressure.REACH && lineBytes < READ_AHEAD_BYTES && read(Duration.ZERO))) {
+            view.waitUntil(current -> current.position() > position, RECHECK);
         }
     }
 
-    private record Arrival(Origin origin, RawRequest raw) {
-        /** {@code previous} is the record that is sent just before this one, without waiting for it. */
-        static Arrival of(
-                ConsumerRecord<byte[], byte[]> record,
-                String topicId,
-                @Nullable ConsumerRecord<byte[], byte[]> previous) {
-            boolean follows = previous != null
-                    && previous.partition() == record.partition()
-                    && previous.topic().equals(record.topic());
-            List<RawRequest.Header> headers = new ArrayList<>();
-            record.headers().forEach(header -> headers.add(new RawRequest.Header(header.key(), header.value())));
-            return new Arrival(
-                    new Origin.Kafka(
-                            record.topic(),
-                            topicId,
-                            record.partition(),
-                            record.offset(),
-                            record.timestamp(),
-                            follows ? requireNonNull(previous).offset() : -1),
-                    RawRequest.capped(record.key(), record.value(), headers));
+    private boolean read(Duration wait) throws InterruptedException {
+        Optional<Batch> batch = inflow.next(wait);
+        if (batch.isEmpty()) {
+            return false;
         }
+        Map<String, String> ids = new HashMap<>();
+        int left = batch.get().records().count();
+        for (ConsumerRecord<byte[], byte[]> record : batch.get().records()) {
+            if (!ids.containsKey(record.topic())) {
+                ids.put(record.topic(), untilDone(() -> topicIds.apply(record.topic())));
+            }
+            Arrival arrival = new Arrival(
+                    record,
+                    requireNonNull(ids.get(record.topic())),
+                    --left == 0 ? batch.get().acknowledgement() : () -> {});
+            line.add(arrival);
+            lineBytes += arrival.bytes();
+        }
+        return true;
+    }
+
+    private void forward(int room) throws InterruptedException {
+        List<Arrival> group = new ArrayList<>();
+        List<Envelope> envelopes = new ArrayList<>();
+        Map<String, Long> lastOffsets = new HashMap<>();
+        long bytes = 0;
+        while (group.size() < room && bytes < GROUP_BYTES) {
+            Arrival arrival = line.remove();
+            long before = requireNonNullElse(
+                    lastOffsets.put(
+                            arrival.origin().partitionKey(), arrival.origin().offset()),
+                    -1L);
+            group.add(arrival);
+            // After a rebalance the same records can come again.
+            envelopes.add(arrival.sealed(tenant, before < arrival.origin().offset() ? before : -1));
+            bytes += arrival.bytes();
+        }
+        lineBytes -= bytes;
+        backPressure.forwarded(untilDone(() -> commands.applyAsLong(envelopes)), group.size(), bytes);
+        group.forEach(Arrival::acknowledge);
     }
 
     private static <T> T untilDone(Supplier<T> call) throws InterruptedException {

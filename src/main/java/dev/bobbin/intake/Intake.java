@@ -1,6 +1,5 @@
 package dev.bobbin.intake;
 
-import dev.bobbin.admission.Admission;
 import dev.bobbin.dispatch.DispatchSettings;
 import dev.bobbin.kafka.KafkaClients;
 import dev.bobbin.kafka.Topics;
@@ -9,12 +8,9 @@ import dev.bobbin.ledger.LedgerReader;
 import dev.bobbin.ledger.LedgerView;
 import dev.bobbin.tenant.TenantSettings;
 import dev.bobbin.threads.Daemons;
-import io.smallrye.reactive.messaging.kafka.api.IncomingKafkaRecordBatchMetadata;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.eclipse.microprofile.reactive.messaging.Message;
 import org.jboss.logging.Logger;
 
 /** Reads the request topics. Each tenant has a consumer and a thread of its own, so one's backlog holds up no other. */
@@ -29,7 +25,6 @@ public final class Intake {
     Intake(
             RequestChannels channels,
             Topics topics,
-            Admission admission,
             CommandLog commands,
             KafkaClients kafka,
             LedgerView view,
@@ -38,13 +33,11 @@ public final class Intake {
             TenantSettings tenants) {
         topics.byTenant().forEach((tenant, own) -> {
             if (!own.requests().isEmpty()) {
-                Forwarder forwarder = new Forwarder(
-                        tenant,
-                        admission,
-                        commands,
-                        kafka,
-                        new BackPressure(tenant, view, reader, settings.limits(tenants)));
-                threads.add(Daemons.named("intake-" + tenant).newThread(() -> read(channels, own, forwarder)));
+                ChannelInflow inflow = new ChannelInflow();
+                Forwarder forwarder =
+                        new Forwarder(tenant, inflow, kafka::topicId, commands::append, view, settings.limits(tenants));
+                Runnable open = () -> channels.open(own).subscribe(inflow);
+                threads.add(Daemons.named("intake-" + tenant).newThread(() -> read(reader, open, own, forwarder)));
             }
         });
     }
@@ -62,26 +55,19 @@ public final class Intake {
         threads.forEach(Thread::interrupt);
     }
 
-    /** A batch is never failed, only left unacknowledged: whoever reads the partition next gets it again. */
-    private void read(RequestChannels channels, Topics.OfTenant topics, Forwarder forwarder) {
+    private void read(LedgerReader reader, Runnable open, Topics.OfTenant topics, Forwarder forwarder) {
         try {
-            for (Message<?> batch : channels.open(topics)) {
-                forwarder.forward(recordsOf(batch));
-                var unused = batch.ack();
+            // Until then the backlog is not known, and another replica can have the partitions.
+            reader.awaitLoaded();
+            open.run();
+            while (!stopped) {
+                forwarder.step();
             }
-            throw new IllegalStateException("The channel has ended");
         } catch (Throwable e) {
             if (!stopped) {
                 died = true;
                 LOG.errorf(e, "Intake from %s has stopped, and the service needs a restart", topics.requests());
             }
         }
-    }
-
-    @SuppressWarnings("unchecked") // The channel's deserializers give bytes.
-    private static ConsumerRecords<byte[], byte[]> recordsOf(Message<?> batch) {
-        return batch.getMetadata(IncomingKafkaRecordBatchMetadata.class)
-                .orElseThrow()
-                .getRecords();
     }
 }

@@ -4,12 +4,11 @@ import dev.bobbin.kafka.KafkaClients;
 import dev.bobbin.kafka.Topics;
 import io.smallrye.config.PropertiesConfigSource;
 import io.smallrye.config.SmallRyeConfigBuilder;
-import io.smallrye.mutiny.Multi;
 import io.smallrye.reactive.messaging.kafka.KafkaConnector;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Flow;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.eclipse.microprofile.reactive.messaging.Message;
 import org.eclipse.microprofile.reactive.messaging.spi.Connector;
@@ -46,17 +45,14 @@ final class RequestChannels {
     }
 
     /** Batches of records. The consumer pauses, and keeps its partitions, while nobody asks for the next. */
-    Iterable<? extends Message<?>> open(Topics.OfTenant topics) {
+    Flow.Publisher<? extends Message<?>> open(Topics.OfTenant topics) {
         Map<String, String> settings = new HashMap<>(kafka.settings());
         settings.putAll(SETTINGS);
         settings.put("channel-name", topics.intakeGroup());
         settings.put("group.id", topics.intakeGroup());
         settings.put("topics", String.join(",", topics.requests()));
-        return Multi.createFrom()
-                .publisher(connector.getPublisher(new SmallRyeConfigBuilder()
-                        .withSources(new PropertiesConfigSource(settings, topics.intakeGroup(), 100))
-                        .build()))
-                .subscribe()
-                .asIterable(1, ConcurrentLinkedQueue::new);
+        return connector.getPublisher(new SmallRyeConfigBuilder()
+                .withSources(new PropertiesConfigSource(settings, topics.intakeGroup(), 100))
+                .build());
     }
 }

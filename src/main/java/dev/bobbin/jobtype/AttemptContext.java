@@ -48,8 +48,9 @@ public record AttemptContext(
 
     /** A dependency of this job, and the earlier tries at its work. */
     public List<JobState> runsOf(JobId dependency) {
-        return jobs.find(job.resolve(dependency.within(tenant.name()))).stream()
+        return jobs.outline(job.resolve(dependency.within(tenant.name()))).stream()
                 .flatMap(last -> jobs.triesOf(last).stream().filter(run -> run.sequence() <= last.sequence()))
+                .flatMap(run -> jobs.find(run.id()).stream())
                 .toList();
     }
 }

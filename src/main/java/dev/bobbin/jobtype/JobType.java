@@ -6,7 +6,6 @@ import dev.bobbin.model.state.Conclusion;
 import dev.bobbin.model.state.Outcome;
 import dev.bobbin.tenant.Tenant;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.mapreduce.Job;
@@ -34,9 +33,9 @@ public interface JobType<S> {
     /** Checks a request without any I/O, and returns it with defaults filled in and paths qualified. */
     S admit(S spec, Tenant tenant);
 
-    /** Jobs that the spec implies in {@code after}. */
-    default List<JobId> dependencies(S spec) {
-        return List.of();
+    /** The ingest whose files the job reads, and which it therefore waits for. */
+    default Optional<JobId> inputFrom(S spec) {
+        return Optional.empty();
     }
 
     /** What the job must hold while it runs. {@code conf} is the request's. */

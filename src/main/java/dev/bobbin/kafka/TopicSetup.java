@@ -40,13 +40,13 @@ public final class TopicSetup {
     private final TopicSettings settings;
     private final List<Shape> shapes = new ArrayList<>();
     private final Set<String> requests = new HashSet<>();
-    private final Set<String> outputs = new HashSet<>();
+    private final Set<String> restorable = new HashSet<>();
 
     public TopicSetup(KafkaClients kafka, Topics topics, TopicSettings settings) {
         this.kafka = kafka;
         this.settings = settings;
         for (Topics.OfTenant own : topics.byTenant().values()) {
-            outputs.addAll(List.of(own.results(), own.events(), own.deadLetter()));
+            restorable.addAll(List.of(own.results(), own.events(), own.deadLetter()));
             own.requests().forEach(name -> shapes.add(new Shape(name, false, Map.of(), RequestRetention.SETTINGS)));
             requests.addAll(own.requests());
             shapes.add(new Shape(own.results(), false, Map.of(MAX_BYTES, RESULT_BYTES), Map.of()));
@@ -55,6 +55,7 @@ public final class TopicSetup {
             shapes.add(
                     new Shape(own.deadLetter(), false, Map.of(MAX_BYTES, RECORD_BYTES, CLEANUP, "delete"), Map.of()));
         }
+        restorable.add(topics.commands().topic());
         shapes.add(new Shape(
                 topics.commands().topic(),
                 true,
@@ -111,11 +112,11 @@ public final class TopicSetup {
         return problems;
     }
 
-    /** Creates again the topics that users read, if one was deleted: no transaction can commit without it. */
-    public List<String> restoreOutputs() {
+    /** Creates again the commands topic and those that users read, if one was deleted. */
+    public List<String> restore() {
         Set<String> present = KafkaClients.get(kafka.admin().listTopics().names());
         List<Shape> missing = shapes.stream()
-                .filter(shape -> outputs.contains(shape.name()) && !present.contains(shape.name()))
+                .filter(shape -> restorable.contains(shape.name()) && !present.contains(shape.name()))
                 .toList();
         return missing.isEmpty() ? List.of() : create(missing, true);
     }

@@ -2,19 +2,16 @@ package dev.bobbin.ledger;
 
 import dev.bobbin.kafka.KafkaClients;
 import dev.bobbin.kafka.Topics;
-import dev.bobbin.ledger.records.Format;
-import dev.bobbin.model.Json;
-import dev.bobbin.model.request.Command;
+import dev.bobbin.ledger.records.CommandRecords;
+import dev.bobbin.model.request.Envelope;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -26,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public final class CommandLog {
     private static final int DELIVERY_TIMEOUT_MS = 10_000;
+    private static final int BUFFER_BYTES = 8 << 20;
 
     private final TopicPartition commands;
     private final Supplier<KafkaProducer<byte[], byte[]>> open;
@@ -36,6 +34,8 @@ public final class CommandLog {
         open = () -> kafka.producer(Map.of(
                 ProducerConfig.CLIENT_ID_CONFIG,
                 "bobbin-commands",
+                ProducerConfig.BUFFER_MEMORY_CONFIG,
+                BUFFER_BYTES,
                 ProducerConfig.MAX_BLOCK_MS_CONFIG,
                 DELIVERY_TIMEOUT_MS / 2,
                 ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG,
@@ -45,21 +45,14 @@ public final class CommandLog {
     }
 
     /**
-     * Takes each {@link Command} as JSON, and returns the last one's offset once all are durable. After a
-     * {@link KafkaException}, any of them may or may not have arrived.
+     * Returns the last one's offset once all are durable. After a {@link KafkaException}, any of them may or may not have
+     * arrived.
      */
-    public long append(List<byte[]> batch) {
+    public long append(List<Envelope> batch) {
         KafkaProducer<byte[], byte[]> sender = producer();
         List<Future<RecordMetadata>> sent = new ArrayList<>();
         try {
-            for (byte[] command : batch) {
-                Future<RecordMetadata> sending = sender.send(Format.record(commands, null, command));
-                if (sending.isDone()) {
-                    // In an outage each send blocks and then fails; one is enough to know.
-                    KafkaClients.get(sending);
-                }
-                sent.add(sending);
-            }
+            batch.forEach(envelope -> sent.add(KafkaClients.send(sender, CommandRecords.of(commands, envelope))));
             return sent.stream()
                     .mapToLong(sending -> KafkaClients.get(sending).offset())
                     .max()
@@ -69,10 +62,6 @@ public final class CommandLog {
             discard(sender);
             throw e instanceof KafkaException failure ? failure : new KafkaException(e);
         }
-    }
-
-    public static Optional<Command> parse(ConsumerRecord<byte[], byte[]> record) {
-        return Format.isBobbins(record) ? Optional.of(Json.read(record.value(), Command.class)) : Optional.empty();
     }
 
     private synchronized KafkaProducer<byte[], byte[]> producer() {

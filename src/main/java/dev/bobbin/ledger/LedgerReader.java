@@ -42,6 +42,12 @@ public final class LedgerReader {
         return loaded;
     }
 
+    public void awaitLoaded() throws InterruptedException {
+        while (!loaded) {
+            Thread.sleep(20);
+        }
+    }
+
     /** Waits until the view shows all that is committed now, and says whether it did in time. */
     public boolean catchUp(Duration timeout) throws InterruptedException {
         long end = committedEnd();

@@ -4,15 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.ledger.index.JobIndex;
+import dev.bobbin.ledger.mail.HeldLetters;
 import dev.bobbin.ledger.records.Checkpoint;
 import dev.bobbin.ledger.records.Format;
+import dev.bobbin.ledger.records.LedgerRecord;
+import dev.bobbin.ledger.records.RecordSource;
+import dev.bobbin.ledger.records.StoredRecord;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.result.Verdict;
 import dev.bobbin.model.state.Attempt;
 import dev.bobbin.model.state.AttemptKey;
-import dev.bobbin.model.state.EarlyCancel;
+import dev.bobbin.model.state.Backlog;
+import dev.bobbin.model.state.JobProgress;
 import dev.bobbin.model.state.JobState;
-import dev.bobbin.model.state.ReadMark;
+import dev.bobbin.model.state.JobSummary;
 import dev.bobbin.model.state.Snapshot;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -20,9 +25,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
@@ -30,17 +36,39 @@ import org.jspecify.annotations.Nullable;
 /** The committed ledger, as far as this replica has read it. */
 @Singleton
 public final class LedgerView {
-    private final JobIndex jobs = new JobIndex();
-    private final Map<JobId, EarlyCancel> earlyCancels = new HashMap<>();
-    private final Map<String, ReadMark> marks = new HashMap<>();
+    /** A record with its place in the topic. {@code stored} is there if its bytes are at hand. */
+    public record Placed(
+            LedgerRecord record,
+            long offset,
+            int bytes,
+            @Nullable StoredRecord stored) {}
+
+    private final RecordSource source;
+    private final JobIndex jobs;
+    private final HeldLetters letters;
+    private final Map<String, Object> records = new HashMap<>();
     private final Waiters<String, Verdict> verdicts = new Waiters<>();
-    private final Waiters<JobId, JobState> endings = new Waiters<>();
-    private final List<Consumer<JobState>> followers = new ArrayList<>();
+    private final Waiters<JobId, JobId> endings = new Waiters<>();
+    private final List<JobFollower> followers = new ArrayList<>();
     private volatile Checkpoint checkpoint = Checkpoint.START;
     private volatile long position;
 
+    public LedgerView(RecordSource source) {
+        this.source = source;
+        this.jobs = new JobIndex(source);
+        this.letters = new HeldLetters(source);
+    }
+
     public JobIndex jobs() {
         return jobs;
+    }
+
+    public HeldLetters letters() {
+        return letters;
+    }
+
+    public Backlog backlogOf(String tenant) {
+        return jobs.occupancy().backlogOf(tenant).withLetters(letters.countOf(tenant));
     }
 
     public Checkpoint checkpoint() {
@@ -52,14 +80,13 @@ public final class LedgerView {
         return position;
     }
 
-    /** Tells of every job that is known, and then of each change. The follower must be quick: the view waits for it. */
-    public synchronized void follow(Consumer<JobState> follower) {
-        jobs.forEach(follower);
+    /** Call it before the ledger is read: a finished job is not told of again. */
+    public synchronized void follow(JobFollower follower) {
         followers.add(follower);
     }
 
     public synchronized Snapshot snapshot() {
-        return new Snapshot(jobs.active(), Map.copyOf(earlyCancels), Map.copyOf(marks), checkpoint.nextSequence());
+        return new Snapshot(jobs.active(), Map.copyOf(records), checkpoint.nextSequence());
     }
 
     /**
@@ -75,20 +102,27 @@ public final class LedgerView {
     }
 
     /** Applies a transaction that this replica has just committed; its reader then skips those records. */
-    public synchronized void applyOwn(List<Entry.Written> entries, long lastOffset) {
-        if (position <= lastOffset) {
-            entries.forEach(written -> apply(written.entry(), written.json()));
-            advanceTo(lastOffset + 1);
+    public synchronized void applyOwn(List<Placed> transaction) {
+        for (Placed placed : transaction) {
+            if (placed.offset >= position) {
+                apply(placed);
+            }
         }
+        advanceTo(transaction.get(transaction.size() - 1).offset + 1);
     }
 
-    synchronized void applyRead(ConsumerRecord<byte[], byte[]> record) {
-        if (record.offset() >= position) {
-            if (Format.isBobbins(record)) {
-                apply(Entry.parse(new String(record.key(), UTF_8), record.value()), record.value());
-            }
-            position = record.offset() + 1;
+    public synchronized void applyRead(ConsumerRecord<byte[], byte[]> record) {
+        if (record.offset() < position) {
+            return;
         }
+        Format.versionOf(record).ifPresent(version -> {
+            byte[] json = record.value();
+            StoredRecord stored = json == null ? null : new StoredRecord(record.offset(), version, json);
+            LedgerRecord.parse(new String(record.key(), UTF_8), stored)
+                    .ifPresent(
+                            known -> apply(new Placed(known, record.offset(), json == null ? 0 : json.length, stored)));
+        });
+        position = record.offset() + 1;
     }
 
     synchronized void advanceTo(long offset) {
@@ -96,27 +130,49 @@ public final class LedgerView {
         notifyAll();
     }
 
-    private void apply(Entry entry, byte @Nullable [] json) {
-        if (entry instanceof Entry.OfJob job) {
-            JobState state = job.value();
-            if (state == null) {
-                jobs.forget(job.id());
-            } else {
-                jobs.put(state, requireNonNull(json));
-                followers.forEach(follower -> follower.accept(state));
-                if (state.status().isFinal()) {
-                    endings.complete(job.id(), state);
+    private void apply(Placed placed) {
+        LedgerRecord record = placed.record;
+        Object value = record.value();
+        switch (record.kind()) {
+            case LedgerRecord.JOB -> applyJob(placed);
+            case LedgerRecord.PROGRESS -> {
+                // Compaction can leave the progress of a job whose first record it has removed.
+                if (value instanceof JobProgress progress) {
+                    jobs.active(progress.sequence()).map(progress::appliedTo).ifPresent(this::putActive);
                 }
             }
-        } else if (entry instanceof Entry.OfEarlyCancel cancel) {
-            earlyCancels.compute(cancel.target(), (id, before) -> cancel.value());
-        } else if (entry instanceof Entry.OfMark mark) {
-            marks.put(mark.partition(), mark.value());
-        } else if (entry instanceof Entry.OfVerdict verdict) {
-            verdicts.complete(verdict.value().callId(), verdict.value());
-        } else if (entry instanceof Entry.OfCheckpoint latest) {
-            checkpoint = latest.value();
+            case LedgerRecord.LETTER ->
+                letters.put(record.key(), value == null ? OptionalLong.empty() : OptionalLong.of(placed.offset));
+            case LedgerRecord.VERDICT -> {
+                if (value instanceof Verdict verdict) {
+                    verdicts.complete(verdict.callId(), verdict);
+                }
+            }
+            case LedgerRecord.CHECKPOINT -> checkpoint = (Checkpoint) requireNonNull(value);
+            case LedgerRecord.BARRIER -> {}
+            default -> records.compute(record.key(), (key, before) -> value);
         }
+    }
+
+    private void applyJob(Placed placed) {
+        Object value = placed.record.value();
+        if (value == null) {
+            jobs.forget(placed.record.name());
+        } else if (value instanceof JobState job && !job.status().isFinal()) {
+            putActive(job);
+        } else {
+            JobSummary summary = value instanceof JobState job ? JobSummary.of(job) : (JobSummary) value;
+            Optional.ofNullable(placed.stored).ifPresent(source::offer);
+            jobs.putFinished(summary, placed.offset, placed.bytes);
+            followers.forEach(follower -> follower.recorded(summary));
+            endings.complete(summary.id(), summary.id());
+        }
+    }
+
+    private void putActive(JobState job) {
+        JobSummary summary = JobSummary.of(job);
+        jobs.putActive(job, summary);
+        followers.forEach(follower -> follower.recorded(summary));
     }
 
     /** Blocks until the view meets a condition, and says whether it did in time. */
@@ -138,11 +194,12 @@ public final class LedgerView {
         return verdicts.add(callId).orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    /** The job's final state as soon as it has one, or else its state when the time is up. */
-    public CompletableFuture<JobState> endOf(JobState job, Duration timeout) {
-        CompletableFuture<JobState> ending = endings.add(job.id());
-        jobs.finished(job.id()).ifPresent(ending::complete);
-        return ending.orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
-                .exceptionally(timedOut -> jobs.find(job.id()).orElse(job));
+    /** Completes as soon as the job has ended, or else when the time is up. */
+    public CompletableFuture<JobId> endOf(JobId id, Duration timeout) {
+        CompletableFuture<JobId> ending = endings.add(id);
+        if (jobs.outline(id).filter(job -> !job.status().isFinal()).isEmpty()) {
+            ending.complete(id);
+        }
+        return ending.completeOnTimeout(id, timeout.toMillis(), TimeUnit.MILLISECONDS);
     }
 }

@@ -3,12 +3,13 @@ package dev.bobbin.metrics;
 import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.dispatch.CommitListener;
-import dev.bobbin.ledger.LedgerView;
+import dev.bobbin.ledger.JobFollower;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.state.Attempt;
 import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.JobSummary;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.Startup;
@@ -23,7 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Counts and times what this replica commits, so that a sum over replicas has each job once. */
 @Startup
 @Singleton
-final class JobCounters implements CommitListener {
+final class JobCounters implements CommitListener, JobFollower {
     private final MeterRegistry registry;
     private final Scopes scopes;
     private final Map<Scope, ScopeMeters> meters = new ConcurrentHashMap<>();
@@ -31,7 +32,7 @@ final class JobCounters implements CommitListener {
     /** By job sequence, the attempts that this replica has staged. */
     private final Set<Long> submitting = ConcurrentHashMap.newKeySet();
 
-    JobCounters(MeterRegistry registry, Scopes scopes, LedgerView view) {
+    JobCounters(MeterRegistry registry, Scopes scopes) {
         this.registry = registry;
         this.scopes = scopes;
         scopes.expected().forEach(this::metersOf);
@@ -39,7 +40,6 @@ final class JobCounters implements CommitListener {
             ScopeMeters.endings(registry, scope, JobStatus.REJECTED);
             Arrays.stream(ErrorCode.values()).forEach(code -> deadLetters(scope.tenant(), code));
         }
-        view.follow(this::recorded);
     }
 
     @Override
@@ -47,10 +47,13 @@ final class JobCounters implements CommitListener {
         for (JobState job : decisions.jobs().values()) {
             if (job.phase() == Attempt.Phase.SUBMITTING) {
                 submitting.add(job.sequence());
+            } else if (submitting.remove(job.sequence()) && job.phase() == Attempt.Phase.RUNNING) {
+                metersOf(scopes.of(JobSummary.of(job)))
+                        .submitted(Duration.between(job.attempt().startTime(), Instant.now()));
             }
         }
         for (JobState job : decisions.results()) {
-            Scope scope = scopes.of(job);
+            Scope scope = scopes.of(JobSummary.of(job));
             if (job.status() == JobStatus.REJECTED) {
                 ScopeMeters.endings(registry, scope, JobStatus.REJECTED).increment();
                 deadLetters(scope.tenant(), requireNonNull(job.error()).code()).increment();
@@ -61,15 +64,14 @@ final class JobCounters implements CommitListener {
     }
 
     /** A standby hears this too, so that its series are there, at zero, before it takes over. */
-    private void recorded(JobState job) {
-        if (job.status() == JobStatus.REJECTED) {
-            return;
+    @Override
+    public void recorded(JobSummary job) {
+        if (job.status() != JobStatus.REJECTED) {
+            metersOf(scopes.of(job));
         }
-        ScopeMeters ofJob = metersOf(scopes.of(job));
-        if (job.phase() != Attempt.Phase.SUBMITTING
-                && submitting.remove(job.sequence())
-                && job.phase() == Attempt.Phase.RUNNING) {
-            ofJob.submitted(Duration.between(job.attempt().startTime(), Instant.now()));
+        if (job.status().isFinal()) {
+            // Another replica may have taken it on from here.
+            submitting.remove(job.outline().sequence());
         }
     }
 

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Multiset;
+import dev.bobbin.ledger.JobFollower;
 import dev.bobbin.ledger.LedgerView;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.JobSummary;
 import io.prometheus.client.Collector;
 import io.prometheus.client.GaugeMetricFamily;
 import jakarta.inject.Singleton;
@@ -18,7 +20,7 @@ import java.util.Set;
 
 /** What the ledger says of the jobs. Every replica keeps track, and only the leader reports, so that sums are right. */
 @Singleton
-final class JobGauges extends Collector {
+final class JobGauges extends Collector implements JobFollower {
     private final Scopes scopes;
     private final LedgerView view;
     private final Leadership leadership;
@@ -29,16 +31,16 @@ final class JobGauges extends Collector {
         this.scopes = scopes;
         this.view = view;
         this.leadership = leadership;
-        view.follow(this::recorded);
     }
 
-    private void recorded(JobState job) {
+    @Override
+    public void recorded(JobSummary job) {
         if (job.status() == JobStatus.REJECTED) {
             return;
         }
         Scope scope = scopes.of(job);
         notable.note(NotableJobs.Sighting.of(job, scope), Instant.now());
-        String name = job.request().name();
+        String name = job.naming().name();
         if (name != null && job.status() == JobStatus.SUCCEEDED) {
             successes.note(new LastSuccesses.Success(scope.tenant(), name, requireNonNull(job.finishTime())));
         }
@@ -72,7 +74,7 @@ final class JobGauges extends Collector {
         Multiset<List<String>> counts = HashMultiset.create();
         Set<Scope> shown = new LinkedHashSet<>(scopes.expected());
         for (JobState job : jobs) {
-            Scope scope = scopes.of(job);
+            Scope scope = scopes.of(JobSummary.of(job));
             shown.add(scope);
             counts.add(with(scope.values(), job.status().name()));
         }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
-import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.JobSummary;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -34,8 +34,9 @@ final class NotableJobs {
             JobStatus status,
             @Nullable Instant start,
             @Nullable Instant finish) {
-        static Sighting of(JobState job, Scope scope) {
-            return new Sighting(job.id(), job.sequence(), scope, job.status(), job.startTime(), job.finishTime());
+        static Sighting of(JobSummary job, Scope scope) {
+            return new Sighting(
+                    job.id(), job.outline().sequence(), scope, job.status(), job.startTime(), job.finishTime());
         }
 
         /** Zero until it starts. */

@@ -1,12 +1,12 @@
 package dev.bobbin.metrics;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.bobbin.jobtype.JobTypes;
-import dev.bobbin.model.request.JobRequest;
-import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.JobSummary;
 import dev.bobbin.tenant.Tenant;
 import dev.bobbin.tenant.Tenants;
 import jakarta.inject.Inject;
@@ -52,17 +52,16 @@ final class Scopes {
                 .toList();
     }
 
-    synchronized Scope of(JobState job) {
+    synchronized Scope of(JobSummary job) {
         String tenant = job.id().tenant();
-        JobRequest request = job.submission().request();
-        String queue = request == null ? usualQueue(tenant) : request.queue();
+        String queue = requireNonNullElseGet(job.queue(), () -> usualQueue(tenant));
         Set<String> queues = queuesByTenant.get(tenant);
         if (queues.size() < MAX_QUEUES_PER_TENANT) {
             queues.add(queue);
         }
         return new Scope(
                 tenant,
-                requireNonNullElse(job.submission().type(), UNKNOWN_TYPE),
+                requireNonNullElse(job.outline().type(), UNKNOWN_TYPE),
                 queues.contains(queue) ? queue : OTHER_QUEUE);
     }
 

@@ -2,11 +2,17 @@ package dev.bobbin.metrics;
 
 import dev.bobbin.health.Finding;
 import dev.bobbin.health.Probes;
+import dev.bobbin.kafka.Topics;
+import dev.bobbin.ledger.LedgerView;
+import dev.bobbin.ledger.mail.Mailbox;
 import io.prometheus.client.Collector;
 import io.prometheus.client.GaugeMetricFamily;
 import jakarta.inject.Singleton;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** Who leads, what this replica can reach, and how far behind the requests the installation is. */
 @Singleton
@@ -14,8 +20,12 @@ final class ServiceGauges extends Collector {
     private final Leadership leadership;
     private final Probes probes;
     private final RequestLag requestLag;
+    private final LedgerView view;
+    private final Topics topics;
 
-    ServiceGauges(Leadership leadership, Probes probes, RequestLag requestLag) {
+    ServiceGauges(Leadership leadership, Probes probes, RequestLag requestLag, LedgerView view, Topics topics) {
+        this.view = view;
+        this.topics = topics;
         this.leadership = leadership;
         this.probes = probes;
         this.requestLag = requestLag;
@@ -41,6 +51,22 @@ final class ServiceGauges extends Collector {
                     .forEach((topic, records) ->
                             lag.addMetric(List.of(requestLag.tenantOf(topic), topic), (double) records));
         }
-        return List.of(leading, up, lag);
+        return List.of(leading, up, lag, undelivered(leads));
+    }
+
+    private GaugeMetricFamily undelivered(boolean leads) {
+        GaugeMetricFamily family = new GaugeMetricFamily(
+                "bobbin_undelivered_records",
+                "Records that wait in the ledger for a topic that refuses writes",
+                List.of("tenant", "topic"));
+        Map<Mailbox, Integer> held = new HashMap<>(view.letters().counts());
+        for (String tenant : topics.byTenant().keySet()) {
+            Arrays.stream(Mailbox.Kind.values()).forEach(kind -> held.putIfAbsent(new Mailbox(tenant, kind), 0));
+        }
+        if (leads) {
+            held.forEach((mailbox, letters) -> family.addMetric(
+                    List.of(mailbox.tenant(), mailbox.topicIn(topics).orElse("unknown " + mailbox.kind())), letters));
+        }
+        return family;
     }
 }

@@ -1,5 +1,7 @@
 package dev.bobbin.model;
 
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
+
 /** Why a job did not succeed. */
 public enum ErrorCode {
     INVALID_REQUEST,
@@ -22,5 +24,7 @@ public enum ErrorCode {
     CANCELLED,
     DEPENDENCY_FAILED,
     OUTCOME_UNKNOWN,
+    /** Also stands for a code that a later release has stored. */
+    @JsonEnumDefaultValue
     INTERNAL_ERROR
 }

@@ -53,8 +53,13 @@ public record JobId(@JsonValue String value) implements Comparable<JobId> {
     }
 
     public String tenant() {
-        int tilde = value.indexOf('~');
-        return tilde < 0 ? DEFAULT_TENANT : value.substring(0, tilde);
+        return tenantIn(value);
+    }
+
+    /** For the value of a valid id. */
+    public static String tenantIn(String id) {
+        int tilde = id.indexOf('~');
+        return tilde < 0 ? DEFAULT_TENANT : id.substring(0, tilde);
     }
 
     /** Without its tenant. */

@@ -2,11 +2,12 @@ package dev.bobbin.rest;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.bobbin.ledger.index.JobIndex;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.Json;
 import dev.bobbin.model.result.JobExecutionResult;
+import dev.bobbin.model.state.JobOutline;
 import dev.bobbin.model.state.JobState;
-import dev.bobbin.model.state.Lineage;
 import java.util.List;
 
 /**
@@ -16,10 +17,10 @@ import java.util.List;
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 record JobAnswer(@JsonUnwrapped JobExecutionResult result, List<JobId> reruns, List<JobId> downstream) {
-    static byte[] json(JobState job, Lineage jobs, List<JobId> downstream) {
+    static byte[] json(JobState job, JobIndex jobs, List<JobId> downstream) {
         return Json.write(new JobAnswer(
-                JobExecutionResult.detailed(job),
-                jobs.rerunsOf(job).stream().map(JobState::id).toList(),
+                JobExecutionResult.detailed(job, jobs.occupancy().waitsOf(job)),
+                jobs.rerunsOf(JobOutline.of(job)).stream().map(JobOutline::id).toList(),
                 downstream));
     }
 }

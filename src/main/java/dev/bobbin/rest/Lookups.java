@@ -5,12 +5,14 @@ import dev.bobbin.access.Caller;
 import dev.bobbin.ledger.LedgerReader;
 import dev.bobbin.ledger.LedgerView;
 import dev.bobbin.ledger.index.JobFilter;
+import dev.bobbin.ledger.index.JobIndex;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.request.Durations;
 import dev.bobbin.model.result.JobExecutionResult;
 import dev.bobbin.model.state.JobState;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.ServiceUnavailableException;
 import java.time.Duration;
@@ -64,8 +66,17 @@ final class Lookups {
         JobState job = find(caller, id);
         CompletionStage<JobState> state = timeout.isZero() || job.status().isFinal()
                 ? CompletableFuture.completedFuture(job)
-                : view.endOf(job, timeout.compareTo(MAX_WAIT) > 0 ? MAX_WAIT : timeout);
+                : afterWaitingFor(job.id(), timeout.compareTo(MAX_WAIT) > 0 ? MAX_WAIT : timeout);
         return state.thenApply(found -> JobAnswer.json(found, view.jobs(), List.of()));
+    }
+
+    private CompletionStage<JobState> afterWaitingFor(JobId id, Duration timeout) {
+        return view.endOf(id, timeout)
+                .thenApplyAsync(
+                        ended -> view.jobs()
+                                .find(ended)
+                                .orElseThrow(() -> new JobException(JobError.jobNotFound(ended.value()))),
+                        Infrastructure.getDefaultWorkerPool());
     }
 
     Page list(Caller caller, ListQuery query) {
@@ -74,11 +85,13 @@ final class Lookups {
         if (!reader.isLoaded()) {
             catchUp();
         }
-        List<JobState> found = view.jobs().list(filter, query.belowSequence(), limit + 1);
-        List<JobState> page = found.subList(0, Math.min(limit, found.size()));
+        JobIndex.Page page = view.jobs().list(filter, query.belowSequence(), limit);
         return new Page(
-                page.stream().map(JobExecutionResult::of).toList(),
-                found.size() > limit ? String.valueOf(page.get(limit - 1).sequence()) : null);
+                page.jobs().stream()
+                        .map(job -> JobExecutionResult.of(
+                                job, view.jobs().occupancy().waitsOf(job)))
+                        .toList(),
+                page.nextCursor().isPresent() ? String.valueOf(page.nextCursor().getAsLong()) : null);
     }
 
     private Optional<JobState> job(String tenant, String id) {

@@ -1,23 +1,28 @@
 package dev.bobbin.rest;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.bobbin.admission.Admission;
+import dev.bobbin.admission.Envelopes;
 import dev.bobbin.dispatch.DispatchSettings;
 import dev.bobbin.ledger.CommandLog;
 import dev.bobbin.ledger.LedgerView;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.JobId;
-import dev.bobbin.model.Json;
 import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Command;
-import dev.bobbin.model.request.JobRequest;
+import dev.bobbin.model.request.Envelope;
 import dev.bobbin.model.request.Origin;
 import dev.bobbin.model.request.RawRequest;
 import dev.bobbin.model.result.Verdict;
+import dev.bobbin.model.state.Backlog;
+import dev.bobbin.model.state.JobOutline;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Limits;
 import dev.bobbin.model.state.Submission;
 import dev.bobbin.tenant.TenantSettings;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
@@ -30,7 +35,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -74,62 +79,87 @@ final class Submissions {
         }
         String callId = UUID.randomUUID().toString();
         RawRequest raw = new RawRequest(null, body, headers, body.length > Admission.MAX_REQUEST_BYTES);
-        Command command = admission.admit(tenant, new Origin.Rest(callId), raw, implied);
-        boolean startsJob = command.action() instanceof Action.Submit || command.action() instanceof Action.Rerun;
-        // The dispatcher turns away only requests with an id, which it alone can tell from repeats.
-        if (startsJob
-                && command.requestId() == null
-                && limits.isFull(view.jobs().backlog(tenant))) {
-            throw new JobException(limits.tooManyJobs());
-        }
+        Envelope envelope = Envelopes.seal(tenant, new Origin.Rest(callId), raw, implied);
+        // The dispatcher's admission is the one that counts. This one lets the call be answered without it.
+        Command command = admission.admit(envelope);
+        requireRoom(command);
         CompletableFuture<Verdict> verdict = view.verdictOn(callId, VERDICT_TIMEOUT);
         try {
-            commands.append(List.of(Json.write(command)));
+            commands.append(List.of(envelope));
         } catch (KafkaException e) {
             return CompletableFuture.completedFuture(undecided(command, false));
         }
-        return verdict.handle(
-                (decided, timedOut) -> decided == null ? undecided(command, true) : answer(command, decided));
+        return verdict.handleAsync(
+                (decided, timedOut) -> decided == null ? undecided(command, true) : answer(command, decided),
+                Infrastructure.getDefaultWorkerPool());
+    }
+
+    /** A request with an id may be a repeat, which only the dispatcher can tell. */
+    private void requireRoom(Command command) {
+        Action action = command.action();
+        Backlog backlog = view.backlogOf(command.tenant());
+        boolean isNewJob =
+                (action instanceof Action.Submit || action instanceof Action.Rerun) && command.requestId() == null;
+        boolean endsAJob = action instanceof Action.Abandon
+                || (action instanceof Action.Cancel cancel
+                        && view.jobs()
+                                .outline(cancel.target())
+                                .filter(job -> !job.status().isFinal())
+                                .isPresent());
+        if ((isNewJob && limits.isFull(backlog)) || (!endsAJob && limits.refusesLetters(backlog))) {
+            throw new JobException(limits.tooManyJobs(backlog));
+        }
+        if (isNewJob) {
+            limits.refusalOf(backlog, view.jobs().rememberedBytes(command.tenant()))
+                    .ifPresent(error -> {
+                        throw new JobException(error);
+                    });
+        }
     }
 
     private Response answer(Command command, Verdict verdict) {
-        Optional<JobState> job = view.jobs().find(verdict.jobId());
         JobError error = verdict.error();
         if (error != null) {
-            return Problems.of(error, job.map(JobState::id).orElse(null));
+            return Problems.of(
+                    error,
+                    view.jobs().outline(verdict.jobId()).map(JobOutline::id).orElse(null));
         }
-        JobState state = job.orElseThrow();
+        JobState state = view.jobs().find(verdict.jobId()).orElseThrow();
         boolean changesNothing =
                 command.action() instanceof Action.Cancel ? state.status().isFinal() : verdict.repeat();
         return withResult(
                 changesNothing ? Response.Status.OK : Response.Status.ACCEPTED,
                 state,
-                command.action() instanceof Action.Rerun ? view.jobs().downstreamOf(state) : List.of());
+                command.action() instanceof Action.Rerun ? downstreamOf(state) : List.of());
+    }
+
+    /** Two reruns of one job in the same millisecond shared a group in format 1. */
+    private List<JobId> downstreamOf(JobState rerun) {
+        return view.jobs().membersOf(requireNonNull(rerun.submission().group())).stream()
+                .filter(job -> !Objects.equals(job.rerunOf(), rerun.submission().rerunOf()))
+                .map(JobOutline::id)
+                .toList();
     }
 
     private Response undecided(Command command, boolean durable) {
-        if (command.action() instanceof Action.Reject reject) {
+        if (command.action() instanceof Action.Reject reject && (reject.asSent() == null || !isTaken(command))) {
             return Problems.of(reject.error(), null);
         }
         if (durable && command.requestId() == null && command.action() instanceof Action.Submit submit) {
             // It will be decided, it cannot conflict, and a caller who sent it again would start a second job.
-            JobRequest request = submit.request();
             return withResult(
                     Response.Status.ACCEPTED,
-                    JobState.pending(new Submission(
-                            command.newJobId(),
-                            0,
-                            Instant.now(),
-                            null,
-                            request.type(),
-                            request,
-                            null,
-                            Map.of(),
-                            Map.of())),
+                    JobState.pending(
+                            Submission.of(command.newJobId(), 0, Instant.now(), null, submit.request(), Map.of())),
                     List.of());
         }
         return Problems.unavailable((durable ? "No dispatcher has answered in time" : "Kafka cannot be reached")
                 + ", and the request may still take effect. With a requestId it is safe to send it again.");
+    }
+
+    private boolean isTaken(Command command) {
+        return JobId.isName(String.valueOf(command.requestId()))
+                && view.jobs().outline(command.newJobId()).isPresent();
     }
 
     private Response withResult(Response.Status status, JobState job, List<JobId> downstream) {

@@ -23,8 +23,8 @@ export function jobPage(main, signal, id) {
 }
 
 function state(job) {
-  // A phrase has spaces, and an id has none.
-  const reasons = job.waitingFor?.map((reason, index) => [index > 0 && ', ', reason.includes(' ') ? reason : jobLink(reason)]);
+  const reasons = job.waits?.map(({ text, jobs }, index) =>
+    [index > 0 && ', ', text.split(/([\w.~-]+)/).map(word => jobs.includes(word) ? jobLink(word) : word)]);
   return [
     job.status === 'RUNNING' && h('p', { class: 'running', 'data-key': 'progress' }, progress(job), percent(job)),
     reasons && h('p', { class: 'notice', 'data-key': 'waiting' }, 'Waiting for ', reasons),

@@ -11,11 +11,11 @@ import dev.bobbin.jobtype.Plan;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
-import dev.bobbin.model.Json;
 import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Command;
 import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.request.JobRequest;
+import dev.bobbin.model.request.Naming;
 import dev.bobbin.model.request.Origin;
 import dev.bobbin.model.request.RawRequest;
 import dev.bobbin.model.state.Conclusion;
@@ -61,7 +61,7 @@ class AdmissionTest {
                         JobRequest::maxAttempts,
                         JobRequest::timeout)
                 .containsExactly("probe", EngineKind.LOCAL, "default", 3, Duration.ofHours(24));
-        assertThat(request.spec().get("layout").asText()).isEqualTo("DAILY");
+        assertThat(request.spec().tree().get("layout").asText()).isEqualTo("DAILY");
     }
 
     static Stream<byte[]> savedForms() {
@@ -77,15 +77,47 @@ class AdmissionTest {
     @ParameterizedTest
     @MethodSource("savedForms")
     void aRequestIsTheSameHoweverItWasSaved(byte[] saved) {
-        assertThat(accepted(saved).fingerprint())
-                .isEqualTo(accepted(utf8(CLEAN)).fingerprint());
+        assertThat(repeatsClean(saved)).isTrue();
     }
 
     @Test
-    void anyDifferenceInMeaningChangesTheFingerprint() {
-        assertThat(Stream.of(CLEAN, CLEAN.replace("90s", "91s"), CLEAN.replace("数据", "数"))
-                        .map(text -> accepted(utf8(text)).fingerprint()))
-                .doesNotHaveDuplicates();
+    void aDefaultThatIsSpelledOutChangesNothing() {
+        assertThat(repeatsClean(utf8(CLEAN.replace("}", ", \"priority\": 0, \"maxAttempts\": 3.0}"))))
+                .isTrue();
+    }
+
+    @Test
+    void anyDifferenceInMeaningMakesAnotherRequest() {
+        assertThat(Stream.of(
+                        CLEAN.replace("90s", "91s"),
+                        CLEAN.replace("数据", "数"),
+                        CLEAN.replace("}", ", \"priority\": 1}")))
+                .noneMatch(text -> repeatsClean(utf8(text)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"5.5", "3e10", "1e999"})
+    void aNumberThatIsNoIntegerIsNeverRounded(String number) {
+        assertThat(accepted(utf8("{\"type\": \"probe\", \"priority\": 5.0}")).priority())
+                .isEqualTo(5);
+        assertThat(rejection(utf8("{\"type\": \"probe\", \"priority\": " + number + "}"))
+                        .message())
+                .contains("priority");
+    }
+
+    @Test
+    void aRejectionKeepsTheNameAndLabelsThatItCameWith() {
+        Action action = admit(utf8(
+                        "{\"type\": \"probe\", \"name\": \"nightly\", \"labels\": {\"team\": \"a\"}, \"nope\": 1}"))
+                .action();
+
+        assertThat(((Action.Reject) action).naming()).isEqualTo(new Naming("nightly", Map.of("team", "a")));
+    }
+
+    @Test
+    void noRequestCanAbandonAJobByItsType() {
+        assertThat(rejection(utf8("{\"type\": \"abandon\", \"jobId\": \"a\"}")).message())
+                .contains("Unknown type");
     }
 
     @ParameterizedTest
@@ -193,7 +225,7 @@ class AdmissionTest {
                 bytes[random.nextInt(bytes.length)] = (byte) random.nextInt(256);
             }
 
-            Command command = Json.read(Json.write(admit(bytes)), Command.class);
+            Command command = admit(bytes);
 
             assertThat(command.raw().value()).isEqualTo(bytes);
             if (command.action() instanceof Action.Reject reject) {
@@ -244,11 +276,11 @@ class AdmissionTest {
 
     @Test
     void aPasswordInTheAddressOfACancelIsNotQuoted() {
-        Command command = admission.admit(
+        Command command = admission.admit(Envelopes.seal(
                 JobId.DEFAULT_TENANT,
                 new Origin.Rest("call"),
                 RawRequest.capped(null, utf8("{}"), List.of()),
-                Map.of("type", "cancel", "jobId", "ftp://me:hush@host"));
+                Map.of("type", "cancel", "jobId", "ftp://me:hush@host")));
 
         assertThat(command.action().toString()).contains("password").doesNotContain("hush");
     }
@@ -296,7 +328,15 @@ class AdmissionTest {
     }
 
     private Command admit(String tenant, byte[] bytes) {
-        return admission.admit(tenant, new Origin.Rest("call"), RawRequest.capped(null, bytes, List.of()), Map.of());
+        return admission.admit(
+                Envelopes.seal(tenant, new Origin.Rest("call"), RawRequest.capped(null, bytes, List.of()), Map.of()));
+    }
+
+    private boolean repeatsClean(byte[] again) {
+        return admission.isRepeat(
+                JobId.DEFAULT_TENANT,
+                accepted(utf8(CLEAN)).asSent(),
+                accepted(again).asSent());
     }
 
     private JobRequest accepted(byte[] bytes) {

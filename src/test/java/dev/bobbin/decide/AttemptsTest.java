@@ -62,10 +62,10 @@ class AttemptsTest extends DeciderCase {
     void passingFaultsAreRetriedWithDoublingPauses() {
         submit("a");
         conclude("a", PASSING);
-        assertThat(job("a").retryTime()).isEqualTo(now.plusSeconds(5));
+        assertThat(job("a").retryTime()).contains(now.plusSeconds(5));
         pass(Duration.ofSeconds(5));
         conclude("a", PASSING);
-        assertThat(job("a").retryTime()).isEqualTo(now.plusSeconds(10));
+        assertThat(job("a").retryTime()).contains(now.plusSeconds(10));
         pass(Duration.ofSeconds(10));
 
         conclude("a", PASSING);

@@ -9,6 +9,7 @@ import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Command;
 import dev.bobbin.model.request.Origin;
+import dev.bobbin.model.result.WaitSummary;
 import dev.bobbin.model.state.Attempt.Phase;
 import dev.bobbin.model.state.AttemptKey;
 import dev.bobbin.model.state.Conclusion;
@@ -38,10 +39,15 @@ abstract class DeciderCase {
     long offset;
 
     static Limits limits(int maxRunning, int maxWaiting) {
+        return limits(maxRunning, maxWaiting, 1L << 40, 1L << 40);
+    }
+
+    static Limits limits(int maxRunning, int maxWaiting, long waitingBytes, long rememberedBytes) {
         return new Limits(
                 maxRunning,
                 maxWaiting,
-                Long.MAX_VALUE,
+                waitingBytes,
+                rememberedBytes,
                 Duration.ofDays(7),
                 Duration.ofMinutes(10),
                 Duration.ofSeconds(5),
@@ -106,13 +112,17 @@ abstract class DeciderCase {
     }
 
     Decisions decide(List<Observation> observations, List<Command> commands) {
-        Decisions decisions = decider.decide(observations, commands, now);
+        Decisions decisions = decider.decide(observations, commands.iterator(), now);
         ledger.commit(decisions, 0, decider.nextSequence());
         return decisions;
     }
 
     JobState job(String id) {
         return ledger.view().jobs().find(new JobId(id)).orElseThrow();
+    }
+
+    List<String> waitsOf(JobState job) {
+        return WaitSummary.textsOf(ledger.view().jobs().occupancy().waitsOf(job));
     }
 
     List<String> runningIds() {

@@ -2,9 +2,14 @@ package dev.bobbin.decide;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.state.Attempt;
+import dev.bobbin.model.state.AttemptKey;
+import dev.bobbin.model.state.Conclusion;
 import dev.bobbin.model.state.Decisions;
+import dev.bobbin.model.state.Failure;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Limits;
 import dev.bobbin.model.state.Observation;
@@ -15,14 +20,16 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-/** Random histories with crashes, redelivery, reordering, paused old leaders and a forgetful YARN. */
+/** Two tenants' histories with crashes, redelivery, paused old leaders, failing publishes and a forgetful YARN. */
 class DeciderSimulationTest {
     private static final int HISTORIES = 3_000;
     private static final int STEPS = 250;
+    private static final Failure REFUSAL = Failure.permanent(new JobError(ErrorCode.OUTPUT_EXISTS, "taken meanwhile"));
 
     @Test
     void thePromisesHoldAfterEveryStepOfEveryHistory() {
@@ -43,6 +50,8 @@ class DeciderSimulationTest {
                         "CONFLICT",
                         "DEPENDENCY_FAILED",
                         "TASK_FAILED",
+                        "OUTPUT_EXISTS",
+                        "ABANDONED",
                         "OUTCOME_UNKNOWN",
                         "REQUEST_EXPIRED",
                         "JOB_NOT_FOUND");
@@ -58,6 +67,7 @@ class DeciderSimulationTest {
         private final List<JobState> effects = new ArrayList<>();
         private final List<JobState> oldLeadersEffects = new ArrayList<>();
         private final List<Observation> inbox = new ArrayList<>();
+        private final Set<AttemptKey> refused = new HashSet<>();
         private Instant now = Instant.parse("2027-01-01T00:00:00Z");
         private Decider decider;
         private int nextCommand;
@@ -68,11 +78,12 @@ class DeciderSimulationTest {
             limits = new Limits(
                     1 + random.nextInt(4),
                     3 + random.nextInt(10),
-                    Long.MAX_VALUE,
+                    1L << 40,
+                    1L << 40,
                     retention,
                     Duration.ofMinutes(1),
                     Duration.ofSeconds(2),
-                    Map.of(JobId.DEFAULT_TENANT, Integer.MAX_VALUE));
+                    Map.of(JobId.DEFAULT_TENANT, Integer.MAX_VALUE, "red", 2));
             traffic = new SimulatedTraffic(random);
             cluster = new SimulatedCluster(random);
             promises = new Promises(limits, cluster, outcomes);
@@ -109,6 +120,8 @@ class DeciderSimulationTest {
                 traffic.forward(random.nextInt(2), random.nextInt(4) == 0);
             } else if (roll < 19) {
                 traffic.rewind();
+            } else if (roll < 20 && !effects.isEmpty()) {
+                traffic.abandon(effects.get(random.nextInt(effects.size())).id());
             } else if (roll < 48) {
                 dispatch(true, true);
             } else if (roll < 50) {
@@ -118,7 +131,7 @@ class DeciderSimulationTest {
                 work(effects.get(random.nextInt(effects.size())));
             } else if (roll >= 78 && roll < 83 && !oldLeadersEffects.isEmpty()) {
                 // Harsher than life: the successor even hears what the old leader saw.
-                cluster.work(oldLeadersEffects.remove(random.nextInt(oldLeadersEffects.size())))
+                carryOut(oldLeadersEffects.remove(random.nextInt(oldLeadersEffects.size())))
                         .ifPresent(inbox::add);
             } else if (roll >= 83 && roll < 90) {
                 cluster.finishSome();
@@ -132,19 +145,42 @@ class DeciderSimulationTest {
         }
 
         private void work(JobState job) {
-            cluster.work(job).ifPresent(seen -> {
+            troubleWith(job).or(() -> carryOut(job)).ifPresent(seen -> {
                 inbox.addAll(Collections.nCopies(1 + random.nextInt(2), seen));
-                if (!(seen instanceof Observation.Progressed)) {
+                if (!(seen instanceof Observation.Progressed || seen instanceof Observation.Held)) {
                     effects.remove(job);
                 }
             });
+        }
+
+        /** One tenant's file system is often away, and now and then it refuses an output for good. */
+        private Optional<Observation> troubleWith(JobState job) {
+            if (!job.id().tenant().equals("red") || !job.phase().ignoresCancel() || random.nextBoolean()) {
+                return Optional.empty();
+            }
+            if (job.phase() == Attempt.Phase.PUBLISHING
+                    && !cluster.published.contains(job.attemptKey())
+                    && random.nextInt(4) == 0) {
+                // What an old leader still does in this phase would be refused as well.
+                refused.add(job.attemptKey());
+            }
+            return Optional.of(new Observation.Held(job.attemptKey(), job.phase(), "the file system"));
+        }
+
+        private Optional<Observation> carryOut(JobState job) {
+            return job.phase() == Attempt.Phase.PUBLISHING && refused.contains(job.attemptKey())
+                    ? Optional.of(new Observation.Concluded(job.attemptKey(), job.phase(), Conclusion.failed(REFUSAL)))
+                    : cluster.work(job);
         }
 
         private void dispatch(boolean commits, boolean survives) {
             Collections.shuffle(inbox, random);
             List<Observation> taken = inbox.subList(0, Math.min(inbox.size(), 1 + random.nextInt(6)));
             int end = Math.min(traffic.commands.size(), nextCommand + random.nextInt(5));
-            Decisions decisions = decider.decide(List.copyOf(taken), traffic.commands.subList(nextCommand, end), now);
+            Decisions decisions = decider.decide(
+                    List.copyOf(taken),
+                    traffic.commands.subList(nextCommand, end).iterator(),
+                    now);
             taken.clear();
             nextCommand = end;
             if (commits) {

@@ -10,6 +10,7 @@ import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Command;
 import dev.bobbin.model.state.Failure;
+import dev.bobbin.model.state.JobOutline;
 import dev.bobbin.model.state.JobState;
 import java.time.Duration;
 import java.util.List;
@@ -25,7 +26,7 @@ class DependenciesTest extends DeciderCase {
         submit("count", request -> request.after = List.of("pull"));
         submit("pull");
         pass(Duration.ofHours(1));
-        assertThat(job("count").waitingFor()).containsExactly("pull");
+        assertThat(waitsOf(job("count"))).containsExactly("pull");
 
         succeed("pull");
 
@@ -100,17 +101,16 @@ class DependenciesTest extends DeciderCase {
         succeed("other");
         conclude("pull", PERMANENT);
 
-        List<JobState> reruns = List.copyOf(send("pull.2", new Action.Rerun(new JobId("pull"), true, false, "f"))
+        List<JobState> reruns = List.copyOf(send("pull.2", new Action.Rerun(new JobId("pull"), true, false))
                 .jobs()
                 .values());
 
         assertThat(reruns)
                 .extracting(job -> job.submission().rerunOf().value())
                 .containsExactly("pull", "count", "report");
-        assertThat(reruns.get(1).waitingFor()).containsExactly("pull.2");
-        assertThat(reruns.get(2).waitingFor())
-                .containsExactly(reruns.get(1).id().value());
-        assertThat(send("pull.2", new Action.Rerun(new JobId("pull"), true, false, "f"))
+        assertThat(waitsOf(reruns.get(1))).containsExactly("pull.2");
+        assertThat(waitsOf(reruns.get(2))).containsExactly(reruns.get(1).id().value());
+        assertThat(send("pull.2", new Action.Rerun(new JobId("pull"), true, false))
                         .jobs())
                 .isEmpty();
     }
@@ -122,7 +122,7 @@ class DependenciesTest extends DeciderCase {
         succeed("pull.2");
         succeed(count.value());
 
-        assertThat(rejection(send("pull.3", new Action.Rerun(new JobId("pull"), true, false, "g"))))
+        assertThat(rejection(send("pull.3", new Action.Rerun(new JobId("pull"), true, false))))
                 .isEqualTo(ErrorCode.CONFLICT);
         assertThat(rerun("pull", "pull.3", false)).hasSize(1);
     }
@@ -137,10 +137,11 @@ class DependenciesTest extends DeciderCase {
         List<JobState> reruns = rerun(again, "pull.3", true);
 
         assertThat(reruns).hasSize(2);
-        assertThat(reruns.get(1).waitingFor()).containsExactly("pull.3");
-        assertThat(ledger.view().jobs().downstreamOf(reruns.get(0)))
-                .containsExactly(reruns.get(1).id());
-        assertThat(ledger.view().jobs().triesOf(reruns.get(0)))
+        assertThat(waitsOf(reruns.get(1))).containsExactly("pull.3");
+        assertThat(ledger.view().jobs().membersOf(reruns.get(0).submission().group()))
+                .extracting(JobOutline::id)
+                .containsExactly(reruns.get(0).id(), reruns.get(1).id());
+        assertThat(ledger.view().jobs().triesOf(JobOutline.of(reruns.get(0))))
                 .extracting(job -> job.id().value())
                 .containsExactly("pull", "pull.2", "pull.3");
     }
@@ -150,7 +151,7 @@ class DependenciesTest extends DeciderCase {
         failPullBeforeItsCount();
         rerun("pull", "pull.2", false);
 
-        assertThat(rerun("count", "count.2", false).get(0).waitingFor()).containsExactly("pull.2");
+        assertThat(waitsOf(rerun("count", "count.2", false).get(0))).containsExactly("pull.2");
     }
 
     @Test
@@ -161,19 +162,21 @@ class DependenciesTest extends DeciderCase {
 
         List<JobState> reruns = rerun("pull.2", "pull.3", true);
 
-        assertThat(ledger.view().jobs().triesOf(reruns.get(0))).isEqualTo(reruns);
+        assertThat(ledger.view().jobs().triesOf(JobOutline.of(reruns.get(0))))
+                .extracting(JobOutline::id)
+                .containsExactly(new JobId("pull.3"));
     }
 
     @Test
     void aRerunNeedsAFinishedJobAndForceForAnUnknownOutcome() {
         submit("a");
-        assertThat(rejection(send("a.2", new Action.Rerun(new JobId("a"), false, true, "f"))))
+        assertThat(rejection(send("a.2", new Action.Rerun(new JobId("a"), false, true))))
                 .isEqualTo(ErrorCode.CONFLICT);
         conclude("a", Failure.permanent(new JobError(ErrorCode.OUTCOME_UNKNOWN, "forgotten")));
-        assertThat(rejection(send("a.2", new Action.Rerun(new JobId("a"), false, false, "f"))))
+        assertThat(rejection(send("a.2", new Action.Rerun(new JobId("a"), false, false))))
                 .isEqualTo(ErrorCode.CONFLICT);
 
-        send("a.2", new Action.Rerun(new JobId("a"), false, true, "f"));
+        send("a.2", new Action.Rerun(new JobId("a"), false, true));
 
         assertThat(runningIds()).containsExactly("a.2");
     }
@@ -185,7 +188,7 @@ class DependenciesTest extends DeciderCase {
     }
 
     private List<JobState> rerun(String target, String id, boolean downstream) {
-        return List.copyOf(send(id, new Action.Rerun(new JobId(target), downstream, false, id))
+        return List.copyOf(send(id, new Action.Rerun(new JobId(target), downstream, false))
                 .jobs()
                 .values());
     }

@@ -1,5 +1,6 @@
 package dev.bobbin.decide;
 
+import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.request.Action;
@@ -26,6 +27,8 @@ final class Promises {
     private final Set<Long> results = new HashSet<>();
     private final Map<JobId, Set<JobStatus>> endings = new HashMap<>();
     private final Map<String, Integer> answers = new HashMap<>();
+    private final Set<AttemptKey> abandoned = new HashSet<>();
+    private final Set<Long> everStuck = new HashSet<>();
     private final Set<String> outcomes;
     private int deadLetters;
     private int rejections;
@@ -45,6 +48,10 @@ final class Promises {
                     job.error() == null
                             ? job.status().name()
                             : job.error().code().name());
+            if (job.status() == JobStatus.KILLED && job.failedAs(ErrorCode.OUTCOME_UNKNOWN)) {
+                outcomes.add("ABANDONED");
+                abandoned.add(job.attemptKey());
+            }
             rejections += job.status() == JobStatus.REJECTED ? 1 : 0;
             boolean downstream =
                     job.submission().rerunOf() != null && job.submission().requestId() == null;
@@ -80,6 +87,9 @@ final class Promises {
         if (job.attempts().isEmpty()) {
             return;
         }
+        if (job.isStuck()) {
+            everStuck.add(job.sequence());
+        }
         if (before == null || before.attempts().isEmpty()) {
             job.dependencies()
                     .forEach(id -> require(
@@ -111,7 +121,15 @@ final class Promises {
                 latest.values().stream().filter(job -> !job.status().isFinal()).toList();
         List<JobState> running =
                 active.stream().filter(job -> job.status() == JobStatus.RUNNING).toList();
-        require(running.size() <= limits.maxRunning(), "at most max-running", running);
+        // A job that was stuck and recovers takes its slot back, so only a start must respect the limits.
+        List<JobState> working = running.stream()
+                .filter(job -> !everStuck.contains(job.sequence()))
+                .toList();
+        require(working.size() <= limits.maxRunning(), "at most max-running", working);
+        require(
+                working.stream().filter(job -> job.id().tenant().equals("red")).count() <= limits.maxRunningOf("red"),
+                "at most the tenant's max-running",
+                working);
         int claimed = running.stream()
                 .map(job -> job.request().claim())
                 .filter(Objects::nonNull)
@@ -123,8 +141,12 @@ final class Promises {
             require(
                     name == null
                             || active.stream()
-                                    .noneMatch(other ->
-                                            name.equals(other.request().name()) && other.sequence() < job.sequence()),
+                                    .noneMatch(
+                                            other -> name.equals(other.request().name())
+                                                    && other.id()
+                                                            .tenant()
+                                                            .equals(job.id().tenant())
+                                                    && other.sequence() < job.sequence()),
                     "jobs of one name run one at a time, in order",
                     job);
         }
@@ -133,10 +155,15 @@ final class Promises {
     void checkCluster(Predicate<AttemptKey> hasEnded) {
         cluster.started.values().forEach(ids -> require(ids.size() == 1, "one attempt is one application", ids));
         cluster.running()
-                .forEach(attempt -> require(!hasEnded.test(attempt), "no application outlives its attempt", attempt));
+                .forEach(attempt -> require(
+                        !hasEnded.test(attempt) || abandoned.contains(attempt),
+                        "no application outlives its attempt",
+                        attempt));
         for (AttemptKey attempt : cluster.published) {
             JobState job = latest.get(attempt.jobSequence());
-            boolean allowed = job.status() == JobStatus.SUCCEEDED || job.phase() == Attempt.Phase.PUBLISHING;
+            boolean allowed = job.status() == JobStatus.SUCCEEDED
+                    || job.phase() == Attempt.Phase.PUBLISHING
+                    || abandoned.contains(attempt);
             require(allowed && job.attemptKey().equals(attempt), "only a job's winning attempt shows", job);
         }
     }

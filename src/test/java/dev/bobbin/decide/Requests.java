@@ -3,7 +3,7 @@ package dev.bobbin.decide;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bobbin.model.JobId;
-import dev.bobbin.model.Json;
+import dev.bobbin.model.JsonText;
 import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Claim;
 import dev.bobbin.model.request.Command;
@@ -19,46 +19,63 @@ import java.util.function.Consumer;
 
 /** Builds requests as admission would hand them over. */
 public final class Requests {
+    public List<String> after = List.of();
+    String tenant = JobId.DEFAULT_TENANT;
     String name;
+    Map<String, String> labels = Map.of();
     int priority;
     int maxAttempts = 3;
     Duration timeout = Duration.ofHours(24);
-    List<String> after = List.of();
     Claim claim;
     String type = "wordcount";
     String inputFrom;
+    public int bytes;
 
     public static JobRequest of(Consumer<Requests> changes) {
         Requests fields = new Requests();
         changes.accept(fields);
+        String bulk = "x".repeat(fields.bytes);
         return new JobRequest(
                 fields.type,
                 fields.name,
                 EngineKind.YARN,
                 "default",
                 fields.priority,
-                Map.of(),
+                fields.labels,
                 Map.of(),
                 fields.timeout,
                 fields.maxAttempts,
-                fields.after.stream().map(JobId::new).toList(),
+                fields.after.stream()
+                        .map(id -> new JobId(id).within(fields.tenant))
+                        .toList(),
+                fields.inputFrom == null ? null : new JobId(fields.inputFrom),
                 fields.claim,
-                Json.MAPPER.createObjectNode().put("inputFrom", fields.inputFrom),
-                Json.MAPPER.createObjectNode(),
-                Arrays.asList(
-                                fields.name,
-                                fields.priority,
-                                fields.maxAttempts,
-                                fields.timeout,
-                                fields.after,
-                                fields.claim)
-                        .toString());
+                JsonText.of(Map.of("bulk", bulk)),
+                JsonText.of(Map.of(
+                        "fields",
+                        Arrays.asList(
+                                        fields.name,
+                                        fields.priority,
+                                        fields.maxAttempts,
+                                        fields.timeout,
+                                        fields.after,
+                                        fields.claim,
+                                        bulk)
+                                .toString())));
     }
 
-    static Command command(Origin origin, String requestId, Action action, String correlationId) {
+    public static Command command(Origin origin, String requestId, Action action, String correlationId) {
+        return command(
+                JobId.tenantNamedBy(String.valueOf(requestId)).orElse(JobId.DEFAULT_TENANT),
+                origin,
+                requestId,
+                action,
+                correlationId);
+    }
+
+    static Command command(String tenant, Origin origin, String requestId, Action action, String correlationId) {
         RawRequest raw = RawRequest.capped(
                 null, new byte[0], List.of(new RawRequest.Header("correlation-id", correlationId.getBytes(UTF_8))));
-        String tenant = JobId.tenantNamedBy(String.valueOf(requestId)).orElse(JobId.DEFAULT_TENANT);
         return new Command(
                 tenant,
                 origin,

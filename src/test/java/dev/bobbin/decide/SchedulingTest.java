@@ -59,10 +59,10 @@ class SchedulingTest extends DeciderCase {
             request.name = "nightly";
             request.priority = 9;
         });
-        assertThat(job("third").waitingFor()).containsExactly("second");
+        assertThat(waitsOf(job("third"))).containsExactly("second");
 
         cancel("second");
-        assertThat(job("third").waitingFor()).containsExactly("first");
+        assertThat(waitsOf(job("third"))).containsExactly("first");
         conclude("first", PERMANENT);
 
         assertThat(runningIds()).containsExactly("third");

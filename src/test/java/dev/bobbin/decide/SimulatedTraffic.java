@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 final class SimulatedTraffic {
     private static final int IDS = 10;
 
-    private record Sent(long timestamp, String requestId, Action action, String correlationId) {}
+    private record Sent(String tenant, long timestamp, String requestId, Action action, String correlationId) {}
 
     /** The commands topic. */
     final List<Command> commands = new ArrayList<>();
@@ -37,17 +37,27 @@ final class SimulatedTraffic {
     }
 
     void sendRequest(Instant now) {
-        Action action = randomAction();
+        String tenant = random.nextInt(3) == 0 ? "red" : JobId.DEFAULT_TENANT;
+        Action action = randomAction(tenant);
         boolean anonymous =
                 action instanceof Action.Cancel || (action instanceof Action.Submit && random.nextInt(4) == 0);
         String requestId = anonymous ? null : randomId();
         String correlationId = "c" + acknowledged.size();
         acknowledged.put(correlationId, action);
         if (random.nextInt(4) == 0) {
-            commands.add(Requests.command(new Origin.Rest(correlationId), requestId, action, correlationId));
+            commands.add(Requests.command(tenant, new Origin.Rest(correlationId), requestId, action, correlationId));
         } else {
-            partitions.get(random.nextInt(2)).add(new Sent(now.toEpochMilli(), requestId, action, correlationId));
+            partitions
+                    .get(random.nextInt(2))
+                    .add(new Sent(tenant, now.toEpochMilli(), requestId, action, correlationId));
         }
+    }
+
+    void abandon(JobId job) {
+        String correlationId = "c" + acknowledged.size();
+        Action action = new Action.Abandon(job);
+        acknowledged.put(correlationId, action);
+        commands.add(Requests.command(job.tenant(), new Origin.Rest(correlationId), null, action, correlationId));
     }
 
     /** A batch that fails may have arrived in any part, and is not acknowledged. */
@@ -59,7 +69,8 @@ final class SimulatedTraffic {
             long follows = offset == committedOffsets[partition] ? -1 : offset - 1;
             if (!fails || random.nextBoolean()) {
                 Origin origin = new Origin.Kafka("requests", "id", partition, offset, record.timestamp(), follows);
-                commands.add(Requests.command(origin, record.requestId(), record.action(), record.correlationId()));
+                commands.add(Requests.command(
+                        record.tenant(), origin, record.requestId(), record.action(), record.correlationId()));
             }
         }
         if (!fails) {
@@ -77,17 +88,18 @@ final class SimulatedTraffic {
                 && committedOffsets[1] == partitions.get(1).size();
     }
 
-    private Action randomAction() {
+    private Action randomAction(String tenant) {
         return switch (random.nextInt(12)) {
-            case 0, 1 -> new Action.Cancel(new JobId(randomId()));
+            case 0, 1 -> new Action.Cancel(new JobId(randomId()).within(tenant));
             case 2, 3 -> {
-                JobId target = new JobId(randomId());
-                yield new Action.Rerun(target, random.nextBoolean(), random.nextBoolean(), "rerun " + target);
+                JobId target = new JobId(randomId()).within(tenant);
+                yield new Action.Rerun(target, random.nextBoolean(), random.nextBoolean());
             }
             case 4 -> new Action.Reject(new JobError(ErrorCode.INVALID_REQUEST, "not JSON"));
             case 5, 6 -> new Action.Submit(Requests.of(request -> {}));
             default ->
                 new Action.Submit(Requests.of(request -> {
+                    request.tenant = tenant;
                     request.name = random.nextInt(3) == 0 ? "n" + random.nextInt(2) : null;
                     request.priority = random.nextInt(3);
                     request.maxAttempts = 1 + random.nextInt(3);

@@ -2,15 +2,15 @@ package dev.bobbin.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.metrics.LastSuccesses.Success;
 import dev.bobbin.metrics.NotableJobs.Sighting;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
-import dev.bobbin.model.Json;
+import dev.bobbin.model.JsonText;
 import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.JobSummary;
 import dev.bobbin.model.state.Submission;
 import java.time.Duration;
 import java.time.Instant;
@@ -108,8 +108,8 @@ class BoundedSeriesTest {
         assertThat(scopes.of(jobIn("reports")).queue()).isEqualTo("reports");
     }
 
-    private static JobState jobIn(String queue) {
-        JsonNode none = Json.MAPPER.nullNode();
+    private static JobSummary jobIn(String queue) {
+        JsonText none = JsonText.of(Map.of());
         JobRequest request = new JobRequest(
                 "jar",
                 null,
@@ -122,11 +122,10 @@ class BoundedSeriesTest {
                 1,
                 List.of(),
                 null,
+                null,
                 none,
-                none,
-                "");
-        return JobState.pending(
-                new Submission(new JobId("job"), 1, START, null, "jar", request, null, Map.of(), Map.of()));
+                none);
+        return JobSummary.of(JobState.pending(Submission.of(new JobId("job"), 1, START, null, request, Map.of())));
     }
 
     private static Set<Sighting> expected(List<Sighting> all, Instant now) {

@@ -28,9 +28,9 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.junit.jupiter.api.Test;
 
-/** Real processes under random faults. {@code -Dchaos.faults=100} is the long form; {@code -Dchaos.seed} varies it. */
+/** Real processes under random faults. {@code -Dchaos.faults=300} is the long form; {@code -Dchaos.seed} varies it. */
 class ChaosIT {
-    private static final int FAULTS = Integer.getInteger("chaos.faults", 4);
+    private static final int FAULTS = Integer.getInteger("chaos.faults", Fault.values().length);
     private static final long SEED = Long.getLong("chaos.seed", 1);
     private static final Pattern ACCEPTED = Pattern.compile("Storing application with id (application_\\d+_\\d+)");
 

@@ -32,11 +32,12 @@ public final class FilledLedger {
             for (int i = 0; i < count; i++) {
                 String copy = json.replace(templateId, "old-" + i)
                         .replace("\"sequence\":" + template.sequence(), "\"sequence\":" + (last.nextSequence() + i));
-                var unused = producer.send(Format.record(ledger, "job/old-" + i, copy.getBytes(UTF_8)));
+                var unused =
+                        producer.send(Format.record(ledger, ("job/old-" + i).getBytes(UTF_8), copy.getBytes(UTF_8)));
             }
             KafkaClients.get(producer.send(Format.record(
                     ledger,
-                    "checkpoint",
+                    "checkpoint".getBytes(UTF_8),
                     Json.write(new Checkpoint(
                             last.commandsTopicId(), last.nextCommandOffset(), last.nextSequence() + count)))));
         }

@@ -4,21 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.kafka.KafkaClients;
 import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.KafkaBroker;
 import dev.bobbin.testing.Replica;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.config.TopicConfig;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -63,16 +56,16 @@ class OutageIT {
     }
 
     @Test
-    void readinessSaysWhyTheDispatcherCannotCommitAResult() throws Exception {
-        limitResultsTo(100);
+    void readinessSaysWhyTheDispatcherCannotCommit() throws Exception {
+        bobbin.limitRecords("ledger", 400);
         try {
-            rest.submit(jobs.local(id));
+            bobbin.send(jobs.local(id));
 
             assertThat(awaitDown("Dispatcher")).contains("cannot commit", "larger than the max message size");
             assertThat(rest.get("/q/health/ready").status()).isEqualTo(503);
             assertThat(rest.get("/q/health/group/accepting").status()).isEqualTo(200);
         } finally {
-            limitResultsTo(1_000_000);
+            bobbin.limitRecords("ledger", 8 << 20);
         }
 
         jobs.assertRight(bobbin.awaitResult(id));
@@ -141,16 +134,6 @@ class OutageIT {
         jobs.assertRight(rest.awaitEnd(id + ".new"));
         assertThat(Jobs.errorCode(rest.awaitEnd(id + ".once"))).isEqualTo("OUTCOME_UNKNOWN");
         assertThat(Yarn.shared().applicationsOf(id + ".once")).isEmpty();
-    }
-
-    private void limitResultsTo(int bytes) {
-        ConfigEntry limit = new ConfigEntry(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(bytes));
-        KafkaClients.get(bobbin.kafka()
-                .admin()
-                .incrementalAlterConfigs(Map.of(
-                        new ConfigResource(ConfigResource.Type.TOPIC, bobbin.topic("results")),
-                        List.of(new AlterConfigOp(limit, AlterConfigOp.OpType.SET))))
-                .all());
     }
 
     private String awaitDown(String part) {

@@ -79,9 +79,13 @@ class StandaloneIT {
     }
 
     private Replica start(Path workingFolder, String name) {
+        return start(Replica.THIS_BUILD, temp, workingFolder, name);
+    }
+
+    static Replica start(Path build, Path temp, Path workingFolder, String name) {
         int port = Ports.free();
         return new Replica(
-                Replica.command()
+                Replica.command(build)
                         .jvmOptions(JavaProcess.QUICK_START)
                         .directory(workingFolder)
                         .args(

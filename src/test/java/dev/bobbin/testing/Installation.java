@@ -14,10 +14,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
 
 /** One Bobbin installation with topics of its own: its replicas, and a Kafka client as a team would have. */
 public final class Installation implements AutoCloseable {
@@ -31,6 +35,7 @@ public final class Installation implements AutoCloseable {
     private final Map<String, String> settings = new HashMap<>();
     private final List<Replica> replicas = new ArrayList<>();
     private final Map<String, TopicLog> logs = new HashMap<>();
+    private Path app = Replica.THIS_BUILD;
     private List<String> jvmOptions = JavaProcess.QUICK_START;
 
     /** Jobs may use all of the default file system, and {@link #localFolder()}. */
@@ -69,6 +74,22 @@ public final class Installation implements AutoCloseable {
         return this;
     }
 
+    /** For the replicas started after this: the folder that holds their {@code quarkus-run.jar}. */
+    public Installation build(Path folder) {
+        app = folder;
+        return this;
+    }
+
+    /** Kafka refuses any larger batch of records for one of its topics. */
+    public void limitRecords(String suffix, int bytes) {
+        ConfigEntry limit = new ConfigEntry(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(bytes));
+        KafkaClients.get(kafka.admin()
+                .incrementalAlterConfigs(Map.of(
+                        new ConfigResource(ConfigResource.Type.TOPIC, topic(suffix)),
+                        List.of(new AlterConfigOp(limit, AlterConfigOp.OpType.SET))))
+                .all());
+    }
+
     /** Starts a replica and waits until it is ready. */
     public Replica start() {
         return launch().awaitReady();
@@ -87,7 +108,7 @@ public final class Installation implements AutoCloseable {
 
     /** A subcommand with this installation's settings. */
     public JavaProcess.Builder command(String subcommand) {
-        JavaProcess.Builder command = Replica.command()
+        JavaProcess.Builder command = Replica.command(app)
                 .jvmOptions(jvmOptions)
                 .env("KAFKA_BOOTSTRAP_SERVERS", broker.address())
                 .args(subcommand);

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 public final class Replica implements AutoCloseable {
     public static final Duration PATIENCE = Duration.ofMinutes(2);
 
+    public static final Path THIS_BUILD = Path.of("target", "quarkus-app");
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -43,7 +44,11 @@ public final class Replica implements AutoCloseable {
 
     /** The {@code bobbin} command, with the heap that the service is meant to fit. */
     public static JavaProcess.Builder command() {
-        return JavaProcess.jar(Path.of("target", "quarkus-app", "quarkus-run.jar"))
+        return command(THIS_BUILD);
+    }
+
+    public static JavaProcess.Builder command(Path build) {
+        return JavaProcess.jar(build.resolve("quarkus-run.jar"))
                 .jvmOptions("-Xmx512m", "-Dfile.encoding=UTF-8", "-XX:+ExitOnOutOfMemoryError");
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.bobbin.decide.jobs.Board;
+import dev.bobbin.decide.jobs.Journal;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobException;
@@ -12,7 +13,11 @@ import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.Texts;
 import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Command;
+import dev.bobbin.model.state.Backlog;
+import dev.bobbin.model.state.Group;
+import dev.bobbin.model.state.JobOutline;
 import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Limits;
 import dev.bobbin.model.state.Submission;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -27,55 +32,71 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Works out the jobs that a rerun starts. */
+/** Works out the group of jobs that a rerun starts. */
 public final class Reruns {
     private static final int ID_PREFIX_LENGTH = 70;
 
     private final Board board;
+    private final Journal journal;
+    private final Limits limits;
 
-    public Reruns(Board board) {
+    public Reruns(Board board, Journal journal, Limits limits) {
         this.board = board;
+        this.journal = journal;
+        this.limits = limits;
     }
 
     /** The rerun of the target comes first. Nothing is put on the board. */
     public List<JobState> plan(Command command, Action.Rerun rerun, Instant now) {
-        JobState target = rerunnable(rerun);
-        JobId rootId = command.newJobId();
-        List<JobState> originals = new ArrayList<>(List.of(target));
-        Map<JobId, JobId> newIds = new HashMap<>(Map.of(target.id(), rootId));
+        JobOutline target = rerunnable(rerun);
+        List<JobOutline> originals = new ArrayList<>(List.of(target));
+        Map<JobId, JobId> newIds = new HashMap<>(Map.of(target.id(), command.newJobId()));
         if (rerun.downstream()) {
             originals.addAll(downstreamOf(target));
-            for (JobState original : originals) {
+            for (JobOutline original : originals) {
                 JobId id = newIds.getOrDefault(original.id(), downstreamId(original.id(), command));
                 triesRedoneWith(original).forEach(run -> newIds.put(run.id(), id));
             }
         }
+        Group group = new Group(String.valueOf(board.nextSequence()), rerun);
+        Backlog backlog = board.occupancy().backlogOf(command.tenant());
         List<JobState> reruns = new ArrayList<>();
-        for (JobState original : originals) {
-            Map<String, JobId> substitutes = new TreeMap<>();
-            for (JobId named : original.request().after()) {
-                JobId awaited = original.resolve(named);
-                JobId current = requireNonNullElseGet(newIds.get(awaited), () -> latestTryOf(awaited));
-                if (!current.equals(named)) {
-                    substitutes.put(named.value(), current);
-                }
+        for (JobOutline outline : originals) {
+            JobState original = journal.find(outline.id()).orElseThrow();
+            // As they are read, since a group can hold more than the heap.
+            backlog = backlog.plus(1, original.request().heapBytes());
+            if (limits.refusalOf(backlog, 0).isPresent()) {
+                throw new JobException(
+                        ErrorCode.TOO_MANY_JOBS,
+                        "The " + originals.size() + " jobs of this rerun do not fit the tenant's share of"
+                                + " bobbin.max-waiting-size. Rerun them in parts without 'downstream', or raise that setting.");
             }
-            reruns.add(JobState.pending(new Submission(
-                    requireNonNull(newIds.get(original.id())),
-                    board.takeSequence(),
-                    now,
-                    reruns.isEmpty() ? command.requestId() : null,
-                    original.request().type(),
-                    original.request().withFingerprint(rerun.fingerprint()),
-                    original.id(),
-                    substitutes,
-                    command.raw().traceHeaders())));
+            reruns.add(JobState.pending(Submission.of(
+                            requireNonNull(newIds.get(original.id())),
+                            board.takeSequence(),
+                            now,
+                            reruns.isEmpty() ? command.requestId() : null,
+                            original.request(),
+                            command.raw().traceHeaders())
+                    .asRerun(original.id(), substitutesFor(original, newIds), group)));
         }
         return reruns;
     }
 
-    private JobState rerunnable(Action.Rerun rerun) {
-        JobState target = board.find(rerun.target())
+    private Map<String, JobId> substitutesFor(JobState original, Map<JobId, JobId> newIds) {
+        Map<String, JobId> substitutes = new TreeMap<>();
+        for (JobId named : original.request().after()) {
+            JobId awaited = original.resolve(named);
+            JobId current = requireNonNullElseGet(newIds.get(awaited), () -> latestTryOf(awaited));
+            if (!current.equals(named)) {
+                substitutes.put(named.value(), current);
+            }
+        }
+        return substitutes;
+    }
+
+    private JobOutline rerunnable(Action.Rerun rerun) {
+        JobOutline target = journal.outline(rerun.target())
                 .orElseThrow(() ->
                         new JobException(JobError.jobNotFound(rerun.target().value())));
         String id = Texts.quote(target.id());
@@ -86,7 +107,7 @@ public final class Reruns {
             throw new JobException(
                     ErrorCode.CONFLICT, id + " is still " + target.status() + ". Wait for it to end, or cancel it.");
         }
-        if (target.failedAs(ErrorCode.OUTCOME_UNKNOWN) && !rerun.force()) {
+        if (target.errorCode() == ErrorCode.OUTCOME_UNKNOWN && !rerun.force()) {
             throw new JobException(
                     ErrorCode.CONFLICT, id + " may have run to its end. Check its output, then rerun it with 'force'.");
         }
@@ -94,40 +115,39 @@ public final class Reruns {
     }
 
     /** The rerun of a success is new work, and stands in for no earlier try. */
-    private List<JobState> triesRedoneWith(JobState job) {
-        return job.status() == JobStatus.SUCCEEDED ? List.of(job) : board.triesOf(job);
+    private List<JobOutline> triesRedoneWith(JobOutline job) {
+        return job.status() == JobStatus.SUCCEEDED ? List.of(job) : journal.triesOf(job);
     }
 
     /** A dependency that failed may have been rerun since. */
     private JobId latestTryOf(JobId dependency) {
-        return board.statusOf(dependency)
-                .filter(status -> status.isFinal() && status != JobStatus.SUCCEEDED)
-                .flatMap(failed -> board.find(dependency))
-                .map(job -> last(board.triesOf(job)).id())
+        return journal.outline(dependency)
+                .filter(job -> job.status().isFinal() && job.status() != JobStatus.SUCCEEDED)
+                .map(job -> last(journal.triesOf(job)).id())
                 .orElse(dependency);
     }
 
     /** What failed for want of any try at the target's work and has not been rerun since, in order of arrival. */
-    private List<JobState> downstreamOf(JobState target) {
+    private List<JobOutline> downstreamOf(JobOutline target) {
         Set<JobId> seen = new HashSet<>();
-        List<JobState> found = new ArrayList<>();
-        Optional<JobState> redone = Optional.empty();
-        Deque<JobState> open = new ArrayDeque<>();
-        for (JobState run : triesRedoneWith(target)) {
+        List<JobOutline> found = new ArrayList<>();
+        Optional<JobOutline> redone = Optional.empty();
+        Deque<JobOutline> open = new ArrayDeque<>();
+        for (JobOutline run : triesRedoneWith(target)) {
             seen.add(run.id());
-            open.addAll(board.failedAfter(run));
+            open.addAll(journal.failedAfter(run.id()));
         }
         while (!open.isEmpty()) {
-            JobState next = open.pop();
+            JobOutline next = open.pop();
             if (seen.contains(next.id())) {
                 continue;
             }
-            List<JobState> tries = board.triesOf(next);
+            List<JobOutline> tries = journal.triesOf(next);
             tries.forEach(run -> seen.add(run.id()));
-            JobState latest = last(tries);
-            if (latest.failedAs(ErrorCode.DEPENDENCY_FAILED)) {
+            JobOutline latest = last(tries);
+            if (latest.errorCode() == ErrorCode.DEPENDENCY_FAILED) {
                 found.add(latest);
-                tries.forEach(run -> open.addAll(board.failedAfter(run)));
+                tries.forEach(run -> open.addAll(journal.failedAfter(run.id())));
             } else {
                 redone = Optional.of(latest);
             }
@@ -135,17 +155,16 @@ public final class Reruns {
         if (found.isEmpty() && redone.isPresent()) {
             throw new JobException(
                     ErrorCode.CONFLICT,
-                    "The jobs that failed because of " + Texts.quote(target.id())
-                            + " have been rerun already, one as "
+                    "The jobs that failed because of " + Texts.quote(target.id()) + " have been rerun already, one as "
                             + Texts.quote(redone.get().id()) + " ("
                             + redone.get().status()
                             + "). To run this job alone again, leave out 'downstream'.");
         }
-        found.sort(Comparator.comparingLong(JobState::sequence));
+        found.sort(Comparator.comparingLong(JobOutline::sequence));
         return found;
     }
 
-    private static JobState last(List<JobState> jobs) {
+    private static JobOutline last(List<JobOutline> jobs) {
         return jobs.get(jobs.size() - 1);
     }
 

@@ -9,31 +9,39 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
 
-/** When each active job next needs attention because of the clock alone. */
-final class Alarms {
-    private record Alarm(Instant time, JobId job) {}
+/** When something next needs attention because of the clock alone. */
+public final class Alarms {
+    /** What an alarm is for. Each has at most one. */
+    public sealed interface Subject {}
+
+    public record OfJob(JobId job) implements Subject {}
+
+    public record OfEarlyCancel(JobId target) implements Subject {}
+
+    private record Alarm(Instant time, long number, Subject subject) {}
 
     private final NavigableSet<Alarm> byTime =
-            new TreeSet<>(Comparator.comparing(Alarm::time).thenComparing(Alarm::job));
-    private final Map<JobId, Alarm> byJob = new HashMap<>();
+            new TreeSet<>(Comparator.comparing(Alarm::time).thenComparingLong(Alarm::number));
+    private final Map<Subject, Alarm> bySubject = new HashMap<>();
+    private long alarmsSet;
 
-    void set(JobId job, Optional<Instant> time) {
-        Alarm old = byJob.remove(job);
+    void set(Subject subject, Optional<Instant> time) {
+        Alarm old = bySubject.remove(subject);
         if (old != null) {
             byTime.remove(old);
         }
-        time.map(at -> new Alarm(at, job)).ifPresent(alarm -> {
+        time.map(at -> new Alarm(at, alarmsSet++, subject)).ifPresent(alarm -> {
             byTime.add(alarm);
-            byJob.put(job, alarm);
+            bySubject.put(subject, alarm);
         });
     }
 
-    Optional<JobId> takeDue(Instant now) {
+    public Optional<Subject> takeDue(Instant now) {
         if (byTime.isEmpty() || byTime.first().time().isAfter(now)) {
             return Optional.empty();
         }
-        JobId job = byTime.first().job();
-        set(job, Optional.empty());
-        return Optional.of(job);
+        Subject due = byTime.first().subject();
+        set(due, Optional.empty());
+        return Optional.of(due);
     }
 }

@@ -3,7 +3,9 @@ package dev.bobbin.decide.jobs;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Command;
+import dev.bobbin.model.request.Naming;
 import dev.bobbin.model.request.Origin;
 import dev.bobbin.model.result.Verdict;
 import dev.bobbin.model.state.Decisions;
@@ -14,10 +16,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a request's sender what became of it. */
-public final class Answers {
+final class Answers {
     private final Board board;
 
-    public Answers(Board board) {
+    Answers(Board board) {
         this.board = board;
     }
 
@@ -27,7 +29,10 @@ public final class Answers {
 
     /** The request changed nothing: its sender gets the job's current state. */
     void repeated(Command command, JobState job) {
-        board.decisions().events().add(new Decisions.Event(job, command.raw().traceHeaders()));
+        board.journal()
+                .decisions()
+                .add(new Decisions.Event(
+                        job, board.occupancy().waitsOf(job), command.raw().traceHeaders(), false));
         verdict(command, job.id(), true, null);
     }
 
@@ -44,11 +49,20 @@ public final class Answers {
                     null,
                     null,
                     Map.of(),
-                    command.raw().traceHeaders());
+                    command.raw().traceHeaders(),
+                    null,
+                    namingOf(command.action()));
             board.put(JobState.pending(submission).finish(JobStatus.REJECTED, error, now));
-            board.decisions().deadLetters().add(new Decisions.DeadLetter(command, error));
+            board.journal().decisions().add(new Decisions.DeadLetter(command, error));
         }
         verdict(command, id, false, error);
+    }
+
+    private static Naming namingOf(Action action) {
+        if (action instanceof Action.Submit submit) {
+            return Naming.of(submit.request());
+        }
+        return action instanceof Action.Reject reject ? reject.naming() : Naming.NONE;
     }
 
     /** Turns a REST caller away and records nothing. */
@@ -58,7 +72,7 @@ public final class Answers {
 
     private void verdict(Command command, JobId job, boolean repeat, @Nullable JobError error) {
         if (command.origin() instanceof Origin.Rest call) {
-            board.decisions().verdicts().add(new Verdict(call.callId(), job, repeat, error));
+            board.journal().decisions().add(new Verdict(call.callId(), job, repeat, error));
         }
     }
 }

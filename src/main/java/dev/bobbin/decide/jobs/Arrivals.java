@@ -1,42 +1,66 @@
 package dev.bobbin.decide.jobs;
 
-import dev.bobbin.decide.groups.Reruns;
+import static java.util.Objects.requireNonNull;
+
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.JsonText;
 import dev.bobbin.model.Texts;
 import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Command;
 import dev.bobbin.model.request.InputFrom;
 import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.request.Origin;
+import dev.bobbin.model.state.Backlog;
+import dev.bobbin.model.state.Group;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Limits;
 import dev.bobbin.model.state.ReadMark;
+import dev.bobbin.model.state.RecordKind;
 import dev.bobbin.model.state.Submission;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Decides on each command exactly once: a new job, a repeat, a cancel or a rejection. */
 public final class Arrivals {
+    /** Works out the jobs that a rerun starts, its target's first, and puts none on the board. */
+    public interface RerunPlanner {
+        List<JobState> plan(Command command, Action.Rerun rerun, Instant now);
+    }
+
     private final Board board;
+    private final Journal journal;
     private final Lifecycle lifecycle;
     private final Cancels cancels;
     private final Answers answers;
+    private final RerunPlanner reruns;
+    private final Repeats repeats;
     private final Limits limits;
     private final Map<String, ReadMark> marks;
 
-    public Arrivals(Board board, Lifecycle lifecycle, Cancels cancels, Limits limits, Map<String, ReadMark> marks) {
+    public Arrivals(
+            Board board,
+            Lifecycle lifecycle,
+            Cancels cancels,
+            RerunPlanner reruns,
+            Repeats repeats,
+            Limits limits,
+            Map<String, ReadMark> marks) {
         this.board = board;
+        this.journal = board.journal();
         this.lifecycle = lifecycle;
         this.cancels = cancels;
         this.answers = new Answers(board);
+        this.reruns = reruns;
+        this.repeats = repeats;
         this.limits = limits;
         this.marks = new HashMap<>(marks);
     }
@@ -48,52 +72,93 @@ public final class Arrivals {
         try {
             decide(command, now);
         } catch (JobException e) {
-            answers.rejected(command, e.error(), now);
+            if (e.error().code() == ErrorCode.TOO_MANY_JOBS
+                    && command.origin() instanceof Origin.Rest
+                    && command.requestId() != null) {
+                answers.refused(command, e.error());
+            } else {
+                answers.rejected(command, e.error(), now);
+            }
         }
     }
 
     private boolean isNextInItsPartition(Origin.Kafka record) {
-        ReadMark mark = marks.getOrDefault(record.partitionKey(), ReadMark.NONE);
+        String partition = record.partitionKey();
+        ReadMark mark = marks.getOrDefault(partition, ReadMark.NONE);
         if (mark.covers(record) || mark.isBehind(record)) {
             return false;
         }
         ReadMark advanced = mark.advanceTo(record);
-        marks.put(record.partitionKey(), advanced);
-        board.decisions().marks().put(record.partitionKey(), advanced);
+        marks.put(partition, advanced);
+        journal.decisions().put(RecordKind.READ_MARK, partition, advanced);
         return true;
     }
 
     private void decide(Command command, Instant now) {
         Action action = command.action();
         if (action instanceof Action.Reject reject) {
-            answers.rejected(command, reject.error(), now);
+            rejectUnlessRepeated(command, reject, now);
         } else if (action instanceof Action.Cancel cancel) {
             requireRecent(command, now);
             cancels.cancel(command, cancel.target(), now);
+        } else if (action instanceof Action.Abandon abandon) {
+            cancels.abandon(command, abandon.target(), now);
         } else if (action instanceof Action.Submit submit) {
-            start(command, submit.request().fingerprint(), id -> List.of(newJob(id, command, submit, now)), now);
+            start(
+                    command,
+                    first -> wasSentAs(first, submit.request().asSent()),
+                    () -> List.of(newJob(command, submit.request(), now)),
+                    now);
         } else if (action instanceof Action.Rerun rerun) {
-            start(command, rerun.fingerprint(), id -> new Reruns(board).plan(command, rerun, now), now);
+            start(command, first -> wasStartedBy(first, rerun), () -> reruns.plan(command, rerun, now), now);
         }
     }
 
-    private void start(Command command, String fingerprint, Function<JobId, List<JobState>> newJobs, Instant now) {
+    /** A job that was admitted before the grants were narrowed still answers its repeats. */
+    private void rejectUnlessRepeated(Command command, Action.Reject reject, Instant now) {
+        JsonText asSent = reject.asSent();
+        Optional.ofNullable(command.requestId())
+                .filter(id -> asSent != null && JobId.isName(id))
+                .flatMap(id -> journal.find(command.newJobId()))
+                .filter(first -> wasSentAs(first, requireNonNull(asSent)))
+                .ifPresentOrElse(
+                        first -> answers.repeated(command, first),
+                        () -> answers.rejected(command, reject.error(), now));
+    }
+
+    private boolean wasSentAs(JobState job, JsonText again) {
+        JobRequest first = job.submission().request();
+        return first != null
+                && job.submission().rerunOf() == null
+                && repeats.isRepeat(job.id().tenant(), first.asSent(), again);
+    }
+
+    private static boolean wasStartedBy(JobState job, Action.Rerun rerun) {
+        Group group = job.submission().group();
+        return group != null && group.startedBy().equals(rerun);
+    }
+
+    private void start(Command command, Predicate<JobState> isRepeatOf, Supplier<List<JobState>> newJobs, Instant now) {
         JobId id = command.newJobId();
-        Optional<JobState> existing = board.find(id);
+        Optional<JobState> existing = journal.find(id);
         if (existing.isPresent()) {
-            requireSameRequest(existing.get(), fingerprint);
+            if (!isRepeatOf.test(existing.get())) {
+                throw new JobException(
+                        ErrorCode.CONFLICT,
+                        "The id " + Texts.quote(id) + " belongs to a different request, sent at "
+                                + existing.get().submission().time() + ". Use a new requestId.");
+            }
             answers.repeated(command, existing.get());
             return;
         }
         requireRecent(command, now);
-        // Any other request may have been acknowledged already, so the edges hold those back themselves.
-        if (command.origin() instanceof Origin.Rest && command.requestId() != null && board.isFull(command.tenant())) {
-            answers.refused(command, limits.tooManyJobs());
-            return;
-        }
-        List<JobState> jobs = newJobs.apply(id);
+        requireRoom(command);
+        List<JobState> jobs = newJobs.get();
         Optional<JobError> refusal = cycle(jobs.get(0), ErrorCode.INVALID_REQUEST)
-                .or(() -> InputFrom.of(jobs.get(0)).flatMap(board::find).flatMap(InputFrom::refusalOf));
+                .or(() -> jobs.get(0)
+                        .inputFrom()
+                        .flatMap(journal::outline)
+                        .flatMap(source -> InputFrom.refusalOf(source.id(), source.type())));
         if (refusal.isPresent()) {
             throw new JobException(refusal.get());
         }
@@ -108,22 +173,37 @@ public final class Arrivals {
         answers.accepted(command, id);
     }
 
+    /** Any request but a REST call with an id may have been acknowledged, so the edges hold those back themselves. */
+    private void requireRoom(Command command) {
+        Backlog backlog = board.occupancy().backlogOf(command.tenant());
+        if (command.origin() instanceof Origin.Rest && command.requestId() != null && limits.isFull(backlog)) {
+            throw new JobException(limits.tooManyJobs(backlog));
+        }
+        limits.refusalOf(backlog, journal.rememberedBytes(command.tenant())).ifPresent(error -> {
+            throw new JobException(error);
+        });
+    }
+
     /** They came before the job that they name in {@code inputFrom}, so they could not be rejected. */
     private void failEarlyReaders(JobState source, Instant now) {
         for (JobId follower : board.precedence().followers(source)) {
             board.active(follower)
                     .filter(reader -> reader.status() == JobStatus.PENDING
-                            && InputFrom.of(reader).equals(Optional.of(source.id())))
-                    .ifPresent(reader -> InputFrom.refusalOf(source)
+                            && reader.inputFrom().equals(Optional.of(source.id())))
+                    .ifPresent(reader -> InputFrom.refusalOf(
+                                    source.id(), source.submission().type())
                             .ifPresent(error -> lifecycle.finish(reader, JobStatus.FAILED, error, now)));
         }
     }
 
-    private JobState newJob(JobId id, Command command, Action.Submit submit, Instant now) {
-        JobRequest request = submit.request();
-        Map<String, String> headers = command.raw().traceHeaders();
-        return JobState.pending(new Submission(
-                id, board.takeSequence(), now, command.requestId(), request.type(), request, null, Map.of(), headers));
+    private JobState newJob(Command command, JobRequest request, Instant now) {
+        return JobState.pending(Submission.of(
+                command.newJobId(),
+                board.takeSequence(),
+                now,
+                command.requestId(),
+                request,
+                command.raw().traceHeaders()));
     }
 
     private Optional<JobError> cycle(JobState job, ErrorCode code) {
@@ -134,16 +214,6 @@ public final class Arrivals {
                         Texts.quote(job.id()) + " would wait for " + Texts.quote(other)
                                 + ", which waits for it in turn,"
                                 + " through 'after' or a shared 'name'. Remove one link of the cycle."));
-    }
-
-    private static void requireSameRequest(JobState existing, String fingerprint) {
-        JobRequest first = existing.submission().request();
-        if (first == null || !first.fingerprint().equals(fingerprint)) {
-            throw new JobException(
-                    ErrorCode.CONFLICT,
-                    "The id " + Texts.quote(existing.id()) + " belongs to a different request, sent at "
-                            + existing.submission().time() + ". Use a new requestId.");
-        }
     }
 
     /** An older record's job may have run and been forgotten. */

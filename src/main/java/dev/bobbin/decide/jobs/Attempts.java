@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.result.WaitSummary;
 import dev.bobbin.model.state.Attempt;
 import dev.bobbin.model.state.Attempt.Phase;
 import dev.bobbin.model.state.Conclusion;
@@ -12,6 +13,8 @@ import dev.bobbin.model.state.Failure;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Limits;
 import dev.bobbin.model.state.Observation;
+import dev.bobbin.model.state.Outcome;
+import dev.bobbin.model.state.Wait;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -49,9 +52,9 @@ public final class Attempts {
             board.put(job.with(job.attempt().running(progress.trackingUrl()))
                     .progressed(overall(job, progress), progress.soFar()));
         } else if (observation instanceof Observation.RunSucceeded && phase == Phase.RUNNING) {
-            board.stopClock(job);
+            board.timeouts().stopClock(job);
         } else if (observation instanceof Observation.Held held && phase == held.phase()) {
-            board.put(job.waiting(List.of(held.reason())));
+            board.put(job.waiting(List.of(new Wait.Outage(held.reason()))));
         } else if (observation instanceof Observation.Concluded concluded && phase == concluded.phase()) {
             conclude(job, concluded.conclusion(), now);
         } else if (observation instanceof Observation.Stopped stopped && phase == Phase.STOPPING) {
@@ -84,14 +87,31 @@ public final class Attempts {
         }
     }
 
+    /** Ends a job that is publishing or stopping. The clean-up of its attempt goes on without it. */
+    void abandon(JobState job, Instant now) {
+        String doubt = job.phase() == Phase.PUBLISHING
+                ? "publishing. Its output may still appear"
+                : "stopping. Its application may still be running";
+        JobError error = new JobError(
+                ErrorCode.OUTCOME_UNKNOWN,
+                "An admin abandoned the job while it was " + doubt + ". Check that, then rerun it with 'force'.");
+        Outcome soFar = Outcome.ofCounters(job.outcome().counters())
+                .withLog(job.outcome().log());
+        lifecycle.finish(
+                job.progressed(job.progress(), soFar).with(job.attempt().ended(Failure.permanent(error), now)),
+                JobStatus.KILLED,
+                error,
+                now);
+    }
+
     public void onAlarm(JobState job, Instant now) {
         if (now.isBefore(job.deadline())) {
             board.put(job.startAttempt(now));
             return;
         }
-        String held = job.waitingFor().isEmpty()
+        String held = job.waits().isEmpty()
                 ? ""
-                : " It was waiting for " + job.waitingFor().get(0) + ".";
+                : " It was waiting for " + WaitSummary.of(job.waits().get(0)).text() + ".";
         kill(
                 job,
                 new JobError(
@@ -115,7 +135,7 @@ public final class Attempts {
         if (failure == null) {
             lifecycle.finish(ended, JobStatus.SUCCEEDED, null, now);
         } else if (job.phase() != Phase.PUBLISHING && mayRetry(ended, failure)) {
-            board.put(ended.retryAt(now.plus(retryDelay(ended))));
+            board.put(ended.waiting(List.of(new Wait.Retry(now.plus(retryDelay(ended))))));
         } else {
             ErrorCode code = failure.error().code();
             boolean killed = code == ErrorCode.CANCELLED || code == ErrorCode.TIMEOUT;

@@ -1,85 +1,113 @@
 package dev.bobbin.decide.jobs;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
+import dev.bobbin.model.Texts;
 import dev.bobbin.model.request.Command;
 import dev.bobbin.model.request.Origin;
 import dev.bobbin.model.state.EarlyCancel;
 import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.RecordKind;
 import java.time.Instant;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** Cancels jobs, and remembers for a while the cancels that overtook their jobs on another partition. */
+/** Cancels and abandons jobs, and remembers for a while the cancels that overtook their jobs on another partition. */
 public final class Cancels {
-    static final int MAX_EARLY = 1_000;
+    /** Of one tenant. A large record counts as several, which bounds their memory. */
+    public static final int MAX_EARLY = 1_000;
 
+    private static final int BYTES_OF_ONE = 4_096;
     private static final JobError CANCELLED =
             new JobError(ErrorCode.CANCELLED, "The job was cancelled. Rerun it to start it again.");
 
     private final Board board;
     private final Attempts attempts;
     private final Answers answers;
-    private final Map<JobId, EarlyCancel> oldestFirst = new LinkedHashMap<>();
+    private final Alarms alarms;
+    private final Map<JobId, EarlyCancel> early = new HashMap<>();
+    private final Multiset<String> weightByTenant = HashMultiset.create();
 
-    public Cancels(Board board, Attempts attempts, Answers answers, Map<JobId, EarlyCancel> early) {
+    public Cancels(Board board, Attempts attempts, Alarms alarms, Map<String, EarlyCancel> stored) {
         this.board = board;
         this.attempts = attempts;
-        this.answers = answers;
-        early.entrySet().stream()
-                .sorted(Comparator.comparing(entry -> entry.getValue().time()))
-                .forEach(entry -> oldestFirst.put(entry.getKey(), entry.getValue()));
+        this.answers = new Answers(board);
+        this.alarms = alarms;
+        stored.forEach((target, cancel) -> keep(new JobId(target), cancel));
     }
 
     void cancel(Command command, JobId target, Instant now) {
-        Optional<JobState> job = board.find(target);
-        if (job.isPresent()) {
-            if (!job.get().status().isFinal()) {
-                attempts.kill(job.get(), CANCELLED, now);
-            }
-            answers.repeated(command, board.find(target).orElseThrow());
+        if (board.statusOf(target).isPresent()) {
+            board.active(target).ifPresent(job -> attempts.kill(job, CANCELLED, now));
+            answerAbout(target, command);
         } else if (command.origin() instanceof Origin.Rest) {
             answers.refused(command, notFound(target));
-        } else if (earlyCancelsOf(target.tenant()) >= MAX_EARLY) {
+        } else if (weightByTenant.count(target.tenant()) + weightOf(command) > MAX_EARLY) {
             answers.rejected(command, notFound(target), now);
-        } else if (!oldestFirst.containsKey(target)) {
-            EarlyCancel early = new EarlyCancel(command, now);
-            oldestFirst.put(target, early);
-            board.decisions().earlyCancels().put(target, Optional.of(early));
+        } else if (!early.containsKey(target)) {
+            EarlyCancel cancel = new EarlyCancel(command, now);
+            keep(target, cancel);
+            board.journal().decisions().put(RecordKind.EARLY_CANCEL, target.value(), cancel);
         }
     }
 
+    /** Only a job that a cancel cannot end may be abandoned, because abandoning leaves its work in doubt. */
+    void abandon(Command command, JobId target, Instant now) {
+        Optional<JobState> job = board.active(target);
+        if (job.isPresent() && !job.get().phase().ignoresCancel()) {
+            answers.refused(
+                    command,
+                    new JobError(
+                            ErrorCode.CONFLICT,
+                            Texts.quote(target) + " is neither publishing nor stopping. Cancel it, and abandon it only"
+                                    + " if it then fails to stop."));
+            return;
+        }
+        job.ifPresent(stuck -> attempts.abandon(stuck, now));
+        answerAbout(target, command);
+    }
+
+    private void answerAbout(JobId target, Command command) {
+        board.journal()
+                .find(target)
+                .ifPresentOrElse(
+                        job -> answers.repeated(command, job), () -> answers.refused(command, notFound(target)));
+    }
+
     void applyEarlyCancel(JobId arrived, Instant now) {
-        if (oldestFirst.containsKey(arrived)) {
+        if (early.containsKey(arrived)) {
             drop(arrived);
             board.active(arrived).ifPresent(job -> attempts.kill(job, CANCELLED, now));
         }
     }
 
-    public void rejectOverdue(Instant now) {
-        while (!oldestFirst.isEmpty()) {
-            Map.Entry<JobId, EarlyCancel> oldest =
-                    oldestFirst.entrySet().iterator().next();
-            if (board.giveUpTime(oldest.getValue().time()).isAfter(now)) {
-                return;
-            }
-            answers.rejected(oldest.getValue().command(), notFound(oldest.getKey()), now);
-            drop(oldest.getKey());
-        }
+    public void giveUp(JobId target, Instant now) {
+        answers.rejected(drop(target).command(), notFound(target), now);
     }
 
-    private long earlyCancelsOf(String tenant) {
-        return oldestFirst.keySet().stream()
-                .filter(id -> id.tenant().equals(tenant))
-                .count();
+    private void keep(JobId target, EarlyCancel cancel) {
+        early.put(target, cancel);
+        weightByTenant.add(target.tenant(), weightOf(cancel.command()));
+        alarms.set(
+                new Alarms.OfEarlyCancel(target), Optional.of(board.timeouts().giveUpTime(cancel.time())));
     }
 
-    private void drop(JobId target) {
-        oldestFirst.remove(target);
-        board.decisions().earlyCancels().put(target, Optional.empty());
+    private EarlyCancel drop(JobId target) {
+        EarlyCancel cancel = requireNonNull(early.remove(target));
+        weightByTenant.remove(target.tenant(), weightOf(cancel.command()));
+        alarms.set(new Alarms.OfEarlyCancel(target), Optional.empty());
+        board.journal().decisions().put(RecordKind.EARLY_CANCEL, target.value(), null);
+        return cancel;
+    }
+
+    private static int weightOf(Command command) {
+        return 1 + (int) (command.raw().size() / BYTES_OF_ONE);
     }
 
     private static JobError notFound(JobId target) {

@@ -6,13 +6,13 @@ import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.Texts;
 import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Wait;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Moves jobs in and out of the board: waiting for others, starting, finishing, and what follows from a finish. */
@@ -50,7 +50,7 @@ public final class Lifecycle {
 
     /** Fails a PENDING job if an id that it awaits has still not been submitted. */
     public void giveUpOnUnknownIds(JobState job, Instant now) {
-        outstanding(job).stream()
+        job.awaitedJobs().stream()
                 .filter(id -> board.statusOf(id).isEmpty())
                 .findFirst()
                 .ifPresent(id -> finish(
@@ -72,33 +72,26 @@ public final class Lifecycle {
     }
 
     private List<JobId> reconsider(JobState job, Instant now) {
-        List<JobId> outstanding = outstanding(job);
+        List<JobId> outstanding = job.awaitedJobs();
         Optional<JobError> failure = failedDependency(outstanding, job);
         if (failure.isPresent()) {
             return close(job.finish(JobStatus.FAILED, failure.get(), now));
         }
-        List<String> obstacles = obstacles(job, outstanding);
-        if (!obstacles.equals(job.waitingFor())) {
+        List<Wait> obstacles = obstacles(job, outstanding);
+        if (!obstacles.equals(job.waits())) {
             board.put(job.waiting(obstacles));
         }
         return List.of();
     }
 
-    /** A dependency that has succeeded is not looked at again, so its retention may end while this job waits. */
-    private static List<JobId> outstanding(JobState job) {
-        return job.dependencies().stream()
-                .filter(id -> job.waitingFor().contains(id.value()))
-                .toList();
-    }
-
-    private List<String> obstacles(JobState job, List<JobId> dependencies) {
-        Set<String> obstacles = new LinkedHashSet<>();
+    private List<Wait> obstacles(JobState job, List<JobId> dependencies) {
+        List<Wait> obstacles = new ArrayList<>();
         for (JobId id : dependencies) {
             if (!board.statusOf(id).equals(Optional.of(JobStatus.SUCCEEDED))) {
-                obstacles.add(id.value());
+                obstacles.add(new Wait.Success(id));
             }
         }
-        board.precedence().namesakeBefore(job).ifPresent(id -> obstacles.add(id.value()));
+        board.precedence().namesakeBefore(job).ifPresent(id -> obstacles.add(new Wait.Turn(id)));
         return List.copyOf(obstacles);
     }
 

@@ -56,22 +56,53 @@ final class Precedence {
         return followers;
     }
 
-    /** A job that the newcomer would wait for and that already waits, however indirectly, for the newcomer. */
+    /**
+     * A job that the newcomer would wait for and that already waits, however indirectly, for the newcomer. It searches
+     * both ways in step and stops when either runs out, so a long chain costs little in whichever order it is sent.
+     */
     Optional<JobId> cycleThrough(JobState newcomer, Function<JobId, Optional<JobState>> active) {
-        Set<JobId> awaited = new HashSet<>(newcomer.dependencies());
-        namesakeBefore(newcomer).ifPresent(awaited::add);
-        Set<JobId> seen = new HashSet<>();
-        Deque<JobState> open = new ArrayDeque<>(List.of(newcomer));
-        while (!open.isEmpty()) {
-            JobState job = open.pop();
-            if (awaited.contains(job.id())) {
-                return Optional.of(job.id());
+        Set<JobId> awaited = new HashSet<>(awaitedBy(newcomer));
+        Search down = new Search(newcomer, this::followers, active);
+        Search up = new Search(newcomer, this::awaitedBy, active);
+        while (!down.open.isEmpty() && (!up.open.isEmpty() || up.seen.contains(newcomer.id()))) {
+            JobId reached = down.step();
+            if (awaited.contains(reached)) {
+                return Optional.of(reached);
             }
-            followers(job).stream()
-                    .filter(seen::add)
-                    .forEach(id -> active.apply(id).ifPresent(open::push));
+            if (!up.open.isEmpty()) {
+                up.step();
+            }
         }
         return Optional.empty();
+    }
+
+    private List<JobId> awaitedBy(JobState job) {
+        List<JobId> awaited = new ArrayList<>(job.dependencies());
+        namesakeBefore(job).ifPresent(awaited::add);
+        return awaited;
+    }
+
+    private static final class Search {
+        final Deque<JobState> open = new ArrayDeque<>();
+        final Set<JobId> seen = new HashSet<>();
+        private final Function<JobState, List<JobId>> neighbours;
+        private final Function<JobId, Optional<JobState>> active;
+
+        Search(JobState start, Function<JobState, List<JobId>> neighbours, Function<JobId, Optional<JobState>> active) {
+            this.neighbours = neighbours;
+            this.active = active;
+            open.push(start);
+        }
+
+        JobId step() {
+            JobState job = open.pop();
+            for (JobId id : neighbours.apply(job)) {
+                if (seen.add(id)) {
+                    active.apply(id).ifPresent(open::push);
+                }
+            }
+            return job.id();
+        }
     }
 
     private NavigableMap<Long, JobId> namesakes(JobState job) {

@@ -4,6 +4,7 @@ import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.request.Claim;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Limits;
+import dev.bobbin.model.state.Occupancy;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,55 +27,58 @@ final class RunQueue {
                     job -> job.request().priority())
             .reversed()
             .thenComparingLong(JobState::sequence);
-    private static final Comparator<Line> TURNS =
-            Comparator.<Line>comparingInt(line -> line.running).thenComparingLong(line -> line.lastTurn);
 
     /** One tenant's jobs. */
     private static final class Line {
         // One lane for each resource, so that a busy server's backlog is never scanned and holds up no other job.
         final Map<String, NavigableSet<JobState>> lanes = new HashMap<>();
         final NavigableSet<JobState> laneHeads = new TreeSet<>(ORDER);
-        int running;
         long lastTurn;
     }
 
+    private final Occupancy occupancy;
+    private final Limits limits;
     private final Map<String, Line> lines = new TreeMap<>();
-    private final Map<String, Integer> claimed = new HashMap<>();
-    private int running;
     private long turns;
 
+    RunQueue(Occupancy occupancy, Limits limits) {
+        this.occupancy = occupancy;
+        this.limits = limits;
+    }
+
     void add(JobState job) {
-        if (job.status() == JobStatus.RUNNING) {
-            count(job, 1);
-        } else if (job.waitingFor().isEmpty()) {
+        if (needsOnlyRoom(job)) {
             changeLane(job, jobs -> jobs.add(job));
         }
     }
 
     void remove(JobState job) {
-        if (job.status() == JobStatus.RUNNING) {
-            count(job, -1);
-        } else {
+        if (needsOnlyRoom(job)) {
             changeLane(job, jobs -> jobs.remove(job));
         }
     }
 
+    private static boolean needsOnlyRoom(JobState job) {
+        return job.status() == JobStatus.PENDING && job.waits().isEmpty();
+    }
+
     /** The caller must start the job: it uses up its tenant's turn. */
-    Optional<JobState> takeTurn(Limits limits) {
-        if (running >= limits.maxRunning()) {
+    Optional<JobState> takeTurn() {
+        if (occupancy.slotsTaken() >= limits.maxRunning()) {
             return Optional.empty();
         }
         List<Line> withRoom = lines.entrySet().stream()
-                .filter(line -> line.getValue().running < limits.maxRunningOf(line.getKey()))
+                .filter(line -> hasRoom(line.getKey()))
+                .sorted(Comparator.<Map.Entry<String, Line>>comparingInt(line -> occupancy.slotsTakenBy(line.getKey()))
+                        .thenComparingLong(line -> line.getValue().lastTurn))
                 .map(Map.Entry::getValue)
-                .sorted(TURNS)
                 .toList();
         // What a tenant is waiting for is kept for it, or smaller claims of others could pass it for ever.
         Set<String> awaited = new HashSet<>();
         for (Line line : withRoom) {
             // Only a running job can block a lane, so this passes over at most that many.
             Optional<JobState> next = line.laneHeads.stream()
-                    .filter(job -> fits(job) && !awaited.contains(lane(job)))
+                    .filter(job -> occupancy.fits(job.request().claim()) && !awaited.contains(lane(job)))
                     .findFirst();
             if (next.isPresent()) {
                 line.lastTurn = ++turns;
@@ -83,6 +87,11 @@ final class RunQueue {
             awaited.addAll(line.lanes.keySet());
         }
         return Optional.empty();
+    }
+
+    private boolean hasRoom(String tenant) {
+        return occupancy.slotsTakenBy(tenant) < limits.maxRunningOf(tenant)
+                && occupancy.stuckJobsOf(tenant) < Limits.MAX_STUCK_JOBS;
     }
 
     private void changeLane(JobState job, Consumer<NavigableSet<JobState>> change) {
@@ -96,23 +105,6 @@ final class RunQueue {
             line.lanes.remove(lane(job));
         } else {
             line.laneHeads.add(jobs.first());
-        }
-    }
-
-    private boolean fits(JobState job) {
-        Claim claim = job.request().claim();
-        return claim == null || claimed.getOrDefault(claim.resource(), 0) + claim.amount() <= claim.capacity();
-    }
-
-    private void count(JobState job, int sign) {
-        running += sign;
-        lineOf(job).running += sign;
-        Claim claim = job.request().claim();
-        if (claim != null) {
-            claimed.merge(
-                    claim.resource(),
-                    sign * claim.amount(),
-                    (held, change) -> held + change == 0 ? null : held + change);
         }
     }
 

@@ -82,7 +82,7 @@ public final class IngestJobType implements JobType<IngestSpec> {
         String source = required("sourcePath", spec.sourcePath(), "a folder or a file on the server");
         String output = required("outputPath", spec.outputPath(), "the folder to copy into");
         AfterCopy afterCopy = requireNonNullElse(spec.afterCopy(), AfterCopy.KEEP);
-        Duration minAge = requireNonNullElse(spec.minAge(), Duration.ZERO);
+        Duration minAge = requireNonNullElse(spec.minAge(), spec.usualMinAge());
         int connections = requireNonNullElse(spec.maxConnections(), DEFAULT_CONNECTIONS);
         check(
                 (afterCopy == AfterCopy.MOVE) == (spec.moveTo() != null),
@@ -98,7 +98,7 @@ public final class IngestJobType implements JobType<IngestSpec> {
                 tenant.paths().admitTree(output).toString(),
                 spec.include(),
                 spec.exclude(),
-                spec.minAge(),
+                minAge,
                 Boolean.TRUE.equals(spec.overwrite()),
                 Math.min(connections, server.maxConnections()),
                 spec.maxBytesPerSecond(),
@@ -108,8 +108,8 @@ public final class IngestJobType implements JobType<IngestSpec> {
                 spec.marker(),
                 spec.modifiedSince(),
                 spec.modifiedBefore(),
-                spec.followLinks(),
-                spec.minFiles());
+                Boolean.TRUE.equals(spec.followLinks()),
+                spec.leastFiles());
         check(admitted.leastFiles() >= 0, "minFiles cannot be negative.");
         check(!Objects.equals(admitted.sourcePath(), admitted.moveTo()), "moveTo must differ from sourcePath.");
         check(

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.cluster.files.Location;
-import dev.bobbin.model.Json;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.tasks.protocol.AfterCopy;
 import java.time.Duration;
@@ -37,11 +36,11 @@ public record IngestSpec(
     private static final Duration AGE_FOR_REMOVAL = Duration.ofMinutes(5);
 
     static IngestSpec of(JobState ingest) {
-        return Json.MAPPER.convertValue(ingest.request().spec(), IngestSpec.class);
+        return ingest.request().spec().as(IngestSpec.class);
     }
 
     boolean removesSources() {
-        return afterCopy != AfterCopy.KEEP;
+        return afterCopy != null && afterCopy != AfterCopy.KEEP;
     }
 
     boolean isDryRun() {
@@ -50,9 +49,10 @@ public record IngestSpec(
 
     /** The default goes by the request as it was sent, so that it also guards the rerun of a job from release 0.1.0. */
     Duration minAgeOf(JsonNode asSent) {
-        if (asSent.hasNonNull("minAge")) {
-            return requireNonNull(minAge);
-        }
+        return asSent.hasNonNull("minAge") ? requireNonNull(minAge) : usualMinAge();
+    }
+
+    Duration usualMinAge() {
         return removesSources() && marker == null ? AGE_FOR_REMOVAL : Duration.ZERO;
     }
 

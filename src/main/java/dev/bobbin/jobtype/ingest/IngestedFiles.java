@@ -35,7 +35,7 @@ public final class IngestedFiles {
      */
     public static List<Path> pin(List<JobState> runs, Configuration conf, AttemptFolder reader) throws IOException {
         JobState ingest = runs.get(runs.size() - 1);
-        InputFrom.refusalOf(ingest).ifPresent(error -> {
+        InputFrom.refusalOf(ingest.id(), ingest.submission().type()).ifPresent(error -> {
             throw new JobException(error);
         });
         IngestSpec spec = IngestSpec.of(ingest);

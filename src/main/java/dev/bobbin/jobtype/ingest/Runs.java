@@ -3,6 +3,7 @@ package dev.bobbin.jobtype.ingest;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.state.Attempt;
+import dev.bobbin.model.state.JobOutline;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Lineage;
 import java.time.ZoneOffset;
@@ -39,7 +40,11 @@ final class Runs {
     }
 
     static String of(JobState job) {
-        return STAMP.format(job.submission().time()) + "_" + job.id();
+        return of(JobOutline.of(job));
+    }
+
+    private static String of(JobOutline job) {
+        return STAMP.format(job.submitTime()) + "_" + job.id();
     }
 
     static String jobIdIn(String run) {
@@ -62,6 +67,7 @@ final class Runs {
         return removers.computeIfAbsent(
                 run,
                 unseen -> find(run)
+                        .flatMap(job -> jobs.find(job.id()))
                         .filter(job -> IngestSpec.of(job).removesSources())
                         .isPresent());
     }
@@ -73,15 +79,20 @@ final class Runs {
                 unseen -> standing(run) == Standing.UNSUCCESSFUL
                         && find(run).stream()
                                 .flatMap(job -> jobs.triesOf(job).stream())
-                                .noneMatch(job -> job.status() == JobStatus.SUCCEEDED
-                                        || job.phase() == Attempt.Phase.PUBLISHING));
+                                .noneMatch(job -> job.status() == JobStatus.SUCCEEDED || isPublishing(job)));
     }
 
-    private Optional<JobState> find(String run) {
+    private boolean isPublishing(JobOutline job) {
+        return job.status() == JobStatus.RUNNING
+                && jobs.find(job.id())
+                        .filter(state -> state.phase() == Attempt.Phase.PUBLISHING)
+                        .isPresent();
+    }
+
+    private Optional<JobOutline> find(String run) {
         return Optional.of(jobIdIn(run))
                 .filter(JobId::isValid)
-                .flatMap(id -> jobs.find(new JobId(id)))
-                .filter(job -> of(job).equals(run)
-                        && IngestJobType.NAME.equals(job.submission().type()));
+                .flatMap(id -> jobs.outline(new JobId(id)))
+                .filter(job -> of(job).equals(run) && IngestJobType.NAME.equals(job.type()));
     }
 }

@@ -43,7 +43,7 @@ final class Sieve {
         this.probe = probe;
         this.markers = markers;
         this.warnings = warnings;
-        this.minAge = spec.minAgeOf(job.request().asSent());
+        this.minAge = spec.minAgeOf(job.request().asSent().tree());
     }
 
     void dropOutside(TimeWindow window, List<IngestFile> files) throws InterruptedException {

@@ -79,7 +79,7 @@ final class ResultDescription {
                 job.submission().time(),
                 org.apache.hadoop.security.UserGroupInformation.getCurrentUser().getShortUserName(),
                 job.request().engine(),
-                job.request().asSent(),
+                job.request().asSent().tree(),
                 summary.totalWords(),
                 summary.files().stream()
                         .map(file -> new Input(file.name(), file.size(), file.charset(), file.malformedBytes()))

@@ -64,8 +64,8 @@ public final class WordCountJobType implements JobType<WordCountSpec> {
     }
 
     @Override
-    public List<JobId> dependencies(WordCountSpec spec) {
-        return Stream.ofNullable(spec.inputFrom()).toList();
+    public Optional<JobId> inputFrom(WordCountSpec spec) {
+        return Optional.ofNullable(spec.inputFrom());
     }
 
     /** Jobs for one exact folder take turns: S3 could not keep two of them apart. */

@@ -1,39 +1,98 @@
 package dev.bobbin.ledger.index;
 
+import com.google.common.hash.Hashing;
+import com.google.common.primitives.Ints;
 import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.request.Naming;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Which jobs a listing shows. An empty set or an absent value matches every job.
- *
- * @param labels each must be on the job; an empty value stands for any value
- * @param since the earliest submit time
- */
-public record JobFilter(
-        Predicate<String> tenants,
-        Set<JobStatus> statuses,
-        @Nullable String type,
-        @Nullable String name,
-        List<Map.Entry<String, Optional<String>>> labels,
-        @Nullable Instant since) {
+/** Which jobs a listing shows. An empty set or an absent value matches every job. */
+public final class JobFilter {
+    private static final int[] NO_TAGS = {};
 
-    boolean matches(Remembered job) {
-        return (statuses.isEmpty() || statuses.contains(job.status))
-                && (type == null || type.equalsIgnoreCase(job.type))
-                && (name == null || name.equals(job.name))
-                && (since == null || !Instant.ofEpochMilli(job.submitMillis).isBefore(since))
-                && tenants.test(job.id.tenant())
-                && labels.stream().allMatch(label -> hasLabel(job, label.getKey(), label.getValue()));
+    private final Predicate<String> tenants;
+    private final Set<JobStatus> statuses;
+    private final @Nullable String type;
+    private final @Nullable String name;
+    private final List<Map.Entry<String, Optional<String>>> labels;
+    private final long sinceMillis;
+    private final int[] tags;
+
+    /** Each label must be on the job, and an empty value stands for any. {@code since} is the earliest submit time. */
+    public JobFilter(
+            Predicate<String> tenants,
+            Set<JobStatus> statuses,
+            @Nullable String type,
+            @Nullable String name,
+            List<Map.Entry<String, Optional<String>>> labels,
+            @Nullable Instant since) {
+        this.tenants = tenants;
+        this.statuses = statuses;
+        this.type = type;
+        this.name = name;
+        this.labels = labels;
+        this.sinceMillis =
+                since == null ? Long.MIN_VALUE : since.plusNanos(999_999).toEpochMilli();
+        this.tags = IntStream.concat(
+                        Stream.ofNullable(name).mapToInt(JobFilter::nameTag),
+                        labels.stream().mapToInt(label -> labelTag(label.getKey(), label.getValue())))
+                .toArray();
     }
 
-    private static boolean hasLabel(Remembered job, String key, Optional<String> value) {
-        String actual = job.labels.get(key);
-        return actual != null && value.map(actual::equals).orElse(true);
+    /** The index keeps only hashes of a job's name and labels, which can come to 16 KB. */
+    static int[] tagsOf(Naming naming) {
+        String name = naming.name();
+        int count = (name == null ? 0 : 1) + 2 * naming.labels().size();
+        int[] tags = count == 0 ? NO_TAGS : new int[count];
+        for (Map.Entry<String, String> label : naming.labels().entrySet()) {
+            tags[--count] = labelTag(label.getKey(), Optional.empty());
+            tags[--count] = labelTag(label.getKey(), Optional.of(label.getValue()));
+        }
+        if (name != null) {
+            tags[0] = nameTag(name);
+        }
+        return tags;
+    }
+
+    /** True for every job that matches, and for the rare one that only has the same hashes. */
+    boolean mayMatch(IndexEntry job) {
+        for (int tag : tags) {
+            if (!Ints.contains(job.tags, tag)) {
+                return false;
+            }
+        }
+        return (statuses.isEmpty() || statuses.contains(job.status))
+                && (type == null || type.equalsIgnoreCase(job.type))
+                && job.submitMillis >= sinceMillis
+                && tenants.test(job.tenant());
+    }
+
+    boolean confirms(Naming naming) {
+        return (name == null || name.equals(naming.name()))
+                && labels.stream().allMatch(label -> {
+                    String actual = naming.labels().get(label.getKey());
+                    return actual != null
+                            && label.getValue().map(actual::equals).orElse(true);
+                });
+    }
+
+    private static int nameTag(String name) {
+        return hash("=" + name);
+    }
+
+    private static int labelTag(String key, Optional<String> value) {
+        return hash(key + value.map(text -> "=" + text).orElse(""));
+    }
+
+    private static int hash(String text) {
+        return Hashing.murmur3_32_fixed().hashUnencodedChars(text).asInt();
     }
 }

@@ -1,188 +1,222 @@
 package dev.bobbin.ledger.index;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
-import dev.bobbin.decide.Backlogs;
+import dev.bobbin.ledger.records.RecordSource;
+import dev.bobbin.ledger.records.StoredRecord;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.state.Archive;
-import dev.bobbin.model.state.Backlog;
+import dev.bobbin.model.state.Group;
+import dev.bobbin.model.state.JobOutline;
 import dev.bobbin.model.state.JobState;
-import dev.bobbin.model.state.Lineage;
+import dev.bobbin.model.state.JobSummary;
+import dev.bobbin.model.state.Occupancy;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.TreeSet;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** Every remembered job. One thread writes and any may read; a listing holds no lock. */
-public final class JobIndex implements Archive, Lineage {
-    private final Map<JobId, Remembered> byId = new ConcurrentHashMap<>();
-    private final NavigableMap<Long, Remembered> bySequence = new ConcurrentSkipListMap<>();
-    private final Map<List<String>, Remembered> rejections = new ConcurrentHashMap<>();
-    private final NavigableSet<Remembered> byFinishTime = new TreeSet<>(
-            Comparator.<Remembered>comparingLong(job -> job.finishMillis).thenComparingLong(job -> job.sequence));
-    private final SetMultimap<JobId, JobId> failedAfter = LinkedHashMultimap.create();
-    private final SetMultimap<JobId, JobId> reruns = LinkedHashMultimap.create();
-    private final SetMultimap<String, JobId> rejectedByTenant = LinkedHashMultimap.create();
-    private final Map<JobId, JobState> active = new HashMap<>();
-    private final Backlogs backlogs = new Backlogs();
+/** Every remembered job: the active ones whole, and where in the ledger the others are. One thread writes; any may read. */
+public final class JobIndex implements Archive {
+    private static final int MAX_PAGE_BYTES = 4 << 20;
 
-    public synchronized void put(JobState state, byte[] json) {
-        Remembered job = new Remembered(state, json);
-        Remembered before = byId.put(job.id, job);
-        bySequence.put(job.sequence, job);
+    /** The cursor is there if more jobs match. */
+    public record Page(List<JobState> jobs, OptionalLong nextCursor) {}
+
+    private final RecordSource ledger;
+    private final Map<String, IndexEntry> byId = new ConcurrentHashMap<>();
+    private final BySequence bySequence = new BySequence();
+    // The ledger's order, which is that of their ends. An entry that has been forgotten leaves once it is first.
+    private final Deque<IndexEntry> finished = new ArrayDeque<>();
+    private final Map<List<String>, IndexEntry> rejections = new ConcurrentHashMap<>();
+    private final Map<String, Set<IndexEntry>> rejectedByTenant = new HashMap<>();
+    private final SetMultimap<JobId, String> failedAfter = LinkedHashMultimap.create();
+    private final SetMultimap<JobId, String> reruns = LinkedHashMultimap.create();
+    private final SetMultimap<String, String> groups = LinkedHashMultimap.create();
+    private final NavigableMap<Long, JobState> active = new TreeMap<>();
+    private final Map<String, Long> heapBytes = new ConcurrentHashMap<>();
+    private final Occupancy occupancy = new Occupancy();
+
+    public JobIndex(RecordSource ledger) {
+        this.ledger = ledger;
+    }
+
+    public synchronized void putActive(JobState job, JobSummary summary) {
+        put(new IndexEntry(summary, job, -1, 0));
+    }
+
+    public synchronized void putFinished(JobSummary job, long offset, int storedBytes) {
+        put(new IndexEntry(job, null, offset, storedBytes));
+    }
+
+    private void put(IndexEntry job) {
+        IndexEntry before = byId.put(job.id, job);
+        bySequence.put(job);
         if (before != null) {
             unindex(before);
         }
-        if (job.status.isFinal()) {
-            byFinishTime.add(job);
-            if (job.status == JobStatus.REJECTED) {
-                rejectedByTenant.put(job.id.tenant(), job.id);
-            }
-            job.failedAfter.forEach(dependency -> failedAfter.put(dependency, job.id));
+        heapBytes.merge(job.tenant(), job.heapBytes(), Long::sum);
+        if (job.active != null) {
+            active.put(job.sequence, job.active);
+            occupancy.add(job.active);
+        } else if (job.status == JobStatus.REJECTED) {
+            rejectedByTenant
+                    .computeIfAbsent(job.tenant(), tenant -> new LinkedHashSet<>())
+                    .add(job);
         } else {
-            active.put(job.id, state);
-            backlogs.add(state);
+            finished.add(job);
         }
-        if (job.rerunOf != null) {
-            reruns.put(job.rerunOf, job.id);
-        }
-        if (job.rejectedRequestId != null) {
-            rejections.put(List.of(job.id.tenant(), job.rejectedRequestId), job);
-        }
+        job.links.failedAfter().forEach(dependency -> failedAfter.put(dependency, job.id));
+        Optional.ofNullable(job.links.rerunOf()).ifPresent(original -> reruns.put(original, job.id));
+        Optional.ofNullable(job.links.groupKey()).ifPresent(key -> groups.put(key, job.id));
+        Optional.ofNullable(job.links.rejectedRequestId())
+                .ifPresent(id -> rejections.put(List.of(job.tenant(), id), job));
     }
 
-    public synchronized void forget(JobId id) {
-        Remembered job = byId.remove(id);
+    public synchronized void forget(String id) {
+        IndexEntry job = byId.remove(id);
         if (job != null) {
             unindex(job);
         }
+        while (!finished.isEmpty() && !isCurrent(finished.getFirst())) {
+            finished.removeFirst();
+        }
     }
 
-    private void unindex(Remembered job) {
-        bySequence.remove(job.sequence, job);
-        if (job.active == null) {
-            byFinishTime.remove(job);
-            rejectedByTenant.remove(job.id.tenant(), job.id);
-            job.failedAfter.forEach(dependency -> failedAfter.remove(dependency, job.id));
-        } else {
-            active.remove(job.id);
-            backlogs.remove(job.active);
+    private void unindex(IndexEntry job) {
+        bySequence.remove(job);
+        heapBytes.merge(job.tenant(), -job.heapBytes(), Long::sum);
+        if (job.active != null) {
+            active.remove(job.sequence);
+            occupancy.remove(job.active);
         }
-        reruns.remove(job.rerunOf, job.id);
-        if (job.rejectedRequestId != null) {
-            rejections.remove(List.of(job.id.tenant(), job.rejectedRequestId), job);
-        }
+        Optional.ofNullable(rejectedByTenant.get(job.tenant())).ifPresent(rejected -> rejected.remove(job));
+        job.links.failedAfter().forEach(dependency -> failedAfter.remove(dependency, job.id));
+        reruns.remove(job.links.rerunOf(), job.id);
+        groups.remove(job.links.groupKey(), job.id);
+        Optional.ofNullable(job.links.rejectedRequestId())
+                .ifPresent(id -> rejections.remove(List.of(job.tenant(), id), job));
+    }
+
+    private boolean isCurrent(IndexEntry job) {
+        return job.equals(byId.get(job.id));
+    }
+
+    @Override
+    public Optional<JobOutline> outline(JobId id) {
+        return Optional.ofNullable(byId.get(id.value())).map(IndexEntry::outline);
     }
 
     @Override
     public Optional<JobState> find(JobId id) {
-        return Optional.ofNullable(byId.get(id)).map(Remembered::state);
+        return Optional.ofNullable(byId.get(id.value())).flatMap(this::stateOf);
     }
 
-    @Override
-    public synchronized List<JobId> rerunIdsOf(JobId id) {
-        return List.copyOf(reruns.get(id));
-    }
-
-    /** The jobs that one request started after this rerun. They follow it directly, with its time and fingerprint. */
-    public List<JobId> downstreamOf(JobState rerun) {
-        return bySequence.tailMap(rerun.sequence(), false).values().stream()
-                .takeWhile(job -> job.rerunOf != null
-                        && !job.rerunOf.equals(rerun.submission().rerunOf())
-                        && job.submitMillis == rerun.submission().time().toEpochMilli()
-                        && job.state()
-                                .request()
-                                .fingerprint()
-                                .equals(rerun.request().fingerprint()))
-                .map(job -> job.id)
-                .toList();
+    /** Empty only on a replica that has yet to read that the job is forgotten. */
+    private Optional<JobState> stateOf(IndexEntry job) {
+        return job.active == null ? ledger.at(job.offset).map(StoredRecord::asJob) : Optional.of(job.active);
     }
 
     /** The latest rejection of a request that had this id. */
     public Optional<JobState> rejectionOf(String tenant, String requestId) {
-        return Optional.ofNullable(rejections.get(List.of(tenant, requestId))).map(Remembered::state);
+        return Optional.ofNullable(rejections.get(List.of(tenant, requestId))).flatMap(this::stateOf);
     }
 
-    /** Newest first, starting below a sequence number. */
-    public List<JobState> list(JobFilter filter, long belowSequence, int limit) {
-        List<JobState> found = new ArrayList<>();
-        for (Remembered job :
-                bySequence.headMap(belowSequence, false).descendingMap().values()) {
-            if (found.size() == limit) {
-                break;
+    /** Newest first, starting below a sequence number. A page of very large jobs has fewer than {@code limit}. */
+    public Page list(JobFilter filter, long belowSequence, int limit) {
+        List<IndexEntry> chosen = new ArrayList<>();
+        long[] bytes = {0};
+        boolean[] hasMore = {false};
+        bySequence.visitBelow(belowSequence, job -> {
+            if (filter.mayMatch(job)) {
+                hasMore[0] = chosen.size() == limit || bytes[0] > MAX_PAGE_BYTES;
+                if (!hasMore[0]) {
+                    chosen.add(job);
+                    bytes[0] += job.storedBytes;
+                }
             }
-            if (filter.matches(job)) {
-                found.add(job.state());
-            }
-        }
-        return found;
+            return !hasMore[0];
+        });
+        // In the ledger's order, in which one fetch brings many of them.
+        List<JobState> jobs = chosen.stream()
+                .sorted(Comparator.comparingLong(job -> job.offset))
+                .flatMap(job -> stateOf(job).stream())
+                .filter(job -> filter.confirms(job.submission().naming()))
+                .sorted(Comparator.comparingLong(JobState::sequence).reversed())
+                .toList();
+        return new Page(
+                jobs, hasMore[0] ? OptionalLong.of(chosen.get(chosen.size() - 1).sequence) : OptionalLong.empty());
     }
 
     /** In their order of arrival. */
     public synchronized List<JobState> active() {
-        return active.values().stream()
-                .sorted(Comparator.comparingLong(JobState::sequence))
-                .toList();
-    }
-
-    /** The finished jobs in the order of their ends, then the others. */
-    public synchronized void forEach(Consumer<JobState> action) {
-        byFinishTime.forEach(job -> action.accept(job.state()));
-        active().forEach(action);
+        return List.copyOf(active.values());
     }
 
     public Optional<JobState> active(long sequence) {
-        return Optional.ofNullable(bySequence.get(sequence)).map(job -> job.active);
+        return bySequence.get(sequence).map(job -> job.active);
     }
 
-    public Backlog backlog(String tenant) {
-        return backlogs.of(tenant);
+    public Occupancy occupancy() {
+        return occupancy;
+    }
+
+    /** In their order of arrival. */
+    public synchronized List<JobOutline> membersOf(Group group) {
+        return groups.get(group.key()).stream()
+                .map(id -> requireNonNull(byId.get(id)).outline())
+                .sorted(Comparator.comparingLong(JobOutline::sequence))
+                .toList();
     }
 
     @Override
-    public Optional<JobState> finished(JobId id) {
-        return Optional.ofNullable(byId.get(id))
-                .filter(job -> job.status.isFinal())
-                .map(Remembered::state);
-    }
-
-    @Override
-    public Optional<JobStatus> finalStatus(JobId id) {
-        return Optional.ofNullable(byId.get(id)).map(job -> job.status).filter(JobStatus::isFinal);
+    public synchronized List<JobId> rerunIdsOf(JobId id) {
+        return reruns.get(id).stream().map(JobId::new).toList();
     }
 
     @Override
     public synchronized List<JobId> failedAfter(JobId id) {
-        return List.copyOf(failedAfter.get(id));
+        return failedAfter.get(id).stream().map(JobId::new).toList();
     }
 
     @Override
     public synchronized List<JobId> finishedBefore(Instant time, int limit) {
         List<JobId> ids = new ArrayList<>();
-        for (Remembered job : byFinishTime) {
-            if (ids.size() == limit || job.finishMillis >= time.toEpochMilli()) {
-                break;
-            }
-            ids.add(job.id);
-        }
+        Stream.concat(Stream.of(finished), rejectedByTenant.values().stream())
+                .forEach(oldestFirst -> oldestFirst.stream()
+                        .takeWhile(job -> job.finishMillis < time.toEpochMilli())
+                        .filter(this::isCurrent)
+                        .limit(limit - ids.size())
+                        .forEach(job -> ids.add(new JobId(job.id))));
         return ids;
     }
 
     @Override
     public synchronized List<JobId> rejectionsBeyond(int kept, int limit) {
-        return rejectedByTenant.asMap().values().stream()
-                .flatMap(ids -> ids.stream().limit(Math.max(0, ids.size() - kept)))
+        return rejectedByTenant.values().stream()
+                .flatMap(rejected -> rejected.stream().limit(Math.max(0, rejected.size() - kept)))
                 .limit(limit)
+                .map(job -> new JobId(job.id))
                 .toList();
+    }
+
+    @Override
+    public long rememberedBytes(String tenant) {
+        return heapBytes.getOrDefault(tenant, 0L);
     }
 }

@@ -1,87 +1,98 @@
 package dev.bobbin.ledger.mail;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.bobbin.kafka.Topics;
-import dev.bobbin.model.JobId;
-import dev.bobbin.model.Json;
-import dev.bobbin.model.request.Origin;
-import dev.bobbin.model.request.RawRequest;
-import dev.bobbin.model.result.JobExecutionResult;
+import dev.bobbin.ledger.records.LedgerRecord;
 import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.JobState;
-import java.nio.charset.StandardCharsets;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.header.Headers;
-import org.jboss.logging.Logger;
 
-/** The records that users read: results, events and dead letters. */
+/**
+ * Sends a transaction's letters. One topic that refuses writes would fail every tenant's transaction, so letters for a
+ * topic that is in doubt go into the ledger instead, and move on from there, in order, once it has taken a trial write.
+ */
 public final class Outbox {
+    static final int MAX_DELIVERED_AT_ONCE = 2_000;
+    static final long MAX_BYTES_AT_ONCE = 2 << 20;
+
+    /** The transaction that is being written. */
+    public interface Transaction {
+        void send(ProducerRecord<byte[], byte[]> letter);
+
+        void store(LedgerRecord record);
+    }
+
     private final Topics topics;
+    private final HeldLetters held;
+    private final TopicTrust trust;
+    private final Set<Mailbox> written = new HashSet<>();
+    // A topic can regain trust in the middle of a transaction, and its later letters must not overtake.
+    private final Set<Mailbox> holding = new HashSet<>();
 
-    public Outbox(Topics topics) {
+    public Outbox(Topics topics, HeldLetters held, TopicTrust trust) {
         this.topics = topics;
+        this.held = held;
+        this.trust = trust;
     }
 
-    public void forEachRecord(Decisions decisions, Consumer<ProducerRecord<byte[], byte[]>> send) {
-        decisions
-                .results()
-                .forEach(job -> topicsOf(job.id())
-                        .ifPresent(to -> send.accept(about(job, job.submission().headers(), to.results()))));
-        decisions
-                .events()
-                .forEach(event -> topicsOf(event.job().id())
-                        .ifPresent(to -> send.accept(about(event.job(), event.headers(), to.events()))));
-        decisions
-                .deadLetters()
-                .forEach(letter -> topicsOf(letter.command().rejectionId())
-                        .ifPresent(to -> send.accept(deadLetter(letter, to.deadLetter()))));
+    /** Whether held letters can go out now. */
+    public boolean hasDeliveries() {
+        return held.counts().keySet().stream().anyMatch(trust::isProven);
     }
 
-    /** A guessed topic could be another team's, or a missing one that blocks every transaction. */
-    private Optional<Topics.OfTenant> topicsOf(JobId job) {
-        Topics.OfTenant own = topics.byTenant().get(job.tenant());
-        if (own == null) {
-            Logger.getLogger(Outbox.class)
-                    .warnf("News of job %s is in the ledger only: its tenant is not in the settings.", job);
+    public void write(Decisions decisions, Transaction transaction) {
+        written.clear();
+        holding.clear();
+        for (Mailbox mailbox : held.counts().keySet()) {
+            if (trust.isProven(mailbox)) {
+                for (HeldLetters.Held waiting : held.oldest(mailbox, MAX_DELIVERED_AT_ONCE, MAX_BYTES_AT_ONCE)) {
+                    send(mailbox, waiting.letter(), transaction);
+                    transaction.store(new LedgerRecord(waiting.key(), null));
+                }
+            }
         }
-        return Optional.ofNullable(own);
+        for (JobState job : decisions.results()) {
+            Mailbox mailbox = new Mailbox(job.id().tenant(), Mailbox.Kind.RESULTS);
+            post(mailbox, Letter.about(job, List.of(), job.submission().headers()), transaction);
+        }
+        for (Decisions.Event event : decisions.events()) {
+            Mailbox mailbox = new Mailbox(event.job().id().tenant(), Mailbox.Kind.EVENTS);
+            // Progress would pile up at one letter a second, and is stale by the time that it could be read.
+            if (!event.onlyProgress() || isOpen(mailbox)) {
+                post(mailbox, Letter.about(event.job(), event.waits(), event.headers()), transaction);
+            }
+        }
+        for (Decisions.DeadLetter dead : decisions.deadLetters()) {
+            post(new Mailbox(dead.command().tenant(), Mailbox.Kind.DEAD_LETTERS), Letter.of(dead), transaction);
+        }
     }
 
-    private static ProducerRecord<byte[], byte[]> about(JobState job, Map<String, String> headers, String topic) {
-        ProducerRecord<byte[], byte[]> record =
-                new ProducerRecord<>(topic, job.id().value().getBytes(UTF_8), Json.write(JobExecutionResult.of(job)));
-        headers.forEach((name, value) -> record.headers().add(name, value.getBytes(StandardCharsets.ISO_8859_1)));
-        return record;
+    /** Kafka does not always say which topic failed a transaction, so each that it wrote to must prove itself. */
+    public void failed() {
+        written.forEach(trust::doubt);
     }
 
-    private static ProducerRecord<byte[], byte[]> deadLetter(Decisions.DeadLetter letter, String topic) {
-        RawRequest raw = letter.command().raw();
-        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, raw.key(), raw.value());
-        Headers headers = record.headers();
-        raw.headers().forEach(header -> headers.add(header.name(), header.value()));
-        set(headers, "bobbin-job-id", letter.command().rejectionId());
-        set(headers, "bobbin-error-code", letter.error().code());
-        set(headers, "bobbin-error-message", letter.error().message());
-        if (letter.command().origin() instanceof Origin.Kafka origin) {
-            set(headers, "bobbin-origin", "kafka");
-            set(headers, "bobbin-origin-topic", origin.topic());
-            set(headers, "bobbin-origin-partition", origin.partition());
-            set(headers, "bobbin-origin-offset", origin.offset());
+    private void post(Mailbox mailbox, Letter letter, Transaction transaction) {
+        if (isOpen(mailbox)) {
+            send(mailbox, letter, transaction);
         } else {
-            set(headers, "bobbin-origin", "rest");
+            transaction.store(new LedgerRecord(mailbox.newKey(), letter));
+            holding.add(mailbox);
         }
-        if (raw.truncated()) {
-            set(headers, "bobbin-truncated", true);
-        }
-        return record;
     }
 
-    /** Replaces the header that a dead letter, sent again and rejected again, already has. */
-    private static void set(Headers headers, String name, Object value) {
-        headers.remove(name).add(name, value.toString().getBytes(UTF_8));
+    /** A guessed topic could be another team's, so a tenant that this replica does not know has none open. */
+    private boolean isOpen(Mailbox mailbox) {
+        return !holding.contains(mailbox)
+                && !trust.isInDoubt(mailbox)
+                && !held.hasAny(mailbox)
+                && mailbox.topicIn(topics).isPresent();
+    }
+
+    private void send(Mailbox mailbox, Letter letter, Transaction transaction) {
+        written.add(mailbox);
+        transaction.send(letter.to(mailbox.topicIn(topics).orElseThrow()));
     }
 }

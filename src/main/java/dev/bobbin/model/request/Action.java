@@ -4,22 +4,29 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
+import dev.bobbin.model.JsonText;
+import org.jspecify.annotations.Nullable;
 
-/** What an admitted request asks of the dispatcher. */
+/** What an admitted request asks of the dispatcher. The ledger stores only the two kinds that are named here. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "do")
 @JsonSubTypes({
-    @JsonSubTypes.Type(value = Action.Submit.class, name = "submit"),
     @JsonSubTypes.Type(value = Action.Cancel.class, name = "cancel"),
-    @JsonSubTypes.Type(value = Action.Rerun.class, name = "rerun"),
-    @JsonSubTypes.Type(value = Action.Reject.class, name = "reject")
+    @JsonSubTypes.Type(value = Action.Rerun.class, name = "rerun")
 })
 public sealed interface Action {
     record Submit(JobRequest request) implements Action {}
 
     record Cancel(JobId target) implements Action {}
 
-    /** The fingerprint tells a repeat of this rerun from another request under the same id. */
-    record Rerun(JobId target, boolean downstream, boolean force, String fingerprint) implements Action {}
+    /** An admin ends a job that is stuck, without waiting for Hadoop. */
+    record Abandon(JobId target) implements Action {}
 
-    record Reject(JobError error) implements Action {}
+    record Rerun(JobId target, boolean downstream, boolean force) implements Action {}
+
+    /** {@code asSent} is there if it could still be the repeat of a job that was admitted under other settings. */
+    record Reject(JobError error, Naming naming, @Nullable JsonText asSent) implements Action {
+        public Reject(JobError error) {
+            this(error, Naming.NONE, null);
+        }
+    }
 }

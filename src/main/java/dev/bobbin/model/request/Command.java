@@ -4,7 +4,7 @@ import dev.bobbin.model.JobId;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request on its way to the dispatcher.
+ * A request as admission hands it to the decider.
  *
  * @param requestId a valid id, unless the action is a rejection
  * @param type the request's type, where it is a known one

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
-import dev.bobbin.model.request.Claim;
+import dev.bobbin.model.JsonText;
 import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.state.Attempt;
@@ -15,6 +15,7 @@ import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.model.state.Outcome;
 import dev.bobbin.model.state.Submission;
+import dev.bobbin.model.state.Wait;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -49,7 +50,8 @@ public record JobExecutionResult(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> waitingFor,
         @Nullable JobId rerunOf,
         @Nullable JobError error,
-        @Nullable JsonNode request,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<WaitSummary> waits,
+        @Nullable JsonText request,
         @Nullable List<AttemptSummary> attempts) {
 
     public static final int SCHEMA_VERSION = 1;
@@ -75,16 +77,16 @@ public record JobExecutionResult(
         }
     }
 
-    public static JobExecutionResult of(JobState job) {
-        return build(job, false);
+    public static JobExecutionResult of(JobState job, List<Wait> waits) {
+        return build(job, waits, false);
     }
 
-    /** With the request and each attempt. */
-    public static JobExecutionResult detailed(JobState job) {
-        return build(job, true);
+    /** With the request, each attempt, and the waits as objects. */
+    public static JobExecutionResult detailed(JobState job, List<Wait> waits) {
+        return build(job, waits, true);
     }
 
-    private static JobExecutionResult build(JobState job, boolean detailed) {
+    private static JobExecutionResult build(JobState job, List<Wait> waits, boolean detailed) {
         Submission submission = job.submission();
         JobRequest request = submission.request();
         Instant start = job.startTime();
@@ -99,7 +101,7 @@ public record JobExecutionResult(
                 submission.requestId(),
                 job.id().tenant(),
                 submission.type(),
-                request == null ? null : request.name(),
+                submission.naming().name(),
                 job.status(),
                 job.attempts().size(),
                 request == null ? null : request.engine(),
@@ -117,10 +119,11 @@ public record JobExecutionResult(
                 outcome.counters(),
                 outcome.details(),
                 outcome.warnings(),
-                request == null ? Map.of() : request.labels(),
-                waitingFor(job),
+                submission.naming().labels(),
+                WaitSummary.textsOf(waits),
                 submission.rerunOf(),
                 job.error(),
+                detailed ? waits.stream().map(WaitSummary::of).toList() : List.of(),
                 detailed && request != null ? request.asSent() : null,
                 detailed ? job.attempts().stream().map(AttemptSummary::of).toList() : null);
     }
@@ -140,13 +143,5 @@ public record JobExecutionResult(
     private static @Nullable String applicationIdOf(Attempt attempt) {
         Launch launch = attempt.launch();
         return launch == null ? null : launch.applicationId();
-    }
-
-    private static List<String> waitingFor(JobState job) {
-        if (job.status() != JobStatus.PENDING || !job.waitingFor().isEmpty()) {
-            return job.waitingFor();
-        }
-        Claim claim = job.request().claim();
-        return List.of(claim == null ? "a free slot" : "a free slot and room on " + claim.resource());
     }
 }

@@ -20,7 +20,12 @@ public record Attempt(
         RUNNING,
         PUBLISHING,
         STOPPING,
-        ENDED
+        ENDED;
+
+        /** A job in such a phase has no timeout either, so only an admin can end it if it is stuck. */
+        public boolean ignoresCancel() {
+            return this == PUBLISHING || this == STOPPING;
+        }
     }
 
     public static Attempt start(int number, Instant now) {

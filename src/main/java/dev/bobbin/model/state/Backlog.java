@@ -1,38 +1,19 @@
 package dev.bobbin.model.state;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.model.JobStatus;
+/**
+ * What waits on one tenant's behalf.
+ *
+ * @param bytes the heap that its PENDING jobs take
+ * @param letters the results, events and dead letters that its topics have not taken yet
+ */
+public record Backlog(int jobs, long bytes, int letters) {
+    public static final Backlog EMPTY = new Backlog(0, 0, 0);
 
-/** How many jobs are PENDING, and about how much memory their requests take. */
-public record Backlog(int jobs, long bytes) {
-    public static final Backlog EMPTY = new Backlog(0, 0);
-
-    private static final long BYTES_PER_VALUE = 80;
-
-    public Backlog plus(JobState job) {
-        return change(job, 1);
+    public Backlog plus(int moreJobs, long moreBytes) {
+        return new Backlog(jobs + moreJobs, bytes + moreBytes, letters);
     }
 
-    public Backlog minus(JobState job) {
-        return change(job, -1);
-    }
-
-    private Backlog change(JobState job, int sign) {
-        return job.status() == JobStatus.PENDING
-                ? new Backlog(
-                        jobs + sign,
-                        bytes
-                                + sign
-                                        * (bytesOf(job.request().asSent())
-                                                + bytesOf(job.request().spec())))
-                : this;
-    }
-
-    private static long bytesOf(JsonNode value) {
-        long bytes = BYTES_PER_VALUE + (value.isTextual() ? value.textValue().length() : 0);
-        for (JsonNode child : value) {
-            bytes += bytesOf(child);
-        }
-        return bytes;
+    public Backlog withLetters(int held) {
+        return new Backlog(jobs, bytes, held);
     }
 }

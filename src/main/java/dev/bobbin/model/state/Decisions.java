@@ -5,71 +5,109 @@ import dev.bobbin.model.JobId;
 import dev.bobbin.model.request.Command;
 import dev.bobbin.model.result.Verdict;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What a batch of inputs changed. It is committed whole or not at all, and only then acted on. */
 public final class Decisions {
-    /** A job's state for the events topic. */
-    public record Event(JobState job, Map<String, String> headers) {}
+    /**
+     * A job's state for the events topic.
+     *
+     * @param onlyProgress whether the next such event makes it needless
+     */
+    public record Event(JobState job, List<Wait> waits, Map<String, String> headers, boolean onlyProgress) {}
 
     /** A rejected request for the dead-letter topic. */
     public record DeadLetter(Command command, JobError error) {}
 
     private final Map<JobId, JobState> jobs = new LinkedHashMap<>();
+    private final Set<JobId> arrived = new HashSet<>();
     private final Set<JobId> forgotten = new LinkedHashSet<>();
-    private final Map<JobId, Optional<EarlyCancel>> earlyCancels = new LinkedHashMap<>();
-    private final Map<String, ReadMark> marks = new LinkedHashMap<>();
+    private final Map<String, Optional<Object>> records = new LinkedHashMap<>();
     private final List<Event> events = new ArrayList<>();
     private final List<JobState> results = new ArrayList<>();
     private final List<DeadLetter> deadLetters = new ArrayList<>();
     private final List<Verdict> verdicts = new ArrayList<>();
 
+    /** Records a job's new state, and its result if it has ended. */
+    public void put(JobState job, boolean isNew) {
+        jobs.put(job.id(), job);
+        forgotten.remove(job.id());
+        if (isNew) {
+            arrived.add(job.id());
+        }
+        if (job.status().isFinal()) {
+            results.add(job);
+        }
+    }
+
+    /** Null deletes the record. */
+    public <V> void put(RecordKind<V> kind, String name, @Nullable V value) {
+        records.put(kind.keyOf(name), Optional.ofNullable(value));
+    }
+
+    public void forget(JobId finished) {
+        if (!jobs.containsKey(finished)) {
+            forgotten.add(finished);
+        }
+    }
+
+    public void add(Event event) {
+        events.add(event);
+    }
+
+    public void add(DeadLetter letter) {
+        deadLetters.add(letter);
+    }
+
+    public void add(Verdict verdict) {
+        verdicts.add(verdict);
+    }
+
     /** The last state of each job that changed. */
     public Map<JobId, JobState> jobs() {
-        return jobs;
+        return Collections.unmodifiableMap(jobs);
+    }
+
+    /** Whether the ledger has yet to hear of the job. */
+    public boolean isNew(JobId job) {
+        return arrived.contains(job);
     }
 
     /** Finished jobs whose retention is over; never one of {@link #jobs()}. */
     public Set<JobId> forgotten() {
-        return forgotten;
+        return Collections.unmodifiableSet(forgotten);
     }
 
-    /** Empty for one that is no longer waiting. */
-    public Map<JobId, Optional<EarlyCancel>> earlyCancels() {
-        return earlyCancels;
-    }
-
-    public Map<String, ReadMark> marks() {
-        return marks;
+    /** By key, and empty for one that is deleted. */
+    public Map<String, Optional<Object>> records() {
+        return Collections.unmodifiableMap(records);
     }
 
     public List<Event> events() {
-        return events;
+        return Collections.unmodifiableList(events);
     }
 
     public List<JobState> results() {
-        return results;
+        return Collections.unmodifiableList(results);
     }
 
     public List<DeadLetter> deadLetters() {
-        return deadLetters;
+        return Collections.unmodifiableList(deadLetters);
     }
 
     public List<Verdict> verdicts() {
-        return verdicts;
+        return Collections.unmodifiableList(verdicts);
     }
 
     public boolean isEmpty() {
-        return jobs.isEmpty()
-                && forgotten.isEmpty()
-                && earlyCancels.isEmpty()
-                && marks.isEmpty()
-                && events.isEmpty()
-                && verdicts.isEmpty();
+        return jobs.isEmpty() && forgotten.isEmpty() && records.isEmpty() && events.isEmpty() && verdicts.isEmpty();
     }
 }

@@ -2,6 +2,7 @@ package dev.bobbin.model.state;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
@@ -10,27 +11,27 @@ import dev.bobbin.model.request.JobRequest;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that the ledger knows of one job.
  *
- * @param retryTime when the next attempt may start, while the job is backing off
- * @param waitingFor what holds the job back, for people to read
+ * @param waits what holds the job back, besides a want of room to start
  */
 public record JobState(
         Submission submission,
         JobStatus status,
         List<Attempt> attempts,
         double progress,
-        List<String> waitingFor,
-        @Nullable Instant retryTime,
+        List<Wait> waits,
         Outcome outcome,
         @Nullable Instant finishTime,
         @Nullable JobError error) {
 
     public static JobState pending(Submission submission) {
-        return new JobState(submission, JobStatus.PENDING, List.of(), 0, List.of(), null, Outcome.NONE, null, null);
+        return new JobState(submission, JobStatus.PENDING, List.of(), 0, List.of(), Outcome.NONE, null, null);
     }
 
     public JobId id() {
@@ -53,9 +54,40 @@ public record JobState(
 
     public List<JobId> dependencies() {
         JobRequest request = submission.request();
-        return request == null
-                ? List.of()
+        if (request == null) {
+            return List.of();
+        }
+        return submission.substitutes().isEmpty()
+                ? request.after()
                 : request.after().stream().map(this::resolve).distinct().toList();
+    }
+
+    public Optional<JobId> inputFrom() {
+        return Optional.ofNullable(request().inputFrom()).map(this::resolve);
+    }
+
+    /** The dependencies that have yet to succeed. One that has is not looked at again, so its retention may end. */
+    public List<JobId> awaitedJobs() {
+        List<JobId> awaited = new ArrayList<>(waits.size());
+        for (Wait wait : waits) {
+            if (wait instanceof Wait.Success success) {
+                awaited.add(success.job());
+            }
+        }
+        return awaited;
+    }
+
+    /** When the next attempt may start, while the job is backing off. */
+    public Optional<Instant> retryTime() {
+        return waits.stream()
+                .flatMap(wait -> wait instanceof Wait.Retry retry ? Stream.of(retry.time()) : Stream.empty())
+                .findFirst();
+    }
+
+    /** Whether it can neither finish nor be ended by a cancel. It keeps its name and its claim, but gives up its slot. */
+    @JsonIgnore
+    public boolean isStuck() {
+        return phase().ignoresCancel() && !waits.isEmpty();
     }
 
     public @Nullable Instant startTime() {
@@ -85,8 +117,8 @@ public record JobState(
         return attempts.isEmpty() ? Attempt.Phase.ENDED : attempt().phase();
     }
 
-    public JobState waiting(List<String> reasons) {
-        return new JobState(submission, status, attempts, progress, reasons, retryTime, outcome, null, null);
+    public JobState waiting(List<Wait> reasons) {
+        return new JobState(submission, status, attempts, progress, reasons, outcome, null, null);
     }
 
     public JobState startAttempt(Instant now) {
@@ -99,7 +131,6 @@ public record JobState(
                 List.copyOf(all),
                 0,
                 List.of(),
-                null,
                 Outcome.NONE.withChildren(outcome.children()),
                 null,
                 null);
@@ -108,29 +139,16 @@ public record JobState(
     public JobState with(Attempt last) {
         List<Attempt> all = new ArrayList<>(attempts);
         all.set(all.size() - 1, last);
-        return new JobState(submission, status, List.copyOf(all), progress, List.of(), null, outcome, null, null);
+        return new JobState(submission, status, List.copyOf(all), progress, List.of(), outcome, null, null);
     }
 
     public JobState progressed(double done, Outcome soFar) {
         return new JobState(
-                submission,
-                status,
-                attempts,
-                done,
-                waitingFor,
-                retryTime,
-                soFar.withChildren(outcome.children()),
-                null,
-                null);
-    }
-
-    public JobState retryAt(Instant time) {
-        List<String> reason = List.of("retry at " + time);
-        return new JobState(submission, status, attempts, progress, reason, time, outcome, null, null);
+                submission, status, attempts, done, waits, soFar.withChildren(outcome.children()), null, null);
     }
 
     public JobState finish(JobStatus finalStatus, @Nullable JobError cause, Instant now) {
         double done = finalStatus == JobStatus.SUCCEEDED ? 1 : progress;
-        return new JobState(submission, finalStatus, attempts, done, List.of(), null, outcome, now, cause);
+        return new JobState(submission, finalStatus, attempts, done, List.of(), outcome, now, cause);
     }
 }

@@ -1,7 +1,10 @@
 package dev.bobbin.model.state;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.request.JobRequest;
+import dev.bobbin.model.request.Naming;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param request absent for a rejection
  * @param substitutes for a rerun: the jobs that stand in for those named in the request's {@code after}
  * @param headers the tracing headers that come back on every message about the job
+ * @param rejected for a rejection: what could be read of its name and labels
  */
 public record Submission(
         JobId jobId,
@@ -23,4 +27,27 @@ public record Submission(
         @Nullable JobRequest request,
         @Nullable JobId rerunOf,
         Map<String, JobId> substitutes,
-        Map<String, String> headers) {}
+        Map<String, String> headers,
+        @Nullable Group group,
+        @Nullable Naming rejected) {
+
+    public static Submission of(
+            JobId id,
+            long sequence,
+            Instant time,
+            @Nullable String requestId,
+            JobRequest request,
+            Map<String, String> headers) {
+        return new Submission(
+                id, sequence, time, requestId, request.type(), request, null, Map.of(), headers, null, null);
+    }
+
+    public Submission asRerun(JobId original, Map<String, JobId> standIns, @Nullable Group startedWith) {
+        return new Submission(
+                jobId, sequence, time, requestId, type, request, original, standIns, headers, startedWith, null);
+    }
+
+    public Naming naming() {
+        return request == null ? requireNonNullElse(rejected, Naming.NONE) : Naming.of(request);
+    }
+}

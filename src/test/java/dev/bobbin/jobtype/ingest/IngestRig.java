@@ -16,10 +16,12 @@ import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.Json;
+import dev.bobbin.model.JsonText;
 import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.state.Conclusion;
 import dev.bobbin.model.state.Failure;
+import dev.bobbin.model.state.JobOutline;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.model.state.Outcome;
@@ -84,6 +86,10 @@ final class IngestRig {
 
     /** Fields come as name, value, name, value, and replace those of a request for the whole server. */
     IngestSpec admit(Object... fields) {
+        return type.admit(Json.MAPPER.convertValue(sent(fields), IngestSpec.class), tenant);
+    }
+
+    private Map<Object, Object> sent(Object... fields) {
         Map<Object, Object> request = new HashMap<>(Map.of(
                 "server",
                 "partner",
@@ -94,7 +100,7 @@ final class IngestRig {
         for (int i = 0; i < fields.length; i += 2) {
             request.put(fields[i], fields[i + 1]);
         }
-        return type.admit(Json.MAPPER.convertValue(request, IngestSpec.class), tenant);
+        return request;
     }
 
     Run run(Object... fields) throws IOException {
@@ -106,7 +112,7 @@ final class IngestRig {
     }
 
     JobRequest request(Object... fields) {
-        JsonNode spec = Json.MAPPER.valueToTree(admit(fields));
+        JsonText spec = JsonText.of(admit(fields));
         return new JobRequest(
                 type.name(),
                 null,
@@ -119,37 +125,23 @@ final class IngestRig {
                 3,
                 List.of(),
                 null,
+                null,
                 spec,
-                spec,
-                "");
+                JsonText.of(sent(fields)));
     }
 
     private JobState newJob(JobRequest request, JobId rerunOf) {
         long sequence = SEQUENCE.incrementAndGet();
-        return JobState.pending(new Submission(
-                new JobId("pull-" + sequence),
-                sequence,
-                Instant.now(),
-                null,
-                type.name(),
-                request,
-                rerunOf,
-                Map.of(),
-                Map.of()));
+        return JobState.pending(
+                Submission.of(new JobId("pull-" + sequence), sequence, Instant.now(), null, request, Map.of())
+                        .asRerun(rerunOf, Map.of(), null));
     }
 
     /** Puts a job that has ended into the ledger, as an earlier release left it there. */
     JobState remember(String id, Instant time, JobStatus status, JobId rerunOf, Object... fields) {
-        Submission submission = new Submission(
-                new JobId(id),
-                SEQUENCE.incrementAndGet(),
-                time,
-                null,
-                type.name(),
-                request(fields),
-                rerunOf,
-                Map.of(),
-                Map.of());
+        Submission submission = Submission.of(
+                        new JobId(id), SEQUENCE.incrementAndGet(), time, null, request(fields), Map.of())
+                .asRerun(rerunOf, Map.of(), null);
         JobState started = JobState.pending(submission).startAttempt(time);
         JobState job = started.with(started.attempt().ended(null, time)).finish(status, null, time);
         ledger.put(job);
@@ -218,8 +210,9 @@ final class IngestRig {
     }
 
     List<Path> pin(JobState ingest, AttemptFolder reader) throws IOException {
-        List<JobState> runs = ledger.triesOf(ingest).stream()
+        List<JobState> runs = ledger.triesOf(JobOutline.of(ingest)).stream()
                 .filter(run -> run.sequence() <= ingest.sequence())
+                .flatMap(run -> ledger.find(run.id()).stream())
                 .toList();
         return IngestedFiles.pin(runs, hadoop.conf(), reader);
     }
@@ -235,7 +228,7 @@ final class IngestRig {
         private Run(JobState before) throws IOException {
             job = before.startAttempt(Instant.now());
             ledger.put(job);
-            spec = Json.MAPPER.convertValue(job.request().spec(), IngestSpec.class);
+            spec = IngestSpec.of(job);
             folder = new AttemptFolder(new Path(work, job.attemptKey().toString()), hadoop.conf());
             Configuration conf = new Configuration(hadoop.conf());
             conf.set("mapreduce.framework.name", "local");

@@ -1,6 +1,7 @@
 package dev.bobbin.jobtype.ingest;
 
 import dev.bobbin.model.JobId;
+import dev.bobbin.model.state.JobOutline;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Lineage;
 import java.util.List;
@@ -19,6 +20,11 @@ final class MemoryLineage implements Lineage {
     /** As when the retention has passed. */
     void forgetFinished() {
         jobs.values().removeIf(job -> job.status().isFinal());
+    }
+
+    @Override
+    public Optional<JobOutline> outline(JobId id) {
+        return find(id).map(JobOutline::of);
     }
 
     @Override

@@ -11,14 +11,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.cluster.files.Scratch;
+import dev.bobbin.decide.MemoryLedger;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Plan;
 import dev.bobbin.jobtype.wordcount.counting.Counting;
 import dev.bobbin.jobtype.wordcount.counting.CountingSettings;
-import dev.bobbin.ledger.index.JobIndex;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.Json;
+import dev.bobbin.model.JsonText;
 import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.state.Conclusion;
@@ -230,7 +231,7 @@ class WordCountJobTypeTest {
 
         assertThat(spec.encoding()).isEqualTo("GBK");
         assertThat(spec.outputPath()).isEqualTo("file://" + folder + "/out");
-        assertThat(type.dependencies(spec)).containsExactly(new JobId("pull"));
+        assertThat(type.inputFrom(spec)).contains(new JobId("pull"));
         assertThat(Json.read(Json.write(spec), WordCountSpec.class)).isEqualTo(spec);
     }
 
@@ -256,27 +257,33 @@ class WordCountJobTypeTest {
                 1,
                 List.of(),
                 null,
-                Json.MAPPER.valueToTree(spec),
-                sent,
-                "");
-        JobState state = JobState.pending(new Submission(
-                        new JobId("job-" + ++jobs),
-                        jobs,
-                        SUBMITTED,
-                        null,
-                        "wordcount",
-                        request,
-                        null,
-                        Map.of(),
-                        Map.of()))
+                null,
+                JsonText.of(spec),
+                JsonText.of(sent));
+        JobState state = JobState.pending(
+                        Submission.of(new JobId("job-" + ++jobs), jobs, SUBMITTED, null, request, Map.of()))
                 .startAttempt(SUBMITTED);
         AttemptFolder own =
                 new AttemptFolder(Location.onDisk(temp.resolve(jobs + "-1")).toPath(), hadoop.conf());
         Job job = Job.getInstance(hadoop.conf());
-        Plan.Run plan = (Plan.Run)
-                type.plan(spec, new AttemptContext(state, tenant, hadoop.conf(), own, Map.of(), new JobIndex()), job);
+        Plan.Run plan = (Plan.Run) type.plan(
+                spec,
+                new AttemptContext(
+                        state,
+                        tenant,
+                        hadoop.conf(),
+                        own,
+                        Map.of(),
+                        new MemoryLedger().view().jobs()),
+                job);
         assertThat(job.waitForCompletion(false)).isTrue();
-        AttemptContext attempt = new AttemptContext(state, tenant, hadoop.conf(), own, plan.notes(), new JobIndex());
+        AttemptContext attempt = new AttemptContext(
+                state,
+                tenant,
+                hadoop.conf(),
+                own,
+                plan.notes(),
+                new MemoryLedger().view().jobs());
         Outcome outcome =
                 type.conclude(spec, attempt, Conclusion.succeeded(Outcome.NONE)).outcome();
         type.publish(spec, attempt, outcome);

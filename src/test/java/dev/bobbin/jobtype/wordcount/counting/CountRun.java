@@ -2,10 +2,11 @@ package dev.bobbin.jobtype.wordcount.counting;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bobbin.decide.MemoryLedger;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Plan;
-import dev.bobbin.ledger.index.JobIndex;
 import dev.bobbin.model.JobId;
+import dev.bobbin.model.JsonText;
 import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.state.JobState;
@@ -127,12 +128,12 @@ final class CountRun {
                 List.of(),
                 null,
                 null,
-                null,
-                "");
-        JobState state = JobState.pending(new Submission(
-                new JobId("test"), 1, Instant.now(), null, "wordcount", request, null, Map.of(), Map.of()));
+                JsonText.of(Map.of()),
+                JsonText.of(Map.of()));
+        JobState state = JobState.pending(Submission.of(new JobId("test"), 1, Instant.now(), null, request, Map.of()));
         AttemptFolder own = new AttemptFolder(new org.apache.hadoop.fs.Path(root, "attempt"), conf);
-        AttemptContext attempt = new AttemptContext(state, null, cluster, own, Map.of(), new JobIndex());
+        AttemptContext attempt = new AttemptContext(
+                state, null, cluster, own, Map.of(), new MemoryLedger().view().jobs());
         Counting counting = new Counting(new SmallRyeConfigBuilder()
                 .withSources(new PropertiesConfigSource(settings, "test", 100))
                 .withMapping(CountingSettings.class)
