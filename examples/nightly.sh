@@ -8,10 +8,11 @@ server=${1:?$usage} source=${2:?$usage} raw=${3:?$usage} results=${4:?$usage}
 pull=pull-$server-$(date +%F)
 count=count-$server-$(date +%F)
 
+# One name keeps tomorrow's pull from replacing a file before today's count has read it.
 # Both are sent before any waiting, so the count runs even if this machine goes down meanwhile.
 run() {
-  bobbin ftp-ingest "$server" "$source" -o "$raw" --min-age 10m --id "$pull" --name "pull-$server" || return
-  bobbin wordcount --from "$pull" -o "$results" --layout daily --id "$count" --name "count-$server"
+  bobbin ftp-ingest "$server" "$source" -o "$raw" --min-age 10m --id "$pull" --name "feed-$server" || return
+  bobbin wordcount --from "$pull" -o "$results" --layout daily --id "$count" --name "feed-$server"
   bobbin status "$pull" --wait && bobbin status "$count" --wait
 }
 

@@ -91,7 +91,7 @@ public final class Admission {
             JsonNode id = request.path("requestId");
             requestId = id.isValueNode() && !id.isNull() ? Texts.cap(id.asText(), 200) : null;
             if (masked.valueHadPassword() || implied.values().stream().anyMatch(MaskedRequest::holdsPassword)) {
-                throw JobException.invalid("The request has a URI with a password in it, or an S3 secret. Remove it:"
+                throw JobException.invalid("The request has a password or an S3 secret in it. Remove it:"
                         + " credentials belong in the operator's settings or, for a jar, in a Hadoop key store.");
             }
             for (Map.Entry<String, String> field : implied.entrySet()) {

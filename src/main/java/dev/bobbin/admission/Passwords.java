@@ -39,6 +39,10 @@ final class Passwords {
             "fs\\.s3a\\.(?:bucket\\.[\\w.-]{1,63}\\.)?(?:secret\\.key|session\\.token)(?:=|\"\\s*+:\\s*+\")"
                     + NO_VARIABLE + "([^\\s" + QUOTES + "]++)");
 
+    /** A login that was put into the request, where only a server's name belongs. */
+    private static final Pattern LOGIN_FIELD = pattern("\"(?:password\"\\s*+:\\s*+\"" + NO_VARIABLE
+            + "|server\"\\s*+:\\s*+\"(?=[^\":/]*+:(?![/\\\\])[^\"@]*+@))([^\"]++)");
+
     private Passwords() {}
 
     /**
@@ -65,6 +69,7 @@ final class Passwords {
             }
         }
         addValues(S3_SECRET.matcher(text), found);
+        addValues(LOGIN_FIELD.matcher(text), found);
         return found;
     }
 

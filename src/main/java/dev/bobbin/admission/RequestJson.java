@@ -121,7 +121,7 @@ final class RequestJson {
                         .toList();
                 throw JobException.invalid(
                         "Unknown field " + Texts.quote(field) + ". Did you mean '" + Suggestions.nearest(field, known)
-                                + "'? A " + type + " request has: " + String.join(", ", known) + ".");
+                                + "'? The fields of " + type + " are: " + String.join(", ", known) + ".");
             }
         });
     }

@@ -102,8 +102,16 @@ final class Reruns {
         return board.statusOf(dependency)
                 .filter(status -> status.isFinal() && status != JobStatus.SUCCEEDED)
                 .flatMap(failed -> board.find(dependency))
-                .map(job -> last(board.triesOf(job)).id())
+                .map(job -> mostPromising(board.triesOf(job)).id())
                 .orElse(dependency);
+    }
+
+    /** A rerun too many, which failed, does not hide the one that did the work. */
+    private static JobState mostPromising(List<JobState> tries) {
+        List<JobState> hopeful = tries.stream()
+                .filter(job -> !job.status().isFinal() || job.status() == JobStatus.SUCCEEDED)
+                .toList();
+        return last(hopeful.isEmpty() ? tries : hopeful);
     }
 
     /** What failed for want of any try at the target's work and has not been rerun since, in order of arrival. */

@@ -39,6 +39,8 @@ class MaskedRequestTest {
             hdfs://nn,ftp://a:hush@h,ftp://b:hush@i       | hdfs://nn,ftp://***@h,ftp://***@i
             jdbc:mysql://db/a?user=me&Password=hush&ssl=1 | jdbc:mysql://db/a?user=me&Password=***&ssl=1
             jdbc:h2:mem:a;pwd=hush                        | jdbc:h2:mem:a;pwd=***
+            x", "password": "hu sh                        | x", "password": "***
+            x", "server":"me:hush@host                    | x", "server":"***
             -Dfs.s3a.bucket.a.b.secret.key=hu/sh          | -Dfs.s3a.bucket.a.b.secret.key=***
             """)
     void onlyThePasswordChangesInAnyEncodingOfBrokenJson(String sent, String kept) {
@@ -113,7 +115,8 @@ class MaskedRequestTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"://a:b", "ftp:\\a:", "://:p@", "@", "://?pwd", "://a:b c", "fs.s3a.bucket."})
+    @ValueSource(
+            strings = {"://a:b", "ftp:\\a:", "://:p@", "@", "://?pwd", "://a:b c", "fs.s3a.bucket.", "\"server\":\"a:"})
     @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void theLargestRecordIsMaskedInTimeAndStillFits(String repeated) {
         String text = "=@ ftp://me:hush@" + repeated.repeat(RawRequest.MAX_VALUE_BYTES / repeated.length());

@@ -217,4 +217,15 @@ class DependenciesTest extends DeciderCase {
             request.after = List.of(source);
         };
     }
+
+    @Test
+    void aRerunTooManyDoesNotHideTheOneThatSucceeded() {
+        failPullBeforeItsCount();
+        rerun("pull", "pull.2", false);
+        succeed("pull.2");
+        rerun("pull", "pull.3", false);
+        conclude("pull.3", PERMANENT);
+
+        assertThat(rerun("count", "count.2", false).get(0).dependencies()).containsExactly(new JobId("pull.2"));
+    }
 }

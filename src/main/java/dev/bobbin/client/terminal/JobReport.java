@@ -110,7 +110,10 @@ public final class JobReport {
         String changes = totals(counters, "new", "replaced");
         String outcomes = totals(counters, "inherited", "skipped", "deferred", "ignored", "failed");
         String copied = totals(counters, "copied");
-        String brought = changes.isEmpty() ? copied : (copied.isEmpty() ? "to copy" : copied) + " (" + changes + ")";
+        String brought = changes.isEmpty()
+                ? copied
+                : (copied.isEmpty() ? Formats.number(counters.path("FILES_TOTAL")) + " to copy" : copied) + " ("
+                        + changes + ")";
         return brought + (brought.isEmpty() || outcomes.isEmpty() ? "" : ", ") + outcomes;
     }
 

@@ -130,6 +130,12 @@ final class Concluder {
         Report report = new Report();
         work.warnings().forEach(report::warn);
         work.files().forEach(report::add);
+        if (work.pending().count() < spec.leastFiles()) {
+            report.warn("minFiles is " + spec.leastFiles() + ", and there "
+                    + (work.pending().count() == 1 ? "is " : "are ")
+                    + Report.files(work.pending().count())
+                    + " to copy. The real run fails unless it inherits the rest.");
+        }
         ArrayNode entries = Json.MAPPER.createArrayNode();
         Iterator<IngestFile> pending = work.pending()
                 .sorted(Comparator.comparing(

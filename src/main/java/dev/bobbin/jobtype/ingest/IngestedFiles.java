@@ -3,9 +3,12 @@ package dev.bobbin.jobtype.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.bobbin.job.ErrorCode;
 import dev.bobbin.job.InputFrom;
 import dev.bobbin.job.JobException;
 import dev.bobbin.job.JobState;
+import dev.bobbin.job.JobStatus;
+import dev.bobbin.job.Texts;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tasks.ingest.mirror.Mirror;
 import dev.bobbin.tasks.ingest.mirror.Records;
@@ -16,8 +19,10 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
@@ -31,22 +36,30 @@ public final class IngestedFiles {
      * Returns the files, sorted, and notes in the reader's folder how each one is now.
      *
      * @param runs from {@link dev.bobbin.jobtype.AttemptContext#runsOf}; the last has succeeded
+     * @param ofAllTries whether the reader named a job that failed, whose work its reruns may have done between them
      * @throws JobException if a file or the manifest is gone, or a file is no longer the version that was brought
      */
-    public static List<Path> pin(List<JobState> runs, Configuration conf, AttemptFolder reader) throws IOException {
+    public static List<Path> pin(List<JobState> runs, boolean ofAllTries, Configuration conf, AttemptFolder reader)
+            throws IOException {
         JobState ingest = runs.get(runs.size() - 1);
         InputFrom.refusalOf(ingest).ifPresent(error -> {
             throw new JobException(error);
         });
         IngestSpec spec = IngestSpec.of(ingest);
         if (spec.isDryRun()) {
-            return List.of();
+            throw JobException.invalid(Texts.quote(ingest.id())
+                    + " was a dry run, and brought nothing. Name an ingest that has copied its files in inputFrom.");
         }
         Path output = spec.output().toPath();
         Mirror mirror = Mirror.at(output, conf);
-        List<Copy> copies;
+        Set<Copy> copies = new HashSet<>();
         try {
-            copies = new BroughtCopies(mirror, runs).find();
+            for (int last = ofAllTries ? 0 : runs.size() - 1; last < runs.size(); last++) {
+                requireEnded(runs.get(last));
+                if (runs.get(last).status() == JobStatus.SUCCEEDED) {
+                    copies.addAll(new BroughtCopies(mirror, runs.subList(0, last + 1)).find());
+                }
+            }
         } catch (TaskException e) {
             throw IngestJobType.asJobException(e);
         }
@@ -62,6 +75,15 @@ public final class IngestedFiles {
         }
         files.sort(Comparator.naturalOrder());
         return files;
+    }
+
+    private static void requireEnded(JobState run) {
+        if (!run.status().isFinal()) {
+            throw new JobException(
+                    ErrorCode.INPUT_NOT_FOUND,
+                    Texts.quote(run.id())
+                            + ", another rerun of the ingest, is still bringing its files. Rerun this job once it has ended.");
+        }
     }
 
     /** Call it after reading. A file's time only moves forward, so one that is still as it was has been so throughout. */

@@ -6,6 +6,7 @@ import dev.bobbin.tasks.ingest.Source;
 import dev.bobbin.tasks.ingest.remote.Connections;
 import dev.bobbin.tasks.ingest.remote.RemoteException;
 import dev.bobbin.tasks.ingest.remote.ServerAccess;
+import dev.bobbin.tasks.protocol.AfterCopy;
 import dev.bobbin.tasks.protocol.IngestFile;
 import dev.bobbin.tasks.protocol.IngestOrder;
 import dev.bobbin.tasks.protocol.Removal;
@@ -40,7 +41,11 @@ final class MarkerRemoval {
         haul.others().present().values().stream()
                 .filter(receipt -> receipt.origin.equals(origin))
                 .forEach(receipt -> markers.releaseFor(receipt.file.name()));
-        return markers.spent();
+        // Nothing holds a copy of what a marker says.
+        boolean destroys = handover.order().afterCopy == AfterCopy.DELETE;
+        return markers.spent().stream()
+                .filter(marker -> !destroys || marker.size() == 0)
+                .toList();
     }
 
     /** A marker that stays does no harm, since a later file is newer than it, so this only warns. */

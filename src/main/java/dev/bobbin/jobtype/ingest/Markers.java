@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -75,6 +76,21 @@ final class Markers {
         return found.values().stream()
                 .filter(one -> !stillNeeded.contains(one.name()))
                 .toList();
+    }
+
+    /** A marker is usually empty, so these may be data that the pattern fits by mistake. */
+    Optional<String> warningOfContent() {
+        List<String> names = found.values().stream()
+                .filter(one -> one.size() != 0)
+                .map(IngestFile::name)
+                .sorted()
+                .toList();
+        return names.stream()
+                .findFirst()
+                .map(
+                        first -> "'marker' fits " + Report.files(names.size()) + " with content, such as "
+                                + Texts.quote(first)
+                                + ". A marker is not copied, and one with content is never deleted. If it is data, correct 'marker'.");
     }
 
     /** Those whose files have all been removed. One that never had any may be somebody's data. */

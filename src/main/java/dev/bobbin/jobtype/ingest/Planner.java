@@ -93,8 +93,9 @@ final class Planner {
             Work work = list(connections);
             ClockProbe probe = new ClockProbe(connections, work.order.root, work.warnings::add);
             Sieve sieve = new Sieve(spec, attempt.job(), server, probe, work.markers, work.warnings::add);
+            work.markers.warningOfContent().ifPresent(work.warnings::add);
             sieve.dropOutside(window, work.files);
-            new Survey(mirror, work.order, new Runs(attempt.jobs())::removedItsSources).judge(work.files);
+            new Survey(mirror, work.order, new Runs(attempt.jobs())::removalBy).judge(work.files);
             sieve.holdBackUnfinished(work.files);
             return work;
         }

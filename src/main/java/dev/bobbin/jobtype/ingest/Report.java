@@ -122,7 +122,7 @@ final class Report {
         String fate =
                 switch (file.outcome()) {
                     case DEFERRED -> " is left for the next run";
-                    case IGNORED -> " was skipped";
+                    case IGNORED -> " was ignored";
                     case PENDING, COPIED, SKIPPED, FAILED -> "";
                 };
         return printable(Texts.quote(file.name()) + fate + ": " + file.note());

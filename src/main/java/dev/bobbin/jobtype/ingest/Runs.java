@@ -5,6 +5,7 @@ import dev.bobbin.job.JobId;
 import dev.bobbin.job.JobState;
 import dev.bobbin.job.JobStatus;
 import dev.bobbin.job.Lineage;
+import dev.bobbin.tasks.protocol.Removal;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
@@ -31,7 +32,7 @@ final class Runs {
 
     private final Lineage jobs;
     private final Map<String, Standing> standings = new HashMap<>();
-    private final Map<String, Boolean> removers = new HashMap<>();
+    private final Map<String, Integer> removals = new HashMap<>();
     private final Map<String, Boolean> unmended = new HashMap<>();
 
     Runs(Lineage jobs) {
@@ -58,12 +59,17 @@ final class Runs {
                         .orElse(Standing.UNKNOWN));
     }
 
-    boolean removedItsSources(String run) {
-        return removers.computeIfAbsent(
+    /** How far a run came in removing its sources. One that succeeded without a warning has removed them all. */
+    int removalBy(String run) {
+        return removals.computeIfAbsent(
                 run,
                 unseen -> find(run)
                         .filter(job -> IngestSpec.of(job).removesSources())
-                        .isPresent());
+                        .map(job -> job.status() == JobStatus.SUCCEEDED
+                                        && job.outcome().warnings().isEmpty()
+                                ? Removal.DONE
+                                : Removal.begun(Removal.NEVER))
+                        .orElse(Removal.NEVER));
     }
 
     /** Under version 1 of the records, a failed job's copies were counted with those of a rerun that succeeded. */

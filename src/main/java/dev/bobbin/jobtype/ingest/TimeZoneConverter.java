@@ -1,5 +1,6 @@
 package dev.bobbin.jobtype.ingest;
 
+import java.time.DateTimeException;
 import java.time.ZoneId;
 import org.eclipse.microprofile.config.spi.Converter;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,12 @@ import org.jspecify.annotations.Nullable;
 public final class TimeZoneConverter implements Converter<ZoneId> {
     @Override
     public @Nullable ZoneId convert(String value) {
-        return value.isBlank() ? null : ZoneId.of(value.strip());
+        try {
+            return value.isBlank() ? null : ZoneId.of(value.strip());
+        } catch (DateTimeException e) {
+            // The kind of exception that Quarkus reports with the setting's name.
+            throw new IllegalArgumentException(
+                    "it is not a time zone. Write one such as Europe/London, UTC or +08:00.", e);
+        }
     }
 }

@@ -67,7 +67,10 @@ public final class WordCountInputs {
                     "The job " + Texts.quote(source) + " ended too long ago to be remembered."
                             + " Name its files in inputPaths.");
         }
-        return IngestedFiles.pin(runs, attempt.conf(), attempt.folder()).stream()
+        boolean followsARerun = !runs.get(runs.size() - 1)
+                .id()
+                .equals(source.within(attempt.tenant().name()));
+        return IngestedFiles.pin(runs, followsARerun, attempt.conf(), attempt.folder()).stream()
                 .map(Location::of)
                 .toList();
     }

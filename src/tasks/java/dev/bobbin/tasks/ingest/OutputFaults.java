@@ -18,10 +18,13 @@ public final class OutputFaults {
     public static boolean isPermanent(Throwable fault) {
         return fault instanceof AccessControlException
                 || fault instanceof AccessDeniedException
-                || fault instanceof FileAlreadyExistsException
-                || fault instanceof ParentNotDirectoryException
+                || isFileInTheWay(fault)
                 || fault instanceof ClusterStorageCapacityExceededException
                 || REFUSAL.matcher(firstLine(fault)).find();
+    }
+
+    static boolean isFileInTheWay(Throwable fault) {
+        return fault instanceof FileAlreadyExistsException || fault instanceof ParentNotDirectoryException;
     }
 
     public static String describe(Throwable fault) {

@@ -68,7 +68,11 @@ final class Publisher {
                 boolean permanent = e instanceof IllegalArgumentException || OutputFaults.isPermanent(e);
                 // After an outage the rename may have happened, so its receipt has to stay.
                 certain &= permanent;
-                result = result.failed(permanent ? Fault.PERMANENT : Fault.PASSING, OutputFaults.describe(e));
+                result = OutputFaults.isFileInTheWay(e)
+                        ? result.failed(
+                                Fault.OUTPUT_EXISTS,
+                                "The output has a file where this one needs a folder. Move it away.")
+                        : result.failed(permanent ? Fault.PERMANENT : Fault.PASSING, OutputFaults.describe(e));
             }
             results.add(result);
         }

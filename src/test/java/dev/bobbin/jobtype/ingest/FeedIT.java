@@ -1,6 +1,7 @@
 package dev.bobbin.jobtype.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.bobbin.job.ErrorCode;
@@ -93,6 +94,43 @@ class FeedIT extends ScriptedCase {
 
         assertThat(rig.run("minFiles", 1).failed(ErrorCode.INPUT_NOT_FOUND, Failure.Kind.PERMANENT))
                 .contains("2 skipped");
+    }
+
+    @Test
+    void aCountThatIsRerunReadsWhatEveryRerunOfItsPullBrought() throws IOException {
+        server.put("/a", "mon");
+        server.put("/b", "late");
+        Files.createDirectories(folder.resolve("out/b"));
+        Run failed = rig.run("afterCopy", "DELETE");
+        Files.delete(folder.resolve("out/b"));
+        failed.rerun().start().finish().succeeded();
+        server.put("/c", "tue");
+
+        Run again = failed.rerun().start().finish().succeeded();
+
+        assertThat(rig.count(again)).containsExactly("tue");
+        assertThat(rig.recount(again)).containsExactly("mon", "late", "tue");
+    }
+
+    @Test
+    void aDryRunForeseesTooFewFilesAndCannotBeCounted() throws IOException {
+        server.put("/a", "x");
+
+        Run run = rig.run("dryRun", true, "minFiles", 5).succeeded();
+
+        assertThat(run.outcome().warnings()).anyMatch(warning -> warning.contains("minFiles is 5"));
+        assertThatThrownBy(() -> rig.count(run)).hasMessageContaining("was a dry run");
+    }
+
+    @Test
+    void aFileThatHasBecomeAFolderIsInTheWay() throws IOException {
+        server.put("/a", "x");
+        rig.run("afterCopy", "DELETE").succeeded();
+        server.put("/a/b", "y");
+
+        assertThat(rig.run("afterCopy", "DELETE").failed(ErrorCode.OUTPUT_EXISTS, Failure.Kind.PERMANENT))
+                .contains("Move it away");
+        assertThat(server.files).containsOnlyKeys("/a/b");
     }
 
     @Test

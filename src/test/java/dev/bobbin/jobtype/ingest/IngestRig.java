@@ -204,8 +204,17 @@ final class IngestRig {
     }
 
     List<String> count(JobState ingest) throws IOException {
+        return textsOf(pin(ingest, newReader()));
+    }
+
+    /** What the count of a failed pull reads, once it is rerun to follow this run. */
+    List<String> recount(Run run) throws IOException {
+        return textsOf(IngestedFiles.pin(ledger.triesOf(run.job), true, hadoop.conf(), newReader()));
+    }
+
+    private List<String> textsOf(List<Path> files) throws IOException {
         List<String> texts = new ArrayList<>();
-        for (Path file : pin(ingest, newReader())) {
+        for (Path file : files) {
             try (InputStream in = fs.open(file)) {
                 texts.add(new String(in.readAllBytes(), UTF_8));
             }
@@ -221,7 +230,7 @@ final class IngestRig {
         List<JobState> runs = ledger.triesOf(ingest).stream()
                 .filter(run -> run.sequence() <= ingest.sequence())
                 .toList();
-        return IngestedFiles.pin(runs, hadoop.conf(), reader);
+        return IngestedFiles.pin(runs, false, hadoop.conf(), reader);
     }
 
     /** One attempt, planned on creation. */

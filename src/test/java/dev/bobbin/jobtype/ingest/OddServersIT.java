@@ -180,7 +180,7 @@ class OddServersIT extends ScriptedCase {
 
         assertThat(run.files()).isEqualTo("IGNORED 2");
         assertThat(run.outcome().warnings())
-                .contains("'up' was skipped: It is a link. Set followLinks to copy what it leads to.");
+                .contains("'up' was ignored: It is a link. Set followLinks to copy what it leads to.");
     }
 
     @Test
@@ -195,7 +195,7 @@ class OddServersIT extends ScriptedCase {
             IngestRig.Run run = rig.run().succeeded();
 
             assertThat(rig.texts()).containsOnlyKeys("a/file", "d/d/d/d/deep");
-            assertThat(run.outcome().warnings()).singleElement().asString().contains("'a/up/' was skipped");
+            assertThat(run.outcome().warnings()).singleElement().asString().contains("'a/up/' was ignored");
         }
     }
 

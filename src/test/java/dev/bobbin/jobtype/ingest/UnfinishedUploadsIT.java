@@ -114,7 +114,7 @@ class UnfinishedUploadsIT extends ScriptedCase {
     void aFileWaitsForAMarkerThatIsNoOlderAndTheMarkerGoesWithIt(String marker, String ofA, String ofB)
             throws IOException {
         putAged("/a.csv", Duration.ofSeconds(10));
-        putAged("/" + ofA, Duration.ofSeconds(10));
+        server.put("/" + ofA, new byte[0], server.now().minusSeconds(10));
         putAged("/b.csv", Duration.ofSeconds(10));
         putAged("/" + ofB, Duration.ofDays(1));
         putAged("/c.csv", Duration.ofDays(1));
@@ -126,6 +126,17 @@ class UnfinishedUploadsIT extends ScriptedCase {
         assertThat(rig.texts()).containsOnlyKeys("a.csv");
         assertThat(server.files).containsOnlyKeys("/b.csv", "/" + ofB, "/c.csv");
         assertThat(run.outcome().warnings()).anyMatch(warning -> warning.contains("since its marker '" + ofB));
+    }
+
+    @Test
+    void dataThatAWrongMarkerFitsIsNamedAndNeverDeleted() throws IOException {
+        List.of("/a.txt", "/a.csv", "/b.csv").forEach(name -> server.put(name, "data"));
+
+        Run run = rig.run("marker", "{stem}.csv", "afterCopy", "DELETE").succeeded();
+
+        assertThat(server.files).containsOnlyKeys("/a.csv", "/b.csv");
+        assertThat(run.outcome().warnings())
+                .anyMatch(warning -> warning.contains("2 files with content, such as 'a.csv'"));
     }
 
     @Test

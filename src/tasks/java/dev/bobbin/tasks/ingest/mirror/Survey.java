@@ -15,7 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
-import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -29,18 +29,18 @@ public final class Survey {
 
     private final Mirror mirror;
     private final IngestOrder order;
-    private final Predicate<String> removedItsSources;
+    private final ToIntFunction<String> removalByRun;
     private @Nullable CopyIds owned;
 
     public Survey(Mirror mirror, IngestOrder order) {
-        this(mirror, order, run -> false);
+        this(mirror, order, run -> Removal.NEVER);
     }
 
-    /** The predicate says of a run what receipts of version 1 do not. */
-    public Survey(Mirror mirror, IngestOrder order, Predicate<String> removedItsSources) {
+    /** The function says of a run what receipts of version 1 do not. */
+    public Survey(Mirror mirror, IngestOrder order, ToIntFunction<String> removalByRun) {
         this.mirror = mirror;
         this.order = order;
-        this.removedItsSources = removedItsSources;
+        this.removalByRun = removalByRun;
     }
 
     /** Updates the pending files in place. */
@@ -56,8 +56,8 @@ public final class Survey {
             Receipt receipt = occupant.receipt;
             if (receipt != null && receipt.origin.equals(order.origin())) {
                 latestByName.merge(receipt.file.name(), occupant, BinaryOperator.maxBy(AGE));
-                if (receipt.fromVersionOne && removedItsSources.test(receipt.run)) {
-                    occupant.removal = Math.max(occupant.removal, Removal.begun(Removal.NEVER));
+                if (receipt.fromVersionOne) {
+                    occupant.removal = Math.max(occupant.removal, removalByRun.applyAsInt(receipt.run));
                 }
             }
         }
