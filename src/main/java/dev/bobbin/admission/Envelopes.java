@@ -24,7 +24,7 @@ public final class Envelopes {
         if (masked.valueHadPassword() || implied.values().stream().anyMatch(MaskedRequest::holdsPassword)) {
             JobError refusal = new JobError(
                     ErrorCode.INVALID_REQUEST,
-                    "The request has a URI with a password in it, or an S3 secret. Remove it: credentials belong in the"
+                    "The request has a password or an S3 secret in it. Remove it: credentials belong in the"
                             + " operator's settings or, for a jar, in a Hadoop key store.");
             return new Envelope(tenant, origin, masked.raw(), Map.of(), refusal);
         }

@@ -123,8 +123,14 @@ public final class Reruns {
     private JobId latestTryOf(JobId dependency) {
         return journal.outline(dependency)
                 .filter(job -> job.status().isFinal() && job.status() != JobStatus.SUCCEEDED)
-                .map(job -> last(journal.triesOf(job)).id())
+                .map(job -> mostPromising(journal.triesOf(job)).id())
                 .orElse(dependency);
+    }
+
+    /** A rerun too many, which failed, does not hide the one that did the work. */
+    private static JobOutline mostPromising(List<JobOutline> tries) {
+        List<JobOutline> hopeful = tries.stream().filter(job -> !job.status().isFinal() || job.status() == JobStatus.SUCCEEDED).toList();
+        return last(hopeful.isEmpty() ? tries : hopeful);
     }
 
     /** What failed for want of any try at the target's work and has not been rerun since, in order of arrival. */

@@ -6,6 +6,7 @@ import dev.bobbin.model.state.Attempt;
 import dev.bobbin.model.state.JobOutline;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Lineage;
+import dev.bobbin.tasks.protocol.Removal;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
@@ -32,7 +33,7 @@ final class Runs {
 
     private final Lineage jobs;
     private final Map<String, Standing> standings = new HashMap<>();
-    private final Map<String, Boolean> removers = new HashMap<>();
+    private final Map<String, Integer> removals = new HashMap<>();
     private final Map<String, Boolean> unmended = new HashMap<>();
 
     Runs(Lineage jobs) {
@@ -63,13 +64,18 @@ final class Runs {
                         .orElse(Standing.UNKNOWN));
     }
 
-    boolean removedItsSources(String run) {
-        return removers.computeIfAbsent(
+    /** How far a run came in removing its sources. One that succeeded without a warning has removed them all. */
+    int removalBy(String run) {
+        return removals.computeIfAbsent(
                 run,
                 unseen -> find(run)
                         .flatMap(job -> jobs.find(job.id()))
                         .filter(job -> IngestSpec.of(job).removesSources())
-                        .isPresent());
+                        .map(job -> job.status() == JobStatus.SUCCEEDED
+                                        && job.outcome().warnings().isEmpty()
+                                ? Removal.DONE
+                                : Removal.begun(Removal.NEVER))
+                        .orElse(Removal.NEVER));
     }
 
     /** Under version 1 of the records, a failed job's copies were counted with those of a rerun that succeeded. */
