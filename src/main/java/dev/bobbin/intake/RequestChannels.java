@@ -1,6 +1,8 @@
 package dev.bobbin.intake;
 
+import dev.bobbin.kafka.BoundedDecompression;
 import dev.bobbin.kafka.KafkaClients;
+import dev.bobbin.kafka.RecordCaps;
 import dev.bobbin.kafka.Topics;
 import io.smallrye.config.PropertiesConfigSource;
 import io.smallrye.config.SmallRyeConfigBuilder;
@@ -10,6 +12,7 @@ import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Flow;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.eclipse.microprofile.reactive.messaging.Message;
 import org.eclipse.microprofile.reactive.messaging.spi.Connector;
@@ -22,9 +25,15 @@ final class RequestChannels {
             Map.entry("key.deserializer", ByteArrayDeserializer.class.getName()),
             Map.entry("value.deserializer", ByteArrayDeserializer.class.getName()),
             Map.entry("batch", "true"),
-            // Together these bound a poll's memory: Kafka counts bytes while they are still compressed.
             Map.entry("max.poll.records", "2500"),
+            // This bounds a poll of uncompressed records, and BoundedDecompression bounds the others.
             Map.entry("fetch.max.bytes", String.valueOf(4 << 20)),
+            // BoundedDecompression needs the classic consumer, and needs it to exist before the first poll.
+            Map.entry("group.protocol", "classic"),
+            Map.entry("lazy-client", "false"),
+            // The consumer pauses once two polls wait in SmallRye's queue.
+            Map.entry("pause-if-no-requests", "true"),
+            Map.entry("max-queue-size-factor", "2"),
             Map.entry("auto.offset.reset", "earliest"),
             Map.entry("isolation.level", "read_committed"),
             Map.entry("enable.auto.commit", "false"),
@@ -52,11 +61,12 @@ final class RequestChannels {
         settings.put("channel-name", topics.intakeGroup());
         settings.put("group.id", topics.intakeGroup());
         settings.put("topics", String.join(",", topics.requests()));
-        return Multi.createFrom()
-                .publisher(connector.getPublisher(new SmallRyeConfigBuilder()
-                        .withSources(new PropertiesConfigSource(settings, topics.intakeGroup(), 100))
-                        .build()))
-                .subscribe()
-                .asIterable(1, ConcurrentLinkedQueue::new);
+        Flow.Publisher<? extends Message<?>> batches = connector.getPublisher(new SmallRyeConfigBuilder()
+                .withSources(new PropertiesConfigSource(settings, topics.intakeGroup(), 100))
+                .build());
+        // The connector also remembers the consumers of channels that had this name before.
+        var consumers = connector.getConsumers(topics.intakeGroup());
+        BoundedDecompression.install(consumers.get(consumers.size() - 1).unwrap(), RecordCaps.REQUESTS);
+        return Multi.createFrom().publisher(batches).subscribe().asIterable(1, ConcurrentLinkedQueue::new);
     }
 }

@@ -110,8 +110,13 @@ public final class KafkaClients {
         config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 2_000);
         config.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 4 * 1024 * 1024);
+        config.put(ConsumerConfig.GROUP_PROTOCOL_CONFIG, "classic");
         config.putAll(overrides);
-        return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        KafkaConsumer<byte[], byte[]> consumer =
+                new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        // A broker may compress a topic whatever its producer does.
+        BoundedDecompression.install(consumer, RecordCaps.OWN_TOPICS);
+        return consumer;
     }
 
     /** Waits for a Kafka call, and throws its failure as Kafka's blocking calls do. */
