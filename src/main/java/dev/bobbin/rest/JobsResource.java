@@ -5,6 +5,7 @@ import dev.bobbin.access.Role;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Json;
 import io.smallrye.common.annotation.Blocking;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -13,8 +14,6 @@ import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -31,10 +30,12 @@ public final class JobsResource {
     private static final byte[] NO_FIELDS = {'{', '}'};
 
     private final Submissions submissions;
+    private final Posts posts;
     private final Lookups lookups;
     private final Callers callers;
 
-    JobsResource(Submissions submissions, Lookups lookups, Callers callers) {
+    JobsResource(Submissions submissions, Posts posts, Lookups lookups, Callers callers) {
+        this.posts = posts;
         this.callers = callers;
         this.submissions = submissions;
         this.lookups = lookups;
@@ -42,9 +43,9 @@ public final class JobsResource {
 
     @POST
     @Path("jobs")
-    public CompletionStage<Response> submit(InputStream body, HttpHeaders headers) throws IOException {
-        return submissions.send(
-                callers.require(Role.SUBMITTER, headers).tenant(), Submissions.read(body), headers, Map.of());
+    public CompletionStage<Response> submit(RoutingContext call, HttpHeaders headers) {
+        String tenant = callers.require(Role.SUBMITTER, headers).tenant();
+        return posts.readAndAnswer(call, body -> submissions.send(tenant, body, headers, Map.of()));
     }
 
     @GET
@@ -64,21 +65,22 @@ public final class JobsResource {
     @Path("jobs/{jobId}/cancel")
     public CompletionStage<Response> cancel(@RestPath String jobId, HttpHeaders headers) {
         String tenant = callers.require(Role.SUBMITTER, headers).tenantOf(jobId);
-        return submissions.send(tenant, NO_FIELDS, headers, Map.of("type", "cancel", "jobId", jobId));
+        return posts.answer(
+                NO_FIELDS, body -> submissions.send(tenant, body, headers, Map.of("type", "cancel", "jobId", jobId)));
     }
 
     @POST
     @Path("jobs/{jobId}/rerun")
-    public CompletionStage<Response> rerun(@RestPath String jobId, InputStream body, UriInfo uri, HttpHeaders headers)
-            throws IOException {
+    public CompletionStage<Response> rerun(
+            @RestPath String jobId, RoutingContext call, UriInfo uri, HttpHeaders headers) {
         String tenant = callers.require(Role.SUBMITTER, headers).tenantOf(jobId);
         if (!Collections.disjoint(uri.getQueryParameters().keySet(), List.of("requestId", "downstream", "force"))) {
             throw JobException.invalid(
                     "A rerun's fields go in its body, not in the address. Send, for example, {\"downstream\": true}.");
         }
-        byte[] fields = Submissions.read(body);
-        return submissions.send(
-                tenant, fields.length == 0 ? NO_FIELDS : fields, headers, Map.of("type", "rerun", "jobId", jobId));
+        Map<String, String> implied = Map.of("type", "rerun", "jobId", jobId);
+        return posts.readAndAnswer(
+                call, body -> submissions.send(tenant, body.length == 0 ? NO_FIELDS : body, headers, implied));
     }
 
     @GET
@@ -92,12 +94,9 @@ public final class JobsResource {
 
     @POST
     @Path("wordcount/submit")
-    public CompletionStage<Response> submitWordCount(InputStream body, HttpHeaders headers) throws IOException {
-        return submissions.send(
-                callers.require(Role.SUBMITTER, headers).tenant(),
-                Submissions.read(body),
-                headers,
-                Map.of("type", "wordcount"));
+    public CompletionStage<Response> submitWordCount(RoutingContext call, HttpHeaders headers) {
+        String tenant = callers.require(Role.SUBMITTER, headers).tenant();
+        return posts.readAndAnswer(call, body -> submissions.send(tenant, body, headers, Map.of("type", "wordcount")));
     }
 
     @GET

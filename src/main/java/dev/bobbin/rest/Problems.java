@@ -45,7 +45,7 @@ public final class Problems {
     @ServerExceptionMapper
     public Response http(WebApplicationException failure) {
         Response.StatusType status = failure.getResponse().getStatusInfo();
-        String detail = status.getStatusCode() == 503 ? failure.getMessage() : null;
+        String detail = status.getStatusCode() == 503 || status.getStatusCode() == 408 ? failure.getMessage() : null;
         return problem(
                 status,
                 requireNonNullElse(detail, status.getReasonPhrase() + ". The jobs are under /api/jobs."),

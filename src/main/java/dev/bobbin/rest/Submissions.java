@@ -22,8 +22,6 @@ import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -57,11 +55,6 @@ final class Submissions {
         this.admission = admission;
         this.commands = commands;
         this.view = view;
-    }
-
-    /** Reads no more than it takes to know that a body is too large. */
-    static byte[] read(InputStream body) throws IOException {
-        return body.readNBytes(Admission.MAX_REQUEST_BYTES + 1);
     }
 
     CompletionStage<Response> send(String tenant, byte[] body, HttpHeaders http, Map<String, String> implied) {
