@@ -104,7 +104,7 @@ final class Expansion {
         batch.putShort(ATTRIBUTES_OFFSET, (short) (batch.getShort(ATTRIBUTES_OFFSET) & ~CODEC_BITS));
         batch.putInt(DefaultRecordBatch.RECORDS_COUNT_OFFSET, count);
         CRC32C checksum = new CRC32C();
-        checksum.update(batch.array(), ATTRIBUTES_OFFSET, batch.limit() - ATTRIBUTES_OFFSET);
+        checksum.update(batch.duplicate().position(ATTRIBUTES_OFFSET));
         return batch.putInt(DefaultRecordBatch.CRC_OFFSET, (int) checksum.getValue());
     }
 }

@@ -138,7 +138,7 @@ class StalledBodiesIT {
     }
 
     private Socket post(Replica replica, String authorization, int promised, int sent) throws IOException {
-        Socket socket = new Socket(InetAddress.getByName("127.0.0.1"), replica.port());
+        Socket socket = new Socket(InetAddress.getLoopbackAddress(), replica.port());
         sockets.add(socket);
         socket.setSoTimeout((int) Replica.PATIENCE.toMillis());
         String call = "POST /api/jobs HTTP/1.1\r\nHost: localhost\r\nAuthorization: " + authorization
