@@ -31,6 +31,7 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
+        '408': {$ref: '#/components/responses/TooSlow'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '429': {$ref: '#/components/responses/Busy'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -161,8 +162,9 @@ components:
     Forbidden: {description: 'The caller''s roles, or the operator''s lists, do not allow it.', content: *problem}
     NotFound: {description: No job has that id., content: *problem}
     Conflict: {description: 'The id belongs to another request, or the job is in the wrong state.', content: *problem}
+    TooSlow: {description: The body did not arrive in time. Nothing was recorded., content: *problem}
     TooLarge: {description: The request is over 256 KB., content: *problem}
     Busy: {description: Too many jobs are waiting. Nothing was recorded., content: *problem}
     Unavailable:
-      description: Kafka or the dispatcher did not answer. A request may still take effect; send it again with the same requestId.
+      description: Kafka or the dispatcher did not answer, or the replica has too many calls. A request may still take effect; send it again with the same requestId.
       content: *problem

@@ -27,6 +27,8 @@ public final class Diagnosis {
     private Diagnosis() {}
 
     /**
+     * Says why a run failed.
+     *
      * @param taskError a failed task's stack trace as Hadoop kept it, or empty
      * @param diagnostics the engine's own account
      */

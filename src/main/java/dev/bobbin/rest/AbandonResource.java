@@ -22,17 +22,19 @@ import org.jboss.resteasy.reactive.RestPath;
 @Blocking
 public final class AbandonResource {
     private final Submissions submissions;
+    private final Posts posts;
     private final Callers callers;
 
-    AbandonResource(Submissions submissions, Callers callers) {
+    AbandonResource(Submissions submissions, Posts posts, Callers callers) {
         this.submissions = submissions;
+        this.posts = posts;
         this.callers = callers;
     }
 
     @POST
     public CompletionStage<Response> abandon(@RestPath String jobId, HttpHeaders headers) {
         String tenant = callers.require(Role.ADMIN, headers).tenantOf(jobId);
-        return submissions.send(
-                tenant, "{}".getBytes(UTF_8), headers, Map.of("type", Admission.ABANDON, "jobId", jobId));
+        return posts.answer("{}".getBytes(UTF_8), body -> submissions.send(
+                tenant, body, headers, Map.of("type", Admission.ABANDON, "jobId", jobId)));
     }
 }

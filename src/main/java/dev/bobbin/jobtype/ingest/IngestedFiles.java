@@ -1,5 +1,8 @@
 package dev.bobbin.jobtype.ingest;
 
+import dev.bobbin.model.Texts;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.ErrorCode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
