@@ -1,6 +1,5 @@
 package dev.bobbin.bench;
 
-import java.util.Random;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -23,6 +22,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
@@ -68,7 +68,7 @@ final class DispatchBenchmark implements Callable<Integer> {
                         case BURST -> burst(bobbin);
                         case LATENCY -> latency(bobbin, yarn);
                         case POLLING -> polling(bobbin, yarn);
-case PROGRESS -> ProgressTicks.addTo(report);
+                        case PROGRESS -> ProgressTicks.addTo(report);
                         case MEMORY -> memory(bobbin);
                         case TAKEOVER -> takeover(bobbin);
                     }
@@ -181,10 +181,15 @@ case PROGRESS -> ProgressTicks.addTo(report);
         List<Duration> reads = new ArrayList<>();
         for (int i = 0; i < 200; i++) {
             String id = "old-" + random.nextInt(REMEMBERED);
-            reads.add(Report.time(() -> assertThat(full.job(id).get("totalWords").asInt()).isEqualTo(6)));
+            reads.add(Report.time(
+                    () -> assertThat(full.job(id).get("totalWords").asInt()).isEqualTo(6)));
         }
-        report.add("Reading one of them at random, median", millis(Report.median(reads)), "slowest " + millis(Collections.max(reads)));
-        jobs.assertRight(full.awaitEnd(full.post("/api/jobs/old-0/rerun", "{}").json().get("jobId").asText()));
+        report.add(
+                "Reading one of them at random, median",
+                millis(Report.median(reads)),
+                "slowest " + millis(Collections.max(reads)));
+        jobs.assertRight(full.awaitEnd(
+                full.post("/api/jobs/old-0/rerun", "{}").json().get("jobId").asText()));
     }
 
     private Duration decisionTime(Replica replica, String prefix) throws Exception {

@@ -1,33 +1,41 @@
 package dev.bobbin.bench;
 
-import dev.bobbin.model.request.Action;
-import java.util.ArrayList;
-import dev.bobbin.model.state.AttemptKey;
-import dev.bobbin.model.request.Command;
 import dev.bobbin.decide.Decider;
-import dev.bobbin.model.state.Decisions;
-import java.time.Duration;
-import java.util.HashMap;
-import java.time.Instant;
-import dev.bobbin.model.result.JobExecutionResult;
+import dev.bobbin.decide.MemoryLedger;
+import dev.bobbin.decide.Requests;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.Json;
+import dev.bobbin.model.request.Action;
+import dev.bobbin.model.request.Command;
+import dev.bobbin.model.request.Origin;
+import dev.bobbin.model.result.JobExecutionResult;
+import dev.bobbin.model.state.AttemptKey;
+import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.model.state.Limits;
+import dev.bobbin.model.state.Observation;
+import dev.bobbin.model.state.Outcome;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.bobbin.decide.MemoryLedger;
-import dev.bobbin.model.state.Observation;
-import dev.bobbin.model.request.Origin;
-import dev.bobbin.model.state.Outcome;
-import dev.bobbin.decide.Requests;
 import java.util.TreeMap;
+
 /** What one tick of progress costs the dispatcher: deciding it, writing its records and its event, and updating the view. */
 final class ProgressTicks {
     private static final int TICKS = 900;
     private static final int ROUNDS = 40;
     private static final Limits LIMITS = new Limits(
-            1, 1, 1L << 30, 1L << 30, Duration.ofDays(7), Duration.ZERO, Duration.ZERO, Map.of(JobId.DEFAULT_TENANT, 1));
+            1,
+            1,
+            1L << 30,
+            1L << 30,
+            Duration.ofDays(7),
+            Duration.ZERO,
+            Duration.ZERO,
+            Map.of(JobId.DEFAULT_TENANT, 1));
 
     private final MemoryLedger ledger = new MemoryLedger();
     private final Decider decider = ledger.restart(LIMITS, Instant.EPOCH);
@@ -37,7 +45,10 @@ final class ProgressTicks {
     private ProgressTicks(int requestBytes) {
         Action submit = new Action.Submit(Requests.of(request -> request.bytes = requestBytes));
         commit(List.of(), List.of(Requests.command(new Origin.Rest("call"), "job", submit, "c")));
-        commit(List.of(new Observation.Staged(attempt, new Launch("folder", Launch.Runner.YARN, "application_1_1", Map.of()))), List.of());
+        commit(
+                List.of(new Observation.Staged(
+                        attempt, new Launch("folder", Launch.Runner.YARN, "application_1_1", Map.of()))),
+                List.of());
         commit(List.of(new Observation.Submitted(attempt)), List.of());
     }
 
@@ -71,6 +82,8 @@ final class ProgressTicks {
     private void commit(List<Observation> observations, List<Command> commands) {
         Decisions decisions = decider.decide(observations, commands.iterator(), Instant.EPOCH);
         ledger.commit(decisions, 0, decider.nextSequence());
-        decisions.events().forEach(event -> eventBytes += Json.write(JobExecutionResult.of(event.job(), event.waits())).length);
+        decisions
+                .events()
+                .forEach(event -> eventBytes += Json.write(JobExecutionResult.of(event.job(), event.waits())).length);
     }
 }

@@ -34,7 +34,8 @@ public final class AbandonResource {
     @POST
     public CompletionStage<Response> abandon(@RestPath String jobId, HttpHeaders headers) {
         String tenant = callers.require(Role.ADMIN, headers).tenantOf(jobId);
-        return posts.answer("{}".getBytes(UTF_8), body -> submissions.send(
-                tenant, body, headers, Map.of("type", Admission.ABANDON, "jobId", jobId)));
+        return posts.answer(
+                "{}".getBytes(UTF_8),
+                body -> submissions.send(tenant, body, headers, Map.of("type", Admission.ABANDON, "jobId", jobId)));
     }
 }

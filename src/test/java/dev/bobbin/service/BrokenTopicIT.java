@@ -13,8 +13,10 @@ class BrokenTopicIT {
 
     @Test
     void aTenantWhoseResultTopicRefusesWritesHoldsUpOnlyItsOwnResults() throws Exception {
-        try (Installation bobbin =
-                Installation.create().set("bobbin.tenants.red.paths", "/jobs").set("bobbin.shared-requests", true).set("bobbin.paths.allowed", "/jobs")) {
+        try (Installation bobbin = Installation.create()
+                .set("bobbin.tenants.red.paths", "/jobs")
+                .set("bobbin.shared-requests", true)
+                .set("bobbin.paths.allowed", "/jobs")) {
             Replica first = bobbin.start();
             TopicLog redResults = bobbin.log("red.results");
             bobbin.limitRecords("red.results", 100);

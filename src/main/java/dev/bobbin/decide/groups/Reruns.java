@@ -129,7 +129,9 @@ public final class Reruns {
 
     /** A rerun too many, which failed, does not hide the one that did the work. */
     private static JobOutline mostPromising(List<JobOutline> tries) {
-        List<JobOutline> hopeful = tries.stream().filter(job -> !job.status().isFinal() || job.status() == JobStatus.SUCCEEDED).toList();
+        List<JobOutline> hopeful = tries.stream()
+                .filter(job -> !job.status().isFinal() || job.status() == JobStatus.SUCCEEDED)
+                .toList();
         return last(hopeful.isEmpty() ? tries : hopeful);
     }
 

@@ -1,12 +1,12 @@
 package dev.bobbin.jobtype.ingest;
 
-import dev.bobbin.model.Texts;
-import dev.bobbin.model.JobStatus;
-import dev.bobbin.model.ErrorCode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobException;
+import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.Texts;
 import dev.bobbin.model.request.InputFrom;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.tasks.attempt.AttemptFolder;

@@ -201,7 +201,13 @@ final class IngestRig {
 
     /** What the count of a failed pull reads, once it is rerun to follow this run. */
     List<String> recount(Run run) throws IOException {
-        return textsOf(IngestedFiles.pin(ledger.triesOf(JobOutline.of(run.job)).stream().map(one -> ledger.find(one.id()).orElseThrow()).toList(), true, hadoop.conf(), newReader()));
+        return textsOf(IngestedFiles.pin(
+                ledger.triesOf(JobOutline.of(run.job)).stream()
+                        .map(one -> ledger.find(one.id()).orElseThrow())
+                        .toList(),
+                true,
+                hadoop.conf(),
+                newReader()));
     }
 
     private List<String> textsOf(List<Path> files) throws IOException {

@@ -29,7 +29,13 @@ class OutboxTest {
 
     private static final SmallRyeConfig CONFIG = new SmallRyeConfigBuilder()
             .addDiscoveredConverters()
-            .withDefaultValues(Map.of("bobbin.topics.prefix", "bobbin", "bobbin.tenants.red.paths", "/red", "bobbin.tenants.blue.paths", "/blue"))
+            .withDefaultValues(Map.of(
+                    "bobbin.topics.prefix",
+                    "bobbin",
+                    "bobbin.tenants.red.paths",
+                    "/red",
+                    "bobbin.tenants.blue.paths",
+                    "/blue"))
             .withMapping(TopicSettings.class)
             .withMapping(TenantSettings.class)
             .build();
