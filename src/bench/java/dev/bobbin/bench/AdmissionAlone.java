@@ -41,7 +41,7 @@ final class AdmissionAlone implements Function<ConsumerRecord<byte[], byte[]>, b
                 .build();
         WordCountSettings settings = config.getConfigMapping(WordCountSettings.class);
         WordCountJobType type = new WordCountJobType(
-                new WordCountInputs(hadoop, settings),
+                new WordCountInputs(settings),
                 new WordCountOutputs(settings),
                 new Counting(config.getConfigMapping(CountingSettings.class)));
         admission = new Admission(

@@ -2,31 +2,28 @@ package dev.bobbin.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Throwables;
 import dev.bobbin.engine.Diagnosis;
-import dev.bobbin.engine.Outages;
-import dev.bobbin.model.ErrorCode;
-import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobException;
-import dev.bobbin.model.Texts;
 import dev.bobbin.model.state.Attempt.Phase;
 import dev.bobbin.model.state.Conclusion;
 import dev.bobbin.model.state.Failure;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Observation;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One step of one attempt, tried until it has an answer or its phase is over. Outages are waited out, with no thread held. */
+/**
+ * One step of one attempt, tried until it has an answer or its phase is over. Between tries it holds no thread, and the
+ * job says what it is waiting for.
+ */
 final class Effect {
-
     private static final int MAX_TRIES_WITHOUT_OUTAGE = 3;
     private static final long FIRST_PAUSE_MS = 200;
     private static final long MAX_PAUSE_MS = 3_000;
@@ -38,24 +35,33 @@ final class Effect {
 
     private final JobState job;
     private final Step step;
+    private final UnaryOperator<Failure> ifFailed;
     private final ScheduledExecutorService pool;
     private final Consumer<Observation> observer;
     private @Nullable Future<?> next;
     private boolean abandoned;
-    private boolean held;
+    private String heldBy = "";
     private int tries;
     private long pauseMs = FIRST_PAUSE_MS;
 
-    Effect(JobState job, Step step, ScheduledExecutorService pool, Consumer<Observation> observer) {
+    /** {@code ifFailed} has the last word on the failure of a step that is given up. */
+    Effect(
+            JobState job,
+            Step step,
+            UnaryOperator<Failure> ifFailed,
+            ScheduledExecutorService pool,
+            Consumer<Observation> observer) {
         this.job = job;
         this.step = step;
+        this.ifFailed = ifFailed;
         this.pool = pool;
         this.observer = observer;
     }
 
-    static Observation heldBy(JobState job, Throwable outage) {
-        String cause = Texts.firstLine(outage.getMessage());
-        return new Observation.Held(job.attemptKey(), job.phase(), "Hadoop to answer (" + Texts.cap(cause, 300) + ")");
+    /** Every wait is both logged and shown. */
+    static Observation held(JobState job, String reason) {
+        JobLines.warn(job, "is waiting for " + reason, null);
+        return new Observation.Held(job.attemptKey(), job.phase(), reason);
     }
 
     synchronized void startIn(long delayMs) {
@@ -84,24 +90,31 @@ final class Effect {
                 tryAgain(e);
                 return;
             }
-            seen = failed(failureOf(e));
+            JobLines.warn(job, "failed while " + phaseName(), e);
+            seen = failed(Diagnosis.ofStep(phaseName(), e));
         }
         observer.accept(seen);
     }
 
-    /** A job never ends while its application may be running, so submitting and stopping do not give up. */
+    /** A job never ends while its application may be running, or while its output may be half in place. */
     private boolean shouldGiveUp(Throwable thrown) {
-        boolean mayBeRunning = job.phase() == Phase.STOPPING
-                || (job.phase() == Phase.SUBMITTING
-                        && requireNonNull(job.attempt().launch()).applicationId() != null);
-        return !mayBeRunning && !Outages.explain(thrown) && ++tries >= MAX_TRIES_WITHOUT_OUTAGE;
+        boolean mustFinish =
+                switch (job.phase()) {
+                    case PUBLISHING, STOPPING -> true;
+                    case SUBMITTING -> requireNonNull(job.attempt().launch()).applicationId() != null;
+                    case STAGING, RUNNING, ENDED -> false;
+                };
+        return !mustFinish && !Diagnosis.isOutage(thrown) && ++tries >= MAX_TRIES_WITHOUT_OUTAGE;
     }
 
     private void tryAgain(Throwable thrown) {
-        if (!held && (tries == 0 || Outages.explain(thrown)) && !isOver()) {
-            held = true;
-            JobLines.warn(job, "waits, while " + phaseName() + ", after: " + thrown, null);
-            observer.accept(heldBy(job, thrown));
+        String reason = Diagnosis.waitingFor(phaseName(), thrown);
+        if (!Diagnosis.isSameCause(heldBy, reason) && !isOver()) {
+            heldBy = reason;
+            if (!Diagnosis.isOutage(thrown)) {
+                JobLines.warn(job, "met an error while " + phaseName(), thrown);
+            }
+            observer.accept(held(job, reason));
         }
         long pause = pauseMs;
         pauseMs = Math.min(2 * pause, MAX_PAUSE_MS);
@@ -112,23 +125,10 @@ final class Effect {
         return abandoned || pool.isShutdown();
     }
 
-    private Failure failureOf(Throwable thrown) {
-        JobLines.warn(job, "failed while " + phaseName(), thrown);
-        String cause = "The job failed while " + phaseName() + ": " + Texts.firstLine(thrown.toString());
-        String trace = Throwables.getStackTraceAsString(thrown);
-        boolean io = thrown instanceof IOException || thrown instanceof UncheckedIOException;
-        return io
-                ? Diagnosis.ofText(cause, trace)
-                : new Failure(
-                        new JobError(ErrorCode.INTERNAL_ERROR, cause + ". Report this with the job's logs."),
-                        Failure.Kind.PERMANENT,
-                        trace);
-    }
-
     private Observation failed(Failure failure) {
         return job.phase() == Phase.STOPPING
                 ? new Observation.Stopped(job.attemptKey(), List.of(), "")
-                : new Observation.Concluded(job.attemptKey(), job.phase(), Conclusion.failed(failure));
+                : new Observation.Concluded(job.attemptKey(), job.phase(), Conclusion.failed(ifFailed.apply(failure)));
     }
 
     private String phaseName() {

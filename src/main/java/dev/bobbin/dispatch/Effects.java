@@ -1,13 +1,15 @@
 package dev.bobbin.dispatch;
 
-import dev.bobbin.engine.Engine;
+import static java.util.Objects.requireNonNull;
+
+import dev.bobbin.engine.OpenEngines;
 import dev.bobbin.engine.RunStatus;
 import dev.bobbin.engine.Watcher;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
-import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.state.Attempt.Phase;
 import dev.bobbin.model.state.AttemptKey;
+import dev.bobbin.model.state.Failure;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.model.state.Observation;
@@ -16,12 +18,16 @@ import dev.bobbin.threads.Daemons;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jboss.logging.Logger;
 
 /** Does for each running job what its committed phase calls for. A takeover calls it with the ledger, and nothing else. */
@@ -29,21 +35,27 @@ final class Effects implements Watcher.Listener, AutoCloseable {
     private static final Logger LOG = Logger.getLogger(Effects.class);
     private static final int THREADS_PER_POOL = 8;
     private static final String FOLLOWING = "following";
+    private static final String CHORES = "chores";
     private static final int SWEEP_SECONDS = 5;
 
     private record Current(AttemptKey attempt, Phase phase, Runnable abandon) {}
 
-    private final Map<EngineKind, Engine> engines;
-    private final Map<EngineKind, Watcher> watchers = new EnumMap<>(EngineKind.class);
+    private final OpenEngines engines;
+    private final Map<Launch.Runner, Watcher> watchers = new EnumMap<>(Launch.Runner.class);
     private final Steps steps;
     private final Workspace workspace;
     private final Consumer<Observation> observer;
     private final Map<JobId, Current> current = new HashMap<>();
-    // Apart, so that slow listings and copies delay no cancel, no result and no other tenant.
+    /** The runs whose live counters are being read. */
+    private final Set<AttemptKey> reading = new HashSet<>();
+    /** The newest status of each of those, unless a hold or the run's end has overtaken it. */
+    private final Map<AttemptKey, RunStatus> unreported = new HashMap<>();
+    // One for each tenant and kind of work, so that slow listings and copies delay no cancel, no result and no other
+    // tenant.
     private final Map<String, ScheduledExecutorService> pools = new HashMap<>();
-    private final ScheduledExecutorService chores = Daemons.scheduler("chores", 2);
+    private final ScheduledExecutorService sweeper = Daemons.scheduler("sweep", 1);
 
-    Effects(Map<EngineKind, Engine> engines, Steps steps, Workspace workspace, Consumer<Observation> observer) {
+    Effects(OpenEngines engines, Steps steps, Workspace workspace, Consumer<Observation> observer) {
         this.engines = engines;
         this.steps = steps;
         this.workspace = workspace;
@@ -51,9 +63,14 @@ final class Effects implements Watcher.Listener, AutoCloseable {
     }
 
     void start(Predicate<AttemptKey> hasEnded) {
-        engines.forEach((kind, engine) -> watchers.put(kind, new Watcher(kind.toString(), engine, hasEnded, this)));
+        for (Launch.Runner runner : Launch.Runner.values()) {
+            watchers.put(
+                    runner,
+                    new Watcher(runner.name().toLowerCase(Locale.ROOT), engines.poller(runner), hasEnded, this));
+        }
         watchers.values().forEach(Watcher::start);
-        var unused = chores.scheduleWithFixedDelay(() -> workspace.sweep(hasEnded), 0, SWEEP_SECONDS, TimeUnit.SECONDS);
+        var unused =
+                sweeper.scheduleWithFixedDelay(() -> workspace.sweep(hasEnded), 0, SWEEP_SECONDS, TimeUnit.SECONDS);
     }
 
     /** Call it only with a state that has been committed. */
@@ -81,7 +98,8 @@ final class Effects implements Watcher.Listener, AutoCloseable {
             if (end.state() == RunStatus.State.SUCCEEDED) {
                 observer.accept(new Observation.RunSucceeded(job.attemptKey()));
             }
-            run(job, () -> steps.conclude(job, end), FOLLOWING);
+            unreported.remove(job.attemptKey());
+            run(job, () -> steps.conclude(job, end), cause -> steps.unconcluded(job, cause), FOLLOWING);
         }
     }
 
@@ -90,37 +108,40 @@ final class Effects implements Watcher.Listener, AutoCloseable {
         if (!isCurrent(job)) {
             return;
         }
-        chores.execute(() -> {
-            Map<String, Long> counters = Map.of();
-            try {
-                counters = steps.asOwnerOf(job, () -> steps.liveCounters(job));
-            } catch (IOException | RuntimeException e) {
-                LOG.debugf(e, "No live counters for job %s", job.id());
-            }
-            // A job is not done before it is published.
-            double progress = Math.min(0.99, status.progress());
-            observer.accept(new Observation.Progressed(
-                    job.attemptKey(),
-                    Double.isNaN(progress) ? 0 : progress,
-                    status.trackingUrl(),
-                    Outcome.ofCounters(counters).withChildren(status.children())));
-        });
+        unreported.put(job.attemptKey(), status);
+        // One read at a time for each run, so that a file system that hangs cannot make them pile up.
+        if (reading.add(job.attemptKey())) {
+            pool(CHORES, job).execute(() -> {
+                Map<String, Long> counters = Map.of();
+                try {
+                    counters = steps.asOwnerOf(job, () -> steps.liveCounters(job));
+                } catch (IOException | RuntimeException e) {
+                    LOG.debugf(e, "No live counters for job %s", job.id());
+                } finally {
+                    reportProgress(job, counters);
+                }
+            });
+        }
     }
 
     @Override
-    public void unreachable(JobState job, Exception cause) {
-        observer.accept(Effect.heldBy(job, cause));
+    public synchronized void held(JobState job, String reason) {
+        if (isCurrent(job)) {
+            // Progress that arrived after this would wipe out the reason.
+            unreported.remove(job.attemptKey());
+            observer.accept(Effect.held(job, reason));
+        }
     }
 
     @Override
     public void close() {
         synchronized (this) {
             current.clear();
-            chores.shutdownNow();
+            sweeper.shutdownNow();
             pools.values().forEach(ExecutorService::shutdownNow);
         }
         watchers.values().forEach(Watcher::close);
-        engines.values().forEach(Engine::close);
+        engines.close();
     }
 
     private boolean isCurrent(JobState job) {
@@ -128,21 +149,37 @@ final class Effects implements Watcher.Listener, AutoCloseable {
         return known != null && known.attempt().equals(job.attemptKey()) && known.phase() == job.phase();
     }
 
+    private synchronized void reportProgress(JobState job, Map<String, Long> counters) {
+        reading.remove(job.attemptKey());
+        RunStatus status = unreported.remove(job.attemptKey());
+        if (status != null) {
+            // A job is not done before it is published.
+            double progress = Math.min(0.99, status.progress());
+            observer.accept(new Observation.Progressed(
+                    job.attemptKey(),
+                    Double.isNaN(progress) ? 0 : progress,
+                    status.trackingUrl(),
+                    Outcome.ofCounters(counters).withChildren(status.children())));
+        }
+    }
+
+    private ScheduledExecutorService pool(String work, JobState job) {
+        return pools.computeIfAbsent(work + "-" + job.id().tenant(), name -> Daemons.scheduler(name, THREADS_PER_POOL));
+    }
+
     private void run(JobState job, Effect.Step step, String work) {
-        ScheduledExecutorService pool = pools.computeIfAbsent(
-                work + "-" + job.id().tenant(), name -> Daemons.scheduler(name, THREADS_PER_POOL));
-        Effect effect = new Effect(job, () -> steps.asOwnerOf(job, step::run), pool, observer);
+        run(job, step, UnaryOperator.identity(), work);
+    }
+
+    private void run(JobState job, Effect.Step step, UnaryOperator<Failure> ifFailed, String work) {
+        Effect effect = new Effect(job, () -> steps.asOwnerOf(job, step::run), ifFailed, pool(work, job), observer);
         current.put(job.id(), new Current(job.attemptKey(), job.phase(), effect::abandon));
         effect.startIn(0);
     }
 
     private void watch(JobState job) {
-        Watcher watcher = watchers.get(job.request().engine());
-        if (watcher == null) {
-            // The step fails, saying that the engine is gone.
-            run(job, () -> steps.submit(job), FOLLOWING);
-            return;
-        }
+        Watcher watcher = requireNonNull(
+                watchers.get(requireNonNull(job.attempt().launch()).runner()));
         current.put(job.id(), new Current(job.attemptKey(), job.phase(), () -> watcher.forget(job.attemptKey())));
         watcher.watch(job);
     }
@@ -153,7 +190,7 @@ final class Effects implements Watcher.Listener, AutoCloseable {
         if (job.status() != JobStatus.SUCCEEDED || launch == null) {
             return;
         }
-        chores.execute(() -> {
+        pool(CHORES, job).execute(() -> {
             try {
                 steps.asOwnerOf(job, () -> {
                     workspace.delete(workspace.of(launch).path());

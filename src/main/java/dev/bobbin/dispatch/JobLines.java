@@ -4,6 +4,7 @@ import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Launch;
 import org.jboss.logging.Logger;
 import org.jboss.logging.MDC;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +16,13 @@ final class JobLines {
 
     private JobLines() {}
 
-    static void submitted(JobState job, @Nullable String applicationId) {
-        String where = applicationId == null ? "on the local engine" : "as " + applicationId;
+    static void submitted(JobState job, Launch launch) {
+        String where =
+                switch (launch.runner()) {
+                    case YARN -> "as " + launch.handle();
+                    case LOCAL -> "on the local engine";
+                    case NONE -> "with no tasks";
+                };
         log(Logger.Level.INFO, job, "runs attempt " + job.attempt().number() + " " + where, null);
     }
 

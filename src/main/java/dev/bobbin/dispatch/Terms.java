@@ -3,8 +3,8 @@ package dev.bobbin.dispatch;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.security.Users;
 import dev.bobbin.decide.Decider;
-import dev.bobbin.engine.Engine;
 import dev.bobbin.engine.Engines;
+import dev.bobbin.engine.OpenEngines;
 import dev.bobbin.jobtype.JobTypes;
 import dev.bobbin.kafka.KafkaClients;
 import dev.bobbin.kafka.TopicSetup;
@@ -12,10 +12,10 @@ import dev.bobbin.kafka.Topics;
 import dev.bobbin.ledger.LedgerView;
 import dev.bobbin.ledger.LedgerWriter;
 import dev.bobbin.ledger.records.Checkpoint;
-import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.state.Limits;
 import dev.bobbin.model.state.Observation;
 import dev.bobbin.model.state.Snapshot;
+import dev.bobbin.tenant.ConfSettings;
 import dev.bobbin.tenant.TenantSettings;
 import dev.bobbin.tenant.Tenants;
 import io.quarkus.arc.All;
@@ -39,6 +39,7 @@ final class Terms {
     private final JobTypes types;
     private final Engines engines;
     private final Tenants tenants;
+    private final ConfSettings conf;
     private final Users users;
     private final Limits limits;
     private final List<CommitListener> listeners;
@@ -52,6 +53,7 @@ final class Terms {
             JobTypes types,
             Engines engines,
             Tenants tenants,
+            ConfSettings conf,
             Users users,
             DispatchSettings settings,
             TenantSettings tenantSettings,
@@ -64,6 +66,7 @@ final class Terms {
         this.types = types;
         this.engines = engines;
         this.tenants = tenants;
+        this.conf = conf;
         this.users = users;
         this.limits = settings.limits(tenantSettings);
         this.listeners = listeners;
@@ -86,10 +89,10 @@ final class Terms {
                 last.commandsTopicId().equals(commandsId) ? last : new Checkpoint(commandsId, 0, last.nextSequence());
         consumer.seek(topics.commands(), start.nextCommandOffset());
 
-        Map<EngineKind, Engine> opened = engines.open(installation);
+        OpenEngines opened = engines.open(installation);
         Workspace workspace = new Workspace(hadoop, installation, tenants, users);
         Effects effects = new Effects(
-                opened, new Steps(hadoop, types, opened, workspace, view.jobs(), tenants, users), workspace, observer);
+                opened, new Steps(types, opened, workspace, view.jobs(), tenants, conf, users), workspace, observer);
         Snapshot snapshot = view.snapshot();
         effects.start(view::hasEnded);
         snapshot.active().forEach(effects::follow);

@@ -5,6 +5,7 @@ import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.JobType;
 import dev.bobbin.jobtype.JobTypes;
 import dev.bobbin.jobtype.Plan;
+import dev.bobbin.jobtype.Work;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Json;
 import dev.bobbin.model.Texts;
@@ -13,7 +14,6 @@ import dev.bobbin.model.state.Conclusion;
 import dev.bobbin.model.state.Outcome;
 import java.io.IOException;
 import java.util.Map;
-import org.apache.hadoop.mapreduce.Job;
 
 /** A job's type together with its spec, read back from the ledger. */
 record TypedJob<S>(JobType<S> type, S spec) {
@@ -29,16 +29,19 @@ record TypedJob<S>(JobType<S> type, S spec) {
         return new TypedJob<>(type, Json.MAPPER.treeToValue(spec, type.specClass()));
     }
 
-    Plan plan(AttemptContext attempt, Job job) throws IOException {
-        return type.plan(spec, attempt, job);
+    Plan plan(AttemptContext attempt) throws IOException {
+        Plan plan = type.plan(spec, attempt);
+        // After a takeover, only the type tells which engine a launch belongs to.
+        if (plan instanceof Plan.Run run
+                && !(run.work() instanceof Work.Nothing)
+                && (run.work() instanceof Work.Driver) != type.runsUsersCode()) {
+            throw new IllegalStateException(type.name() + " must plan a driver if, and only if, it runs a user's code");
+        }
+        return plan;
     }
 
     Map<String, Long> liveCounters(AttemptContext attempt) throws IOException {
         return type.liveCounters(spec, attempt);
-    }
-
-    String logSoFar(AttemptContext attempt) throws IOException {
-        return type.logSoFar(spec, attempt);
     }
 
     Conclusion conclude(AttemptContext attempt, Conclusion run) throws IOException {

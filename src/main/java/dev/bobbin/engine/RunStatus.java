@@ -2,7 +2,12 @@ package dev.bobbin.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.bobbin.model.Texts;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.jspecify.annotations.Nullable;
@@ -10,11 +15,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * What an engine knows of a run.
  *
+ * @param waitingFor words that follow "waiting for" while the run can make no progress, or else empty
  * @param children the applications that the run has started and that are running now; the progress is then theirs
  */
 public record RunStatus(
-        State state, double progress, @Nullable String trackingUrl, String diagnostics, List<String> children) {
-    public static final RunStatus UNKNOWN = new RunStatus(State.UNKNOWN, 0, null, "", List.of());
+        State state,
+        double progress,
+        @Nullable String trackingUrl,
+        String diagnostics,
+        String waitingFor,
+        List<String> children) {
+    public static final RunStatus UNKNOWN = of(State.UNKNOWN, "");
+
+    private static final Set<YarnApplicationState> UNSTARTED = EnumSet.of(
+            YarnApplicationState.NEW,
+            YarnApplicationState.NEW_SAVING,
+            YarnApplicationState.SUBMITTED,
+            YarnApplicationState.ACCEPTED);
 
     /** Every state but RUNNING is the run's last. */
     public enum State {
@@ -25,6 +42,14 @@ public record RunStatus(
         KILLED,
         /** The engine has forgotten it, or never had it. */
         UNKNOWN
+    }
+
+    public static RunStatus of(State state, String diagnostics) {
+        return new RunStatus(state, 0, null, diagnostics, "", List.of());
+    }
+
+    public static RunStatus waiting(String waitingFor) {
+        return new RunStatus(State.RUNNING, 0, null, "", waitingFor, List.of());
     }
 
     public static RunStatus of(ApplicationReport report) {
@@ -45,6 +70,7 @@ public record RunStatus(
                 report.getProgress(),
                 url != null && url.startsWith("http") ? url : null,
                 diagnostics,
+                waitingFor(report),
                 List.of());
     }
 
@@ -61,9 +87,24 @@ public record RunStatus(
                         .orElseThrow(),
                 trackingUrl,
                 diagnostics,
+                running.stream().anyMatch(child -> waitingFor(child).isEmpty())
+                        ? ""
+                        : waitingFor(
+                                Collections.min(running, Comparator.comparing(ApplicationReport::getApplicationId))),
                 running.stream()
                         .map(child -> child.getApplicationId().toString())
                         .sorted()
                         .toList());
+    }
+
+    private static String waitingFor(ApplicationReport report) {
+        if (!UNSTARTED.contains(report.getYarnApplicationState())) {
+            return "";
+        }
+        // The scheduler's account starts with the time at which it last looked.
+        String why = Texts.firstLine(
+                        requireNonNullElse(report.getDiagnostics(), "").strip())
+                .replaceFirst("^\\[[^]]*]\\s*", "");
+        return "YARN to start " + report.getApplicationId() + (why.isEmpty() ? "" : " (" + Texts.cap(why, 500) + ")");
     }
 }

@@ -6,7 +6,6 @@ import dev.bobbin.model.state.AttemptKey;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.threads.Daemons;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -15,11 +14,13 @@ import java.util.function.Predicate;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Follows all of an engine's runs with one thread and one poll. */
+/** Follows all of a runner's runs with one thread and one poll. */
 public final class Watcher implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(Watcher.class);
     private static final Duration IDLE_INTERVAL = Duration.ofSeconds(2);
     private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(1);
+    /** An ApplicationMaster takes a few seconds to start even on an idle cluster. */
+    private static final Duration USUAL_WAIT = Duration.ofSeconds(10);
     /** Polls take at most about a fifth of the time, however slow a large cluster's answers are. */
     private static final int PAUSE_PER_POLL_TIME = 4;
 
@@ -30,8 +31,8 @@ public final class Watcher implements AutoCloseable {
 
         void ended(JobState job, RunStatus end);
 
-        /** Once for each outage. */
-        void unreachable(JobState job, Exception cause);
+        /** Once for each cause, in words that follow "waiting for". Progress is reported when it has passed. */
+        void held(JobState job, String reason);
     }
 
     private static final class Watch {
@@ -41,14 +42,16 @@ public final class Watcher implements AutoCloseable {
         RunStatus reported;
 
         long reportedAt;
-        boolean held;
+        long movingAt = System.nanoTime();
+        String heldBy = "";
 
         Watch(JobState job) {
             this.job = job;
         }
     }
 
-    private final Engine engine;
+    private final Poller poller;
+    private final Duration usualWait;
     private final Predicate<AttemptKey> hasEnded;
     private final Listener listener;
     private final Map<AttemptKey, Watch> watches = new HashMap<>();
@@ -56,8 +59,13 @@ public final class Watcher implements AutoCloseable {
     private volatile boolean closed;
     private boolean failing;
 
-    public Watcher(String name, Engine engine, Predicate<AttemptKey> hasEnded, Listener listener) {
-        this.engine = engine;
+    public Watcher(String name, Poller poller, Predicate<AttemptKey> hasEnded, Listener listener) {
+        this(name, poller, USUAL_WAIT, hasEnded, listener);
+    }
+
+    Watcher(String name, Poller poller, Duration usualWait, Predicate<AttemptKey> hasEnded, Listener listener) {
+        this.poller = poller;
+        this.usualWait = usualWait;
         this.hasEnded = hasEnded;
         this.listener = listener;
         this.thread = Daemons.named("watcher-" + name).newThread(this::run);
@@ -88,7 +96,7 @@ public final class Watcher implements AutoCloseable {
                 long start = System.nanoTime();
                 poll(current());
                 long pause =
-                        Math.max(engine.pollInterval().toNanos(), PAUSE_PER_POLL_TIME * (System.nanoTime() - start));
+                        Math.max(poller.pollInterval().toNanos(), PAUSE_PER_POLL_TIME * (System.nanoTime() - start));
                 TimeUnit.NANOSECONDS.sleep(Math.min(pause, IDLE_INTERVAL.toNanos()));
                 awaitWork();
             }
@@ -114,20 +122,24 @@ public final class Watcher implements AutoCloseable {
         watched.forEach((attempt, watch) ->
                 launches.put(attempt, requireNonNull(watch.job.attempt().launch())));
         try {
-            engine.poll(launches, hasEnded)
+            poller.poll(launches, hasEnded)
                     .forEach((attempt, status) -> report(requireNonNull(watched.get(attempt)), status));
             failing = false;
-        } catch (IOException | RuntimeException e) {
+        } catch (Throwable e) {
+            // Errors too: without this thread, no job would ever end.
             if (!failing && !closed) {
                 LOG.warnf("Cannot see the running jobs, and will keep trying: %s", e);
             }
             failing = true;
-            for (Watch watch : watched.values()) {
-                if (!watch.held) {
-                    watch.held = true;
-                    listener.unreachable(watch.job, e);
-                }
-            }
+            String reason = Diagnosis.waitingFor("reading its status", e);
+            watched.values().forEach(watch -> hold(watch, reason));
+        }
+    }
+
+    private void hold(Watch watch, String reason) {
+        if (!closed && !Diagnosis.isSameCause(watch.heldBy, reason)) {
+            watch.heldBy = reason;
+            listener.held(watch.job, reason);
         }
     }
 
@@ -138,14 +150,20 @@ public final class Watcher implements AutoCloseable {
             }
             return;
         }
+        if (status.waitingFor().isEmpty()) {
+            watch.movingAt = System.nanoTime();
+        } else if (System.nanoTime() - watch.movingAt >= usualWait.toNanos()) {
+            hold(watch, status.waitingFor());
+            return;
+        }
         RunStatus last = watch.reported;
         boolean news = last == null
                 ? status.trackingUrl() != null || status.progress() > 0
                 : System.nanoTime() - watch.reportedAt >= PROGRESS_INTERVAL.toNanos() && !status.equals(last);
-        if (news || watch.held) {
+        if (news || !watch.heldBy.isEmpty()) {
             watch.reported = status;
             watch.reportedAt = System.nanoTime();
-            watch.held = false;
+            watch.heldBy = "";
             listener.progressed(watch.job, status);
         }
     }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.HadoopSettings;
 import dev.bobbin.cluster.yarn.ResourceManager;
-import dev.bobbin.engine.Outages;
+import dev.bobbin.engine.Diagnosis;
 import dev.bobbin.model.Texts;
 import java.io.File;
 import java.io.IOException;
@@ -50,7 +50,7 @@ final class HadoopChecks {
         try {
             return Finding.ok(FILE_SYSTEM, writableWorkFolder() + " is writable");
         } catch (IOException | RuntimeException e) {
-            return Outages.explain(e)
+            return Diagnosis.isOutage(e)
                     ? fileSystemSilent(Finding.cause(e))
                     : Finding.problem(
                             FILE_SYSTEM,

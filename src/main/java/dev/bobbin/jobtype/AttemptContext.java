@@ -1,8 +1,9 @@
 package dev.bobbin.jobtype;
 
+import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.files.Scratch;
 import dev.bobbin.model.JobId;
-import dev.bobbin.model.request.EngineKind;
+import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Lineage;
 import dev.bobbin.tasks.attempt.AttemptFolder;
@@ -12,25 +13,35 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.Job;
 
 /**
  * What a job type may know of the attempt that it is working on.
  *
- * @param conf the cluster's configuration; shared, so never to be changed
  * @param folder private to this attempt, and deleted after it
  * @param notes from this attempt's {@link Plan.Run}; empty while planning
  * @param jobs the remembered jobs
  */
 public record AttemptContext(
-        JobState job,
-        Tenant tenant,
-        Configuration conf,
-        AttemptFolder folder,
-        Map<String, String> notes,
-        Lineage jobs) {
+        JobState job, Tenant tenant, Cluster cluster, AttemptFolder folder, Map<String, String> notes, Lineage jobs) {
 
-    public EngineKind engine() {
-        return job.request().engine();
+    /** For the service's own calls to the cluster. Shared, so never to be changed. */
+    public Configuration conf() {
+        return cluster.conf();
+    }
+
+    public Capabilities capabilities() {
+        return Capabilities.of(job.request().engine());
+    }
+
+    /** A job to fill in for {@link Work.MapReduce}, with the cluster's settings and the request's conf and queue. */
+    public Job newJob() throws IOException {
+        JobRequest request = job.request();
+        Configuration conf = capabilities().hasContainers()
+                ? cluster.confForContainers(request.conf(), request.queue())
+                : cluster.confInService(request.conf());
+        folder.announceIn(conf);
+        return Job.getInstance(conf, "bobbin " + request.type() + " " + job.id());
     }
 
     /** Tells this service's ledger from any other. Each keeps its attempts' folders under its own name. */

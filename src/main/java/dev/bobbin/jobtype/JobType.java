@@ -9,12 +9,11 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.hadoop.mapreduce.Job;
 
 /**
  * One kind of job. Implementations are beans; the dispatcher knows them only through this interface.
  *
- * <p>A {@link JobException} from any method rejects the request or fails the job at once. An {@link IOException} that
+ * <p>A {@link dev.bobbin.model.JobException} from any method rejects the request or fails the job at once. An {@link IOException} that
  * shows a file system to be unreachable is waited out, and the method is called again. Any method may also run twice,
  * or on two replicas at once, after a takeover. Those that take an attempt run as its tenant's Hadoop user.
  *
@@ -26,7 +25,10 @@ public interface JobType<S> {
 
     Class<S> specClass();
 
-    /** Such a job gets one attempt unless it asks for more, and never the local engine of a service that has a cluster. */
+    /**
+     * Whether its work is a {@link Work.Driver}. Such a job gets one attempt unless it asks for more, and never the
+     * local engine of a service that has a cluster.
+     */
     default boolean runsUsersCode() {
         return false;
     }
@@ -45,19 +47,14 @@ public interface JobType<S> {
     }
 
     /**
-     * Sets up {@code job}, which already has the cluster's configuration, the request's {@code conf} and the task jar.
-     * It may write only to the attempt's folder, because the attempt may never be submitted.
+     * Describes the attempt's work. It checks its paths again, against the grants that the tenant has now. It may write
+     * only to the attempt's folder, because the attempt may never be submitted.
      */
-    Plan plan(S spec, AttemptContext attempt, Job job) throws IOException;
+    Plan plan(S spec, AttemptContext attempt) throws IOException;
 
     /** Counters of a running attempt, read at most once a second. */
     default Map<String, Long> liveCounters(S spec, AttemptContext attempt) throws IOException {
         return Map.of();
-    }
-
-    /** The end of what an attempt had printed when it was stopped. */
-    default String logSoFar(S spec, AttemptContext attempt) throws IOException {
-        return "";
     }
 
     /**
@@ -65,8 +62,10 @@ public interface JobType<S> {
      *
      * @param run the engine's view: Hadoop's counters, and the failure if there was one
      */
-    Conclusion conclude(S spec, AttemptContext attempt, Conclusion run) throws IOException;
+    default Conclusion conclude(S spec, AttemptContext attempt, Conclusion run) throws IOException {
+        return run;
+    }
 
-    /** Makes a successful attempt's output visible. It resumes where an interrupted call stopped. */
-    void publish(S spec, AttemptContext attempt, Outcome outcome) throws IOException;
+    /** Makes a successful attempt's output visible. It is called until it returns or refuses, and must resume. */
+    default void publish(S spec, AttemptContext attempt, Outcome outcome) throws IOException {}
 }

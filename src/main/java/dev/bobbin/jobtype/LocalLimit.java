@@ -1,6 +1,6 @@
 package dev.bobbin.jobtype;
 
-import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.Cluster;
 import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.WithName;
 import java.util.Optional;
@@ -11,7 +11,9 @@ public interface LocalLimit {
     @WithName("local.max-input")
     Optional<MemorySize> localMaxInput();
 
-    default long localBytes(Hadoop hadoop) {
-        return localMaxInput().map(MemorySize::asLongValue).orElse(hadoop.hasCluster() ? 64L << 20 : Long.MAX_VALUE);
+    default long localBytes(Cluster cluster) {
+        return localMaxInput()
+                .map(MemorySize::asLongValue)
+                .orElse(cluster.hadoop().hasCluster() ? 64L << 20 : Long.MAX_VALUE);
     }
 }

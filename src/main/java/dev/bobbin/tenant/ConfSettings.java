@@ -1,9 +1,13 @@
 package dev.bobbin.tenant;
 
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Texts;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** What a request may ask for. */
 @ConfigMapping(prefix = "bobbin.conf")
@@ -16,4 +20,18 @@ public interface ConfSettings {
             + "mapreduce.reduce.cpu.vcores,mapreduce.reduce.maxattempts,mapreduce.reduce.memory.mb,"
             + "mapreduce.reduce.speculative,mapreduce.task.timeout,yarn.app.mapreduce.am.resource.mb")
     Optional<Set<String>> allowed();
+
+    /** Refuses a request's {@code conf} that sets any other key. */
+    default void check(Set<String> keys) {
+        Set<String> allowed = allowed().orElse(Set.of());
+        for (String key : keys) {
+            if (!allowed.contains(key)) {
+                throw new JobException(
+                        ErrorCode.FORBIDDEN,
+                        "'conf' may not set " + Texts.quote(key)
+                                + ". Ask the operator to add it to bobbin.conf.allowed, which has: "
+                                + String.join(", ", new TreeSet<>(allowed)) + ".");
+            }
+        }
+    }
 }

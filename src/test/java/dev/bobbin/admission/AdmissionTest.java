@@ -31,7 +31,6 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.hadoop.mapreduce.Job;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -340,7 +339,7 @@ class AdmissionTest {
         }
 
         @Override
-        public Plan plan(Probe spec, AttemptContext attempt, Job job) {
+        public Plan plan(Probe spec, AttemptContext attempt) {
             throw new UnsupportedOperationException();
         }
 

@@ -4,21 +4,16 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.model.state.Failure;
-import dev.bobbin.tasks.attempt.AttemptFolder;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.nio.file.Path;
-import org.apache.hadoop.conf.Configuration;
+import java.util.Optional;
 import org.apache.hadoop.ipc.RemoteException;
+import org.apache.hadoop.security.AccessControlException;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DiagnosisTest {
-    @TempDir
-    Path temp;
-
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             Error: java.lang.NullPointerException: word                                |                                         | PERMANENT | NullPointerException: word
@@ -30,26 +25,44 @@ class DiagnosisTest {
                                                                                        | submitted by user a to unknown queue: b | PERMANENT | leaf queue
                                                                                        | AM Container exited with exitCode: 137  | PASSING   | 137
             """)
-    void onlyFaultsThatMayPassAreRetried(String taskError, String diagnostics, Failure.Kind kind, String message)
-            throws IOException {
-        AttemptFolder folder = new AttemptFolder(new org.apache.hadoop.fs.Path(temp.toUri()), new Configuration());
-
-        Failure failure = Diagnosis.of(folder, requireNonNullElse(taskError, ""), requireNonNullElse(diagnostics, ""));
+    void onlyFaultsThatMayPassAreRetried(String taskError, String diagnostics, Failure.Kind kind, String message) {
+        Failure failure = Diagnosis.ofRun(
+                Optional.empty(), requireNonNullElse(taskError, ""), requireNonNullElse(diagnostics, ""));
 
         assertThat(failure.kind()).isEqualTo(kind);
         assertThat(failure.error().message()).contains(message);
     }
 
     @Test
+    void whatIsAnOutageForTheServiceIsAPassingFaultForATask() {
+        Exception noTicket = new AccessControlException("Client cannot authenticate via:[TOKEN, KERBEROS]");
+
+        assertThat(Diagnosis.isOutage(noTicket)).isTrue();
+        assertThat(Diagnosis.ofRun(Optional.empty(), noTicket.toString(), "").kind())
+                .isEqualTo(Failure.Kind.PASSING);
+    }
+
+    @Test
+    void anotherRequestIdIsTheSameCauseAndAnotherStatusIsNot() {
+        String answer = "PUT part-r-%05d (Status Code: %d; Request ID: %s; Proxy: null)";
+
+        assertThat(Diagnosis.isSameCause(answer.formatted(0, 503, "ABC"), answer.formatted(1, 503, "X7/z=")))
+                .isTrue();
+        assertThat(Diagnosis.isSameCause(answer.formatted(0, 503, "ABC"), answer.formatted(0, 500, "ABC")))
+                .isFalse();
+    }
+
+    @Test
     void aServersRefusalIsNoOutage() {
-        assertThat(Outages.explain(
+        assertThat(Diagnosis.isOutage(
                         new RemoteException("org.apache.hadoop.ipc.StandbyException", "READ is not supported")))
                 .isTrue();
-        assertThat(Outages.explain(new IOException(new java.net.ConnectException())))
+        assertThat(Diagnosis.isOutage(new IOException(new java.net.ConnectException())))
                 .isTrue();
-        assertThat(Outages.explain(new RemoteException("org.apache.hadoop.security.AccessControlException", "denied")))
+        assertThat(Diagnosis.isOutage(
+                        new RemoteException("org.apache.hadoop.security.AccessControlException", "denied")))
                 .isFalse();
-        assertThat(Outages.explain(new FileNotFoundException("/logs/ConnectException.txt does not exist")))
+        assertThat(Diagnosis.isOutage(new FileNotFoundException("/logs/ConnectException.txt does not exist")))
                 .isFalse();
     }
 }

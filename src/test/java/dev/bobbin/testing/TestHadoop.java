@@ -1,9 +1,11 @@
 package dev.bobbin.testing;
 
+import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.HadoopSettings;
 import dev.bobbin.cluster.security.KerberosSettings;
 import dev.bobbin.cluster.yarn.ResourceManager;
+import dev.bobbin.cluster.yarn.TaskJars;
 import dev.bobbin.cluster.yarn.YarnSettings;
 import dev.bobbin.model.JobId;
 import dev.bobbin.tenant.JarPathSettings;
@@ -39,6 +41,15 @@ public final class TestHadoop {
 
     public static Hadoop of(Path confDir, Map<String, String> properties) {
         return new Hadoop(new Site(Optional.of(confDir.toString()), properties, Optional.empty()));
+    }
+
+    public static Cluster cluster(Hadoop hadoop) {
+        YarnSettings settings = new SmallRyeConfigBuilder()
+                .withMapping(YarnSettings.class)
+                .addDiscoveredConverters()
+                .build()
+                .getConfigMapping(YarnSettings.class);
+        return new Cluster(hadoop, new ResourceManager(hadoop, settings), new TaskJars(hadoop));
     }
 
     /** With no prefix, the default. */

@@ -2,18 +2,21 @@ package dev.bobbin.engine.local;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.Cluster;
 import dev.bobbin.engine.Diagnosis;
 import dev.bobbin.engine.Engine;
+import dev.bobbin.engine.Poller;
 import dev.bobbin.engine.RunStatus;
 import dev.bobbin.jobtype.AttemptContext;
-import dev.bobbin.jobtype.Plan;
+import dev.bobbin.jobtype.Work;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.state.AttemptKey;
 import dev.bobbin.model.state.Conclusion;
 import dev.bobbin.model.state.Failure;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.model.state.Outcome;
+import dev.bobbin.tasks.attempt.TaskFailure;
+import dev.bobbin.threads.Daemons;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,54 +24,47 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.function.Predicate;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.LocalJobRunner;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Runs jobs on Hadoop's local runner, inside the service. They end with it, and a successor runs them again. */
-public final class LocalEngine implements Engine {
+public final class LocalEngine implements Engine<Work.MapReduce>, Poller {
     private static final Logger LOG = Logger.getLogger(LocalEngine.class);
     private static final java.util.logging.Logger RUNNER_LOG =
             java.util.logging.Logger.getLogger(LocalJobRunner.class.getName());
     private static final String PROCESS_FOLDER = "bobbin-";
 
-    private final Hadoop hadoop;
     private final Path root;
     private final Map<String, LocalRun> runsByFolder = new ConcurrentHashMap<>();
     private final Handler exceptions = new ExceptionCatcher();
+    // Stopping waits for the run's tasks, and a poll is for every tenant.
+    private final Executor releases = Executors.newCachedThreadPool(Daemons.named("local-release"));
     private volatile boolean closed;
 
-    public LocalEngine(Hadoop hadoop) {
-        this.hadoop = hadoop;
-        Path parent = Path.of(hadoop.conf().getTrimmedStrings(MRConfig.LOCAL_DIR)[0]);
+    public LocalEngine(Cluster cluster) {
+        Path parent = Path.of(cluster.conf().getTrimmedStrings(MRConfig.LOCAL_DIR)[0]);
         this.root = parent.resolve(PROCESS_FOLDER + ProcessHandle.current().pid());
         deleteLeftovers(parent);
         RUNNER_LOG.addHandler(exceptions);
     }
 
     @Override
-    public Configuration newConfiguration(AttemptContext attempt) {
-        Configuration conf = new JobConf(hadoop.conf());
-        attempt.job().request().conf().forEach(conf::set);
-        conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
-        conf.set(MRJobConfig.MAPREDUCE_APPLICATION_FRAMEWORK_PATH, "");
-        conf.setLong(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 500);
-        return conf;
-    }
-
-    @Override
-    public Optional<String> stage(Job job, Plan.Run plan, AttemptContext attempt) throws IOException {
+    public String stage(Work.MapReduce work, AttemptContext attempt) throws IOException {
+        Job job = work.job();
+        job.getConfiguration().set(MRJobConfig.MAPREDUCE_APPLICATION_FRAMEWORK_PATH, "");
+        job.getConfiguration().setLong(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 500);
         if (job.getNumReduceTasks() > 0 && UserGroupInformation.isSecurityEnabled()) {
             throw JobException.invalid(
                     "With Kerberos, Hadoop's reducers need native code that the service lacks. Use the yarn engine, or leave out 'conf'.");
@@ -79,11 +75,11 @@ public final class LocalEngine implements Engine {
         runsByFolder.put(
                 attempt.folder().path().toUri().toString(),
                 new LocalRun(attempt.job().attemptKey(), job, workFolder));
-        return Optional.empty();
+        return "";
     }
 
     @Override
-    public void submit(Launch launch) throws IOException {
+    public void submit(Launch launch, AttemptContext attempt) throws IOException {
         LocalRun run = runsByFolder.get(launch.folder());
         if (run != null && !closed) {
             run.start();
@@ -93,8 +89,8 @@ public final class LocalEngine implements Engine {
     @Override
     public Map<AttemptKey, RunStatus> poll(Map<AttemptKey, Launch> watched, Predicate<AttemptKey> hasEnded) {
         runsByFolder.forEach((folder, run) -> {
-            if (hasEnded.test(run.attempt())) {
-                release(folder);
+            if (hasEnded.test(run.attempt()) && runsByFolder.remove(folder, run)) {
+                releases.execute(() -> release(run));
             }
         });
         Map<AttemptKey, RunStatus> statuses = new HashMap<>();
@@ -114,13 +110,16 @@ public final class LocalEngine implements Engine {
         }
         return end.state() == RunStatus.State.SUCCEEDED
                 ? Conclusion.succeeded(Outcome.ofCounters(run.counters()))
-                : Conclusion.failed(
-                        Diagnosis.of(attempt.folder(), end.diagnostics(), "the local runner gave no reason"));
+                : Conclusion.failed(Diagnosis.ofRun(
+                        TaskFailure.mostTelling(attempt.folder()),
+                        end.diagnostics(),
+                        "the local runner gave no reason"));
     }
 
     @Override
-    public void stop(AttemptKey attempt, Launch launch) {
-        release(launch.folder());
+    public Outcome stop(Launch launch, AttemptContext attempt) {
+        release(runsByFolder.remove(launch.folder()));
+        return Outcome.NONE;
     }
 
     @Override
@@ -131,12 +130,11 @@ public final class LocalEngine implements Engine {
     @Override
     public void close() {
         closed = true;
-        runsByFolder.keySet().forEach(this::release);
+        runsByFolder.keySet().forEach(folder -> release(runsByFolder.remove(folder)));
         RUNNER_LOG.removeHandler(exceptions);
     }
 
-    private void release(String folder) {
-        LocalRun run = runsByFolder.remove(folder);
+    private void release(@Nullable LocalRun run) {
         if (run != null) {
             try {
                 run.stop();

@@ -80,7 +80,7 @@ final class LocalRun {
         double progress = job.getNumReduceTasks() == 0
                 ? status.getMapProgress()
                 : 0.9 * status.getMapProgress() + 0.1 * status.getReduceProgress();
-        return new RunStatus(over ? end : RunStatus.State.RUNNING, progress, null, exception, List.of());
+        return new RunStatus(over ? end : RunStatus.State.RUNNING, progress, null, exception, "", List.of());
     }
 
     Map<String, Long> counters() {

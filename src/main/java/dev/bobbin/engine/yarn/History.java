@@ -24,7 +24,7 @@ import org.apache.hadoop.mapreduce.v2.jobhistory.JHAdminConfig;
  *
  * @param taskError the first failed task's diagnostics, or empty
  */
-record History(boolean succeeded, Map<String, Long> counters, String taskError) {
+public record History(boolean succeeded, Map<String, Long> counters, String taskError) {
     static void directTo(AttemptFolder folder, Configuration jobConf) {
         jobConf.set(
                 JHAdminConfig.MR_HISTORY_INTERMEDIATE_DONE_DIR,

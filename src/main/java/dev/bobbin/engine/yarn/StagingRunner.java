@@ -3,9 +3,7 @@ package dev.bobbin.engine.yarn;
 import dev.bobbin.cluster.yarn.ResourceManager;
 import dev.bobbin.jobtype.MasterClass;
 import dev.bobbin.tasks.attempt.AttemptFolder;
-import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.YARNRunner;
@@ -19,14 +17,13 @@ import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.impl.pb.ApplicationSubmissionContextPBImpl;
-import org.apache.hadoop.yarn.proto.YarnProtos;
 
 /** Hadoop's YARN client up to the moment of submission, which it saves in the attempt's folder for any replica. */
 final class StagingRunner extends YARNRunner {
     /** The part of an attempt's folder without which its application cannot start. */
     static final String STAGING = "staging";
 
-    private static final String SUBMISSION = STAGING + "/submission";
+    static final String SUBMISSION = STAGING + "/submission";
 
     private final Configuration conf;
     private final ApplicationId id;
@@ -39,16 +36,6 @@ final class StagingRunner extends YARNRunner {
         this.id = id;
         this.folder = folder;
         jobConf.set(MRJobConfig.MR_AM_STAGING_DIR, folder.resolve(STAGING).toString());
-    }
-
-    /** Empty once a cancel or the clean-up has deleted it. */
-    static Optional<ApplicationSubmissionContext> savedSubmission(AttemptFolder folder) throws IOException {
-        try {
-            return Optional.of(new ApplicationSubmissionContextPBImpl(
-                    YarnProtos.ApplicationSubmissionContextProto.parseFrom(folder.readSmall(SUBMISSION))));
-        } catch (FileNotFoundException e) {
-            return Optional.empty();
-        }
     }
 
     @Override

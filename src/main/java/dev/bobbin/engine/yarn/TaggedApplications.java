@@ -1,6 +1,7 @@
 package dev.bobbin.engine.yarn;
 
 import dev.bobbin.cluster.yarn.ResourceManager;
+import dev.bobbin.engine.RunStatus;
 import dev.bobbin.model.state.AttemptKey;
 import java.io.IOException;
 import java.util.EnumSet;
@@ -8,18 +9,21 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+import org.apache.hadoop.yarn.api.records.impl.pb.ApplicationSubmissionContextPBImpl;
+import org.apache.hadoop.yarn.proto.YarnProtos;
 
 /** One installation's applications in YARN, found by a tag for the installation and another for each attempt. */
-final class TaggedApplications {
+public final class TaggedApplications implements YarnCalls {
     private static final Set<YarnApplicationState> ACTIVE = EnumSet.complementOf(
             EnumSet.of(YarnApplicationState.FINISHED, YarnApplicationState.FAILED, YarnApplicationState.KILLED));
 
     private final ResourceManager yarn;
     private final String installationTag;
 
-    TaggedApplications(ResourceManager yarn, String installation) {
+    public TaggedApplications(ResourceManager yarn, String installation) {
         this.yarn = yarn;
         this.installationTag = "bobbin-" + installation;
     }
@@ -40,11 +44,40 @@ final class TaggedApplications {
         return withTag(installationTag, ACTIVE);
     }
 
-    List<ApplicationReport> activeOf(AttemptKey attempt) throws IOException {
-        return ownedBy(attempt, ACTIVE);
+    Optional<ApplicationReport> report(String applicationId) throws IOException {
+        return yarn.find(ApplicationId.fromString(applicationId));
     }
 
-    List<ApplicationReport> allOf(AttemptKey attempt) throws IOException {
+    @Override
+    public Optional<RunStatus> find(String applicationId) throws IOException {
+        return report(applicationId).map(RunStatus::of);
+    }
+
+    @Override
+    public boolean hasRestartedSince(String applicationId) throws IOException {
+        return yarn.reserveId().getClusterTimestamp()
+                != ApplicationId.fromString(applicationId).getClusterTimestamp();
+    }
+
+    @Override
+    public void submit(byte[] submission) throws IOException {
+        yarn.call(client -> client.submitApplication(new ApplicationSubmissionContextPBImpl(
+                YarnProtos.ApplicationSubmissionContextProto.parseFrom(submission))));
+    }
+
+    @Override
+    public void kill(String applicationId) throws IOException {
+        yarn.kill(ApplicationId.fromString(applicationId), "Its attempt in Bobbin has ended.");
+    }
+
+    @Override
+    public List<String> activeOf(AttemptKey attempt) throws IOException {
+        return ownedBy(attempt, ACTIVE).stream()
+                .map(report -> report.getApplicationId().toString())
+                .toList();
+    }
+
+    public List<ApplicationReport> allOf(AttemptKey attempt) throws IOException {
         return ownedBy(attempt, EnumSet.allOf(YarnApplicationState.class));
     }
 

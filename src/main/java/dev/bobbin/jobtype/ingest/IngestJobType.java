@@ -3,7 +3,6 @@ package dev.bobbin.jobtype.ingest;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.cluster.security.JobAccess;
 import dev.bobbin.cluster.yarn.TaskLibrary;
@@ -15,7 +14,6 @@ import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Texts;
 import dev.bobbin.model.request.Claim;
-import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.request.InputFrom;
 import dev.bobbin.model.state.Conclusion;
 import dev.bobbin.model.state.Failure;
@@ -56,10 +54,7 @@ public final class IngestJobType implements JobType<IngestSpec> {
     private final Servers servers;
     private final IngestSettings settings;
 
-    private final long localLimit;
-
-    public IngestJobType(ServerSettings servers, IngestSettings settings, Hadoop hadoop) {
-        this.localLimit = settings.localBytes(hadoop);
+    public IngestJobType(ServerSettings servers, IngestSettings settings) {
         this.servers = new Servers(servers);
         this.settings = settings;
     }
@@ -142,12 +137,14 @@ public final class IngestJobType implements JobType<IngestSpec> {
     }
 
     @Override
-    public Plan plan(IngestSpec spec, AttemptContext attempt, Job job) throws IOException {
+    public Plan plan(IngestSpec spec, AttemptContext attempt) throws IOException {
+        // First, so that the server is not listed again and again while YARN is away.
+        Job job = attempt.newJob();
         attempt.tenant().checkServer(requireNonNull(spec.server()));
         Location output = attempt.tenant().paths().resolveTree(spec.output());
         boolean dryRun = spec.isDryRun();
         check(
-                dryRun || !output.isLocal() || attempt.engine() == EngineKind.LOCAL,
+                dryRun || !output.isLocal() || attempt.capabilities().seesServiceDisk(),
                 "The cluster's nodes cannot write to the service's disk. Set engine to 'local', or use another outputPath.");
         ServerAccess access = accessFor(spec);
         try {
@@ -158,7 +155,8 @@ public final class IngestJobType implements JobType<IngestSpec> {
             if (dryRun) {
                 return new Plan.Done(Concluder.preview(spec, work));
             }
-            if (attempt.engine() == EngineKind.LOCAL && work.bytesToCopy() > localLimit) {
+            long localLimit = settings.localBytes(attempt.cluster());
+            if (!attempt.capabilities().hasContainers() && work.bytesToCopy() > localLimit) {
                 throw new JobException(
                         ErrorCode.INPUT_TOO_LARGE,
                         "There are " + work.bytesToCopy() + " bytes to copy, and the local engine takes " + localLimit

@@ -8,10 +8,11 @@ import dev.bobbin.cluster.yarn.TaskLibrary;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.MasterClass;
 import dev.bobbin.jobtype.Plan;
+import dev.bobbin.jobtype.Work.MapReduce;
+import dev.bobbin.jobtype.Work.Nothing;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Texts;
-import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.tasks.attempt.BlankInputFormat;
 import dev.bobbin.tasks.ingest.Connectors;
 import dev.bobbin.tasks.ingest.Handover;
@@ -125,9 +126,7 @@ final class Planner {
         List<IngestFile> shared = work.pending().toList();
         List<Share> shares = Shares.of(
                 shared,
-                attempt.engine() == EngineKind.LOCAL
-                        ? Long.MAX_VALUE
-                        : settings.bytesPerTask().asLongValue(),
+                attempt.capabilities().hasContainers() ? settings.bytesPerTask().asLongValue() : Long.MAX_VALUE,
                 spec.connections(),
                 requireNonNullElse(spec.maxBytesPerSecond(), 0L));
         List<IngestFile> settled = work.files().stream()
@@ -148,7 +147,7 @@ final class Planner {
                                 .count()),
                 WARNINGS, String.join("\n", work.warnings()));
         if (shares.isEmpty()) {
-            return new Plan.Idle(notes);
+            return new Plan.Run(new Nothing(), notes);
         }
         access.addTo(job.getCredentials());
         configure(job, shares.size());
@@ -158,7 +157,7 @@ final class Planner {
         }
         // Ciphers are several times slower without the JVM's optimising compiler.
         long limit = access.protocol() == ServerAccess.Protocol.FTP ? SHORT_LIVED_WEIGHT : SHORT_LIVED_WEIGHT / 64;
-        return new Plan.Run(notes, libraries, weight < limit);
+        return new Plan.Run(new MapReduce(job, libraries, weight < limit), notes);
     }
 
     private static void configure(Job job, int tasks) {

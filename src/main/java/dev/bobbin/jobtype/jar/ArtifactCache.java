@@ -2,8 +2,10 @@ package dev.bobbin.jobtype.jar;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import com.google.common.hash.Hashing;
-import com.google.common.util.concurrent.Striped;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.files.FileFaults;
 import dev.bobbin.cluster.files.Location;
@@ -21,6 +23,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.apache.hadoop.fs.EtagSource;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -40,7 +43,9 @@ final class ArtifactCache {
 
     private final Hadoop hadoop;
     private final Duration retention;
-    private final Striped<Lock> locks = Striped.lazyWeakLock(1_024);
+    // One for each entry of each user, so that a copy that hangs holds up nobody else's.
+    private final LoadingCache<String, Lock> locks =
+            CacheBuilder.newBuilder().weakValues().build(CacheLoader.from(() -> new ReentrantLock()));
     private final Map<Path, Instant> nextEvictions = new HashMap<>();
 
     ArtifactCache(Hadoop hadoop, JarSettings settings) {
@@ -58,7 +63,7 @@ final class ArtifactCache {
         Path entry = new Path(root(), key);
         Path copy = new Path(entry, key + ending);
         FileSystem fs = entry.getFileSystem(hadoop.conf());
-        Lock lock = locks.get(key);
+        Lock lock = lockOf(entry);
         lock.lock();
         try {
             fs.mkdirs(entry, OWNER_ONLY);
@@ -80,7 +85,7 @@ final class ArtifactCache {
     void evictUnusedSince(Instant time) throws IOException {
         FileSystem fs = root().getFileSystem(hadoop.conf());
         for (FileStatus entry : fs.listStatus(root())) {
-            Lock lock = locks.get(entry.getPath().getName());
+            Lock lock = lockOf(entry.getPath());
             if (entry.getModificationTime() < time.toEpochMilli() && lock.tryLock()) {
                 try {
                     // A job may have claimed it since the listing.
@@ -92,6 +97,10 @@ final class ArtifactCache {
                 }
             }
         }
+    }
+
+    private Lock lockOf(Path entry) {
+        return locks.getUnchecked(entry.toUri().getPath());
     }
 
     private synchronized boolean isEvictionDue(Path root) {

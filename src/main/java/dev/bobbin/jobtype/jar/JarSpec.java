@@ -22,6 +22,7 @@ public record JarSpec(
         @Nullable String driverMemory) {
 
     private static final Pattern MEMORY = Pattern.compile("(\\d{1,6}) ?([MG])(?:I?B)?", Pattern.CASE_INSENSITIVE);
+    private static final Pattern S3_PATH = Pattern.compile("s3a?://", Pattern.CASE_INSENSITIVE);
     private static final int MIN_HEAP_MB = 64;
 
     JarSpec admitted(PathGrants grants) {
@@ -53,6 +54,10 @@ public record JarSpec(
                 .filter(root ->
                         orNone(args).stream().anyMatch(arg -> arg.contains(root.scheme() + "://" + root.authority())))
                 .toList();
+    }
+
+    boolean namesS3() {
+        return orNone(args).stream().anyMatch(arg -> S3_PATH.matcher(arg).find());
     }
 
     int heapMb() {

@@ -9,6 +9,7 @@ import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Texts;
 import dev.bobbin.model.request.Claim;
+import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.tenant.Tenant;
 import dev.bobbin.tenant.Tenants;
 import dev.bobbin.threads.Daemons;
@@ -86,10 +87,12 @@ final class LauncherRoom {
     }
 
     /** Refuses a launcher that would keep its own first job from ever starting. */
-    void checkChildFits(JarSpec spec, String queue, Configuration childConf) {
+    void checkChildFits(JarSpec spec, String queue, JobRequest request) {
+        Configuration childConf = new Configuration(conf);
+        request.conf().forEach(childConf::set);
         Optional<Share> share = Optional.ofNullable(shares.get(queue));
         int needed = containerMb(spec) + childMasterMb(childConf);
-        if (queue.equals(childConf.get(MRJobConfig.QUEUE_NAME))
+        if (queue.equals(request.queue())
                 && share.filter(known -> known.mostMb() < needed).isPresent()) {
             throw new JobException(
                     ErrorCode.SUBMISSION_FAILED,

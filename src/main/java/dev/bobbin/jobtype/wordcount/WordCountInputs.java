@@ -1,6 +1,5 @@
 package dev.bobbin.jobtype.wordcount;
 
-import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.ingest.IngestedFiles;
@@ -12,7 +11,6 @@ import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.Texts;
-import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.tenant.PathGrants;
 import jakarta.inject.Singleton;
@@ -29,18 +27,15 @@ public final class WordCountInputs {
 
     record Found(List<CountingInput> inputs, Set<Location> fileSystems, List<String> warnings) {}
 
-    private final long localLimit;
-    private final int maxFiles;
+    private final WordCountSettings settings;
 
-    public WordCountInputs(Hadoop hadoop, WordCountSettings settings) {
-
-        this.localLimit = settings.localBytes(hadoop);
-        this.maxFiles = settings.maxFiles();
+    public WordCountInputs(WordCountSettings settings) {
+        this.settings = settings;
     }
 
     Found prepare(WordCountSpec spec, AttemptContext attempt, Location outputPath) throws IOException {
         PathGrants grants = attempt.tenant().paths();
-        InputFiles listing = new InputFiles(attempt.conf(), grants.resolvedRules(), outputPath, maxFiles);
+        InputFiles listing = new InputFiles(attempt.conf(), grants.resolvedRules(), outputPath, settings.maxFiles());
         for (String input : new LinkedHashSet<>(spec.inputPaths())) {
             listing.add(grants.admit(input));
         }
@@ -48,11 +43,11 @@ public final class WordCountInputs {
             listing.addLiterally(ingested(spec.inputFrom(), attempt));
         }
         List<ListedPath> files = listing.files();
-        if (attempt.engine() == EngineKind.LOCAL) {
-            checkLocalLimit(files);
+        if (!attempt.capabilities().hasContainers()) {
+            checkLocalLimit(files, settings.localBytes(attempt.cluster()));
         }
         return new Found(
-                attempt.engine() == EngineKind.LOCAL
+                attempt.capabilities().seesServiceDisk()
                         ? files.stream().map(LocalInputs::inPlace).toList()
                         : LocalInputs.forCluster(files, attempt.folder()),
                 files.stream().map(file -> file.real().root()).collect(Collectors.toSet()),
@@ -79,7 +74,7 @@ public final class WordCountInputs {
         }
     }
 
-    private void checkLocalLimit(List<ListedPath> files) {
+    private static void checkLocalLimit(List<ListedPath> files, long localLimit) {
         long size = files.stream().mapToLong(file -> file.status().getLen()).sum();
         if (size > localLimit) {
             throw new JobException(

@@ -9,6 +9,7 @@ import dev.bobbin.cluster.yarn.TaskLibrary;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.JobType;
 import dev.bobbin.jobtype.Plan;
+import dev.bobbin.jobtype.Work;
 import dev.bobbin.jobtype.wordcount.counting.Counting;
 import dev.bobbin.jobtype.wordcount.counting.CountingSummary;
 import dev.bobbin.jobtype.wordcount.counting.FileReport;
@@ -77,22 +78,23 @@ public final class WordCountJobType implements JobType<WordCountSpec> {
     }
 
     @Override
-    public Plan plan(WordCountSpec spec, AttemptContext attempt, Job job) throws IOException {
+    public Plan plan(WordCountSpec spec, AttemptContext attempt) throws IOException {
+        Job job = attempt.newJob();
         Location outputPath = outputs.outputPath(spec, attempt.tenant().paths());
         Destination destination = outputs.choose(spec, attempt, outputPath);
         WordCountInputs.Found found = inputs.prepare(spec, attempt, outputPath);
         Set<TaskLibrary> forS3 = JobAccess.grant(job, attempt.conf(), found.fileSystems());
         JobAccess.addTokens(job, attempt.conf(), List.of(destination.result()));
-        Plan.Run run = counting.configure(
+        Work.MapReduce count = counting.configure(
                 job,
                 attempt,
                 found.inputs(),
                 spec.countingOptions(),
                 destination.result().toPath());
-        Map<String, String> notes = new HashMap<>(run.notes());
-        notes.putAll(WordCountOutputs.notes(destination));
+        Map<String, String> notes = new HashMap<>(WordCountOutputs.notes(destination));
         notes.put(WARNINGS, String.join("\n", found.warnings()));
-        return new Plan.Run(notes, Set.copyOf(Sets.union(run.libraries(), forS3)), run.shortLived());
+        Set<TaskLibrary> libraries = Set.copyOf(Sets.union(count.libraries(), forS3));
+        return new Plan.Run(new Work.MapReduce(job, libraries, count.shortLived()), notes);
     }
 
     @Override

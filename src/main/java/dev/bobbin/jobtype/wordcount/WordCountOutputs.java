@@ -11,7 +11,6 @@ import dev.bobbin.jobtype.wordcount.output.ResultFolder;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Texts;
-import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.tenant.PathGrants;
 import jakarta.inject.Singleton;
@@ -76,7 +75,8 @@ public final class WordCountOutputs {
 
     private static Destination destination(
             WordCountSpec spec, AttemptContext attempt, Location target, Location scratch) {
-        boolean direct = !target.isS3() && (!target.isLocal() || attempt.engine() == EngineKind.LOCAL);
+        boolean direct =
+                !target.isS3() && (!target.isLocal() || attempt.capabilities().seesServiceDisk());
         return new Destination(target, replaces(spec), folderOf(attempt), scratch, direct);
     }
 

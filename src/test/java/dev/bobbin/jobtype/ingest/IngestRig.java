@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.cluster.files.Scratch;
@@ -12,6 +13,7 @@ import dev.bobbin.engine.RunStatus;
 import dev.bobbin.engine.local.LocalEngine;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Plan;
+import dev.bobbin.jobtype.Work;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
@@ -42,16 +44,14 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.mapreduce.Job;
 
 /** Takes ingest jobs through the steps that the dispatcher would, on the real local engine, into one output folder. */
 final class IngestRig {
     private static final AtomicLong SEQUENCE = new AtomicLong();
-    private static final LocalEngine ENGINE = new LocalEngine(TestHadoop.with(Map.of()));
+    private static final LocalEngine ENGINE = new LocalEngine(TestHadoop.cluster(TestHadoop.with(Map.of())));
 
     final Path output;
     final FileSystem fs;
@@ -59,18 +59,20 @@ final class IngestRig {
     final IngestJobType type;
     final Tenant tenant;
     final MemoryLineage ledger = new MemoryLineage();
+    private final Cluster cluster;
     private final Path work;
 
     /** The output and the attempts' folders go below {@code base}. */
     IngestRig(Hadoop hadoop, Path base, Map<String, String> server, Map<String, String> settings) throws IOException {
         this.hadoop = hadoop;
+        this.cluster = TestHadoop.cluster(hadoop);
         this.fs = base.getFileSystem(hadoop.conf());
         this.output = new Path(base, "out");
         this.work = new Path(base, "attempts/installation-" + SEQUENCE.incrementAndGet());
         SmallRyeConfig config = TestSettings.of(server, settings);
         this.tenant = TestHadoop.tenant(hadoop, Location.of(base).toString());
         this.type = new IngestJobType(
-                config.getConfigMapping(ServerSettings.class), config.getConfigMapping(IngestSettings.class), hadoop);
+                config.getConfigMapping(ServerSettings.class), config.getConfigMapping(IngestSettings.class));
     }
 
     static IngestRig onDisk(java.nio.file.Path folder, Map<String, String> server) throws IOException {
@@ -237,29 +239,26 @@ final class IngestRig {
             ledger.put(job);
             spec = Json.MAPPER.convertValue(job.request().spec(), IngestSpec.class);
             folder = new AttemptFolder(new Path(work, job.attemptKey().toString()), hadoop.conf());
-            Configuration conf = new Configuration(hadoop.conf());
-            conf.set("mapreduce.framework.name", "local");
-            Job hadoopJob = Job.getInstance(conf);
-            folder.announceIn(hadoopJob.getConfiguration());
-            Plan plan = type.plan(spec, context(), hadoopJob);
+            Plan plan = type.plan(spec, context());
             if (plan instanceof Plan.Run run) {
-                launch = new Launch(folder.path().toUri().toString(), Launch.Runner.LOCAL, "", run.notes());
-                ENGINE.stage(hadoopJob, run, context());
-            } else if (plan instanceof Plan.Idle idle) {
-                launch = new Launch(folder.path().toUri().toString(), Launch.Runner.NONE, "", idle.notes());
+                Launch.Runner runner = Launch.Runner.NONE;
+                if (run.work() instanceof Work.MapReduce copying) {
+                    runner = Launch.Runner.LOCAL;
+                    ENGINE.stage(copying, context());
+                }
+                launch = new Launch(folder.path().toUri().toString(), runner, "", run.notes());
             } else {
                 conclusion = ((Plan.Done) plan).conclusion();
             }
         }
 
         private AttemptContext context() {
-            return new AttemptContext(
-                    job, tenant, hadoop.conf(), folder, launch == null ? Map.of() : launch.notes(), ledger);
+            return new AttemptContext(job, tenant, cluster, folder, launch == null ? Map.of() : launch.notes(), ledger);
         }
 
         Run start() throws IOException {
             if (launch != null && launch.runner() != Launch.Runner.NONE) {
-                ENGINE.submit(launch);
+                ENGINE.submit(launch, context());
             }
             return this;
         }
@@ -307,7 +306,7 @@ final class IngestRig {
 
         private Run end(JobStatus status) throws IOException {
             if (launch != null) {
-                ENGINE.stop(job.attemptKey(), launch);
+                ENGINE.stop(launch, context());
             }
             Scratch.deleteAll(folder, hadoop.conf());
             job = job.with(job.attempt().ended(null, Instant.now())).finish(status, null, Instant.now());

@@ -8,11 +8,13 @@ import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.cluster.files.Scratch;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Plan;
+import dev.bobbin.jobtype.Work;
 import dev.bobbin.jobtype.wordcount.counting.Counting;
 import dev.bobbin.jobtype.wordcount.counting.CountingSettings;
 import dev.bobbin.ledger.index.JobIndex;
@@ -28,6 +30,7 @@ import dev.bobbin.model.state.Submission;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tenant.Tenant;
 import dev.bobbin.testing.TestHadoop;
+import dev.bobbin.testing.TestJobs;
 import io.smallrye.config.SmallRyeConfig;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.io.IOException;
@@ -37,7 +40,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.mapreduce.Job;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -81,7 +83,7 @@ class WordCountJobTypeTest {
                 .build();
         WordCountSettings settings = config.getConfigMapping(WordCountSettings.class);
         type = new WordCountJobType(
-                new WordCountInputs(hadoop, settings),
+                new WordCountInputs(settings),
                 new WordCountOutputs(settings),
                 new Counting(config.getConfigMapping(CountingSettings.class)));
         write("in/a.txt", "b a b\n");
@@ -234,6 +236,22 @@ class WordCountJobTypeTest {
         assertThat(Json.read(Json.write(spec), WordCountSpec.class)).isEqualTo(spec);
     }
 
+    @ParameterizedTest
+    @CsvSource({"in, other/out", "other/in, out"})
+    void pathsAreCheckedAgainWhenAJobIsPlanned(String input, String output) throws IOException {
+        write("other/in/a.txt", "a");
+        WordCountSpec spec = admit(json("'inputPaths': ['@/" + input + "'], 'outputPath': '@/" + output + "'"));
+        AttemptContext narrowed = new AttemptContext(
+                TestJobs.staging(job -> job.engine = EngineKind.LOCAL),
+                TestHadoop.tenant(hadoop, folder + "/in", folder + "/out"),
+                TestHadoop.cluster(hadoop),
+                new AttemptFolder(Location.onDisk(temp.resolve("attempt")).toPath(), hadoop.conf()),
+                Map.of(),
+                null);
+
+        assertRefused(ErrorCode.FORBIDDEN, () -> type.plan(spec, narrowed)).hasMessageContaining("other");
+    }
+
     private int wordsIn(String input) throws Exception {
         return run("'inputPaths': ['" + input + "'], 'outputPath': '@/in/counts'")
                 .details()
@@ -272,11 +290,12 @@ class WordCountJobTypeTest {
                 .startAttempt(SUBMITTED);
         AttemptFolder own =
                 new AttemptFolder(Location.onDisk(temp.resolve(jobs + "-1")).toPath(), hadoop.conf());
-        Job job = Job.getInstance(hadoop.conf());
-        Plan.Run plan = (Plan.Run)
-                type.plan(spec, new AttemptContext(state, tenant, hadoop.conf(), own, Map.of(), new JobIndex()), job);
-        assertThat(job.waitForCompletion(false)).isTrue();
-        AttemptContext attempt = new AttemptContext(state, tenant, hadoop.conf(), own, plan.notes(), new JobIndex());
+        Cluster cluster = TestHadoop.cluster(hadoop);
+        Plan.Run plan =
+                (Plan.Run) type.plan(spec, new AttemptContext(state, tenant, cluster, own, Map.of(), new JobIndex()));
+        assertThat(((Work.MapReduce) plan.work()).job().waitForCompletion(false))
+                .isTrue();
+        AttemptContext attempt = new AttemptContext(state, tenant, cluster, own, plan.notes(), new JobIndex());
         Outcome outcome =
                 type.conclude(spec, attempt, Conclusion.succeeded(Outcome.NONE)).outcome();
         type.publish(spec, attempt, outcome);

@@ -2,7 +2,7 @@ package dev.bobbin.jobtype.wordcount.counting;
 
 import dev.bobbin.cluster.yarn.TaskLibrary;
 import dev.bobbin.jobtype.AttemptContext;
-import dev.bobbin.jobtype.Plan;
+import dev.bobbin.jobtype.Work;
 import dev.bobbin.tasks.protocol.Tokenizer;
 import dev.bobbin.tasks.text.read.TextReport;
 import dev.bobbin.tasks.wordcount.CountMapper;
@@ -41,14 +41,14 @@ public final class Counting {
     }
 
     /** Tasks create {@code output}; once the job has succeeded it holds the {@code part-r-*} files and nothing else. */
-    public Plan.Run configure(
+    public Work.MapReduce configure(
             Job job, AttemptContext attempt, List<CountingInput> inputs, CountingOptions options, Path output)
             throws IOException {
         Configuration conf = job.getConfiguration();
         JobShape shape = JobShape.configure(
                 conf,
                 attempt.job().request().conf().keySet(),
-                attempt.engine(),
+                attempt.capabilities(),
                 new Workload(inputs, options.tokenizer()),
                 settings);
         attempt.folder().announceIn(conf);
@@ -66,7 +66,7 @@ public final class Counting {
                 Stream.of(output), inputs.stream().map(input -> input.file().getPath()));
         TokenCache.obtainTokensForNamenodes(job.getCredentials(), used.toArray(Path[]::new), conf);
         Set<TaskLibrary> libraries = options.tokenizer() == Tokenizer.CHINESE ? Set.of(TaskLibrary.CHINESE) : Set.of();
-        return new Plan.Run(Map.of(), libraries, shape.shortLived());
+        return new Work.MapReduce(job, libraries, shape.shortLived());
     }
 
     /** Reads one small file for each part of a successful run. */

@@ -2,8 +2,8 @@ package dev.bobbin.jobtype.wordcount.counting;
 
 import static org.apache.hadoop.mapreduce.MRJobConfig.NUM_REDUCES;
 
+import dev.bobbin.jobtype.Capabilities;
 import dev.bobbin.jobtype.MasterClass;
-import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.tasks.wordcount.SectionSplit;
 import java.util.List;
 import java.util.Set;
@@ -30,11 +30,11 @@ record JobShape(List<SectionSplit> splits, int reducers, int threads, boolean sh
     static JobShape configure(
             Configuration conf,
             Set<String> requested,
-            EngineKind engine,
+            Capabilities capabilities,
             Workload workload,
             CountingSettings settings) {
         long work = workload.work();
-        boolean local = engine == EngineKind.LOCAL;
+        boolean local = !capabilities.hasContainers();
         List<SectionSplit> splits;
         if (workload.pieces().isEmpty()) {
             splits = List.of(SplitPlanner.single(List.of()));

@@ -3,7 +3,7 @@ package dev.bobbin.jobtype.wordcount.counting;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bobbin.jobtype.AttemptContext;
-import dev.bobbin.jobtype.Plan;
+import dev.bobbin.jobtype.Work;
 import dev.bobbin.ledger.index.JobIndex;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.request.EngineKind;
@@ -132,7 +132,7 @@ final class CountRun {
         JobState state = JobState.pending(new Submission(
                 new JobId("test"), 1, Instant.now(), null, "wordcount", request, null, Map.of(), Map.of()));
         AttemptFolder own = new AttemptFolder(new org.apache.hadoop.fs.Path(root, "attempt"), conf);
-        AttemptContext attempt = new AttemptContext(state, null, cluster, own, Map.of(), new JobIndex());
+        AttemptContext attempt = new AttemptContext(state, null, null, own, Map.of(), new JobIndex());
         Counting counting = new Counting(new SmallRyeConfigBuilder()
                 .withSources(new PropertiesConfigSource(settings, "test", 100))
                 .withMapping(CountingSettings.class)
@@ -159,7 +159,7 @@ final class CountRun {
     }
 
     record Planned(
-            Job job, Plan.Run plan, Counting counting, AttemptContext attempt, org.apache.hadoop.fs.Path output) {
+            Job job, Work.MapReduce plan, Counting counting, AttemptContext attempt, org.apache.hadoop.fs.Path output) {
         Result result(Map<String, Long> counters) throws IOException {
             FileSystem fs = PlainFiles.fileSystemOf(output, job.getConfiguration());
             SortedMap<String, String> parts = new TreeMap<>();

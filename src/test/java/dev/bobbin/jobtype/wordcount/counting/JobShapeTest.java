@@ -2,7 +2,7 @@ package dev.bobbin.jobtype.wordcount.counting;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.jobtype.Plan;
+import dev.bobbin.jobtype.Work;
 import dev.bobbin.tasks.text.read.Section;
 import dev.bobbin.tasks.wordcount.SectionInputFormat;
 import dev.bobbin.tasks.wordcount.SectionSplit;
@@ -94,7 +94,7 @@ class JobShapeTest {
     void aSmallCountAsksForOneCoreAndNoLibrary() throws Exception {
         CountRun.Planned planned = onYarn().input("log", located("log", MB)).plan();
 
-        assertThat(planned.plan()).isEqualTo(new Plan.Run(Map.of(), Set.of(), true));
+        assertThat(planned.plan()).isEqualTo(new Work.MapReduce(planned.job(), Set.of(), true));
         assertThat(planned.job().getConfiguration().get("yarn.app.mapreduce.am.resource.cpu-vcores"))
                 .isEqualTo("1");
     }
@@ -108,7 +108,7 @@ class JobShapeTest {
             run.input("f" + file, located("f" + file, size));
         }
 
-        assertThat(run.plan().plan()).isEqualTo(new Plan.Run(Map.of(), Set.of(), shortLived));
+        assertThat(run.plan().plan().shortLived()).isEqualTo(shortLived);
     }
 
     @Test

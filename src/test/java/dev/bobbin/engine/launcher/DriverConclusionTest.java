@@ -1,4 +1,4 @@
-package dev.bobbin.jobtype.jar;
+package dev.bobbin.engine.launcher;
 
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class DriverVerdictTest {
+class DriverConclusionTest {
     @TempDir
     Path temp;
 
@@ -27,7 +27,7 @@ class DriverVerdictTest {
         folder.write(name, new byte[9 << 20]);
 
         assertThatIOException()
-                .isThrownBy(() -> DriverVerdict.of(folder, Conclusion.succeeded(Outcome.NONE)))
+                .isThrownBy(() -> DriverConclusion.of(folder, Conclusion.succeeded(Outcome.NONE)))
                 .withMessageEndingWith(name + " is larger than any that Bobbin writes");
     }
 }

@@ -1,4 +1,4 @@
-package dev.bobbin.jobtype.jar;
+package dev.bobbin.engine.launcher;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -27,12 +27,12 @@ import org.apache.hadoop.mapred.Counters;
 import org.jspecify.annotations.Nullable;
 
 /** Judges a driver by its exit code and its jobs, and never lets one that may have run be run again unasked. */
-final class DriverVerdict {
+final class DriverConclusion {
     private static final byte[] CALLED_OFF = "called off".getBytes(UTF_8);
     private static final Pattern THROWN = Pattern.compile(
             "(?m)^(?:Exception in thread \"[^\"]*\" )?((?:[a-z]\\w*\\.)+[\\w$]*(?:Exception|Error)\\b.*)$");
 
-    private DriverVerdict() {}
+    private DriverConclusion() {}
 
     static Conclusion of(AttemptFolder folder, Conclusion run) throws IOException {
         Fields report;

@@ -1,4 +1,4 @@
-package dev.bobbin.jobtype.jar;
+package dev.bobbin.engine.launcher;
 
 /** What to do about the faults that users' jars most often have. */
 final class Remedies {

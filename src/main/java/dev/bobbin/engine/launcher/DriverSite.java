@@ -1,11 +1,10 @@
-package dev.bobbin.jobtype.jar;
+package dev.bobbin.engine.launcher;
 
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.model.request.JobRequest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Job;
@@ -16,14 +15,7 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** The configuration that a driver finds as its site files: the cluster's, with the request's, and no secret. */
 final class DriverSite {
-    private static final Pattern S3_PATH = Pattern.compile("s3a?://", Pattern.CASE_INSENSITIVE);
-
     private DriverSite() {}
-
-    static boolean needsS3(JarSpec spec) {
-        return JarSpec.orNone(spec.args()).stream()
-                .anyMatch(arg -> S3_PATH.matcher(arg).find());
-    }
 
     /** Only what differs from Hadoop's defaults, so that the nodes' own release supplies the rest. */
     static byte[] of(Configuration childConf) throws IOException {

@@ -1,0 +1,96 @@
+package dev.bobbin.engine.launcher;
+
+import dev.bobbin.engine.Engine;
+import dev.bobbin.engine.RunStatus;
+import dev.bobbin.engine.yarn.FolderFiles;
+import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.Work;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobError;
+import dev.bobbin.model.Texts;
+import dev.bobbin.model.state.Conclusion;
+import dev.bobbin.model.state.Failure;
+import dev.bobbin.model.state.Launch;
+import dev.bobbin.model.state.Outcome;
+import dev.bobbin.tasks.attempt.BlankInputFormat;
+import dev.bobbin.tasks.launcher.LauncherMapper;
+import dev.bobbin.tasks.protocol.Artifact;
+import dev.bobbin.tasks.protocol.DriverSpec;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
+
+/** Runs a user's driver from a MapReduce job of one task, on an engine that knows nothing of drivers. */
+abstract class Launcher implements Engine<Work.Driver> {
+    private final Engine<Work.MapReduce> host;
+
+    Launcher(Engine<Work.MapReduce> host) {
+        this.host = host;
+    }
+
+    /** What a driver's JVM starts from: its files, its class path if not the container's, and its site files. */
+    record Surroundings(List<Artifact> files, List<String> classPath, Configuration site) {}
+
+    /** Gives the launcher's job, which is still as {@link AttemptContext#newJob()} made it, what this place needs. */
+    abstract Surroundings setUp(Job launcher, Work.Driver driver, AttemptContext attempt) throws IOException;
+
+    /** The applications that the driver has started, by id. */
+    abstract Map<String, RunStatus> children(Launch launch, AttemptContext attempt) throws IOException;
+
+    @Override
+    public String stage(Work.Driver driver, AttemptContext attempt) throws IOException {
+        Job job = attempt.newJob();
+        Surroundings around = setUp(job, driver, attempt);
+        DriverSpec spec =
+                new DriverSpec(driver.mainClass(), driver.args(), around.files(), driver.heapMb(), around.classPath());
+        attempt.folder().write(DriverSpec.SITE_FILE, DriverSite.of(around.site()));
+        attempt.folder().write(DriverSpec.FILE, spec.fields().toBytes());
+        job.setInputFormatClass(BlankInputFormat.class);
+        job.setMapperClass(LauncherMapper.class);
+        job.setOutputFormatClass(NullOutputFormat.class);
+        job.setNumReduceTasks(0);
+        return host.stage(new Work.MapReduce(job, Set.of(), true), attempt);
+    }
+
+    @Override
+    public void submit(Launch launch, AttemptContext attempt) throws IOException {
+        host.submit(launch, attempt);
+    }
+
+    @Override
+    public Conclusion conclude(Launch launch, RunStatus end, AttemptContext attempt) throws IOException {
+        Conclusion own = host.conclude(launch, end, attempt);
+        return DriverConclusion.of(
+                attempt.folder(),
+                Children.addTo(own, children(launch, attempt), new FolderFiles(attempt.folder()), attempt.job()));
+    }
+
+    /** The driver may have done all its work, so a plain rerun must not do it again. */
+    @Override
+    public Failure unconcluded(Failure cause) {
+        return new Failure(
+                new JobError(
+                        ErrorCode.OUTCOME_UNKNOWN,
+                        "The driver's launcher has ended, but how the driver ended could not be read. "
+                                + Texts.cap(Texts.firstLine(cause.error().message()), 1_000)
+                                + "\nCheck what the driver did, then rerun the job with 'force'."),
+                cause.kind(),
+                cause.log());
+    }
+
+    @Override
+    public Outcome stop(Launch launch, AttemptContext attempt) throws IOException {
+        Outcome soFar = host.stop(launch, attempt)
+                .withChildren(children(launch, attempt).keySet());
+        try {
+            return soFar.withLog(DriverConclusion.output(attempt.folder()));
+        } catch (IOException e) {
+            // The job has stopped, and must end whether or not this can ever be read.
+            return soFar.withLog("It could not be read: " + e.getMessage());
+        }
+    }
+}
