@@ -1,9 +1,12 @@
 package dev.bobbin.decide;
 
 import dev.bobbin.engine.RunStatus;
+import dev.bobbin.engine.yarn.FakeFiles;
+import dev.bobbin.engine.yarn.FakeYarn;
+import dev.bobbin.engine.yarn.History;
+import dev.bobbin.engine.yarn.YarnApplication;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
-import dev.bobbin.model.state.Attempt.Phase;
 import dev.bobbin.model.state.AttemptKey;
 import dev.bobbin.model.state.Conclusion;
 import dev.bobbin.model.state.Failure;
@@ -11,7 +14,8 @@ import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.model.state.Observation;
 import dev.bobbin.model.state.Outcome;
-import java.util.ArrayList;
+import java.io.IOException;
+import java.net.ConnectException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -19,23 +23,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import java.util.TreeMap;
 
-/** YARN and the file system, driven the way the engine drives them. YARN restarts, and forgets what has finished. */
+/** The real logic of submitting, stopping and concluding, over a YARN that restarts and forgets what has finished. */
 final class SimulatedCluster {
-    private record Application(AttemptKey attempt, int epoch) {}
+    private final FakeYarn yarn = new FakeYarn();
 
     /** The applications that ever started, by attempt. */
-    final Map<AttemptKey, List<String>> started = new HashMap<>();
+    final Map<AttemptKey, List<String>> started = yarn.started;
 
     final Set<AttemptKey> published = new HashSet<>();
 
     private final Random random;
-    private final Map<String, Application> reserved = new HashMap<>();
-    private final Set<String> staged = new HashSet<>();
-    private final Map<String, RunStatus.State> remembered = new TreeMap<>();
-    private final Map<String, RunStatus.State> histories = new HashMap<>();
-    private int epoch;
+    private final Map<AttemptKey, Boolean> publishingIsRefused = new HashMap<>();
 
     SimulatedCluster(Random random) {
         this.random = random;
@@ -43,104 +42,96 @@ final class SimulatedCluster {
 
     /** Does the work of a job's phase, as of whenever that state was read. Empty while there is nothing to report. */
     Optional<Observation> work(JobState job) {
-        AttemptKey attempt = job.attemptKey();
-        String id =
-                job.attempt().launch() == null ? null : job.attempt().launch().applicationId();
-        return Optional.ofNullable(
-                switch (job.phase()) {
-                    case STAGING -> stage(attempt);
-                    case SUBMITTING -> submit(attempt, id);
-                    case RUNNING -> watch(job, id);
-                    case PUBLISHING -> {
-                        published.add(attempt);
-                        yield new Observation.Concluded(attempt, Phase.PUBLISHING, Conclusion.succeeded(Outcome.NONE));
-                    }
-                    case STOPPING -> {
-                        staged.remove(id);
-                        remembered.replace(id, RunStatus.State.RUNNING, RunStatus.State.KILLED);
-                        yield new Observation.Stopped(attempt, List.of(), "");
-                    }
-                    case ENDED -> throw new IllegalArgumentException("Nothing to do for " + job);
-                });
+        try {
+            return Optional.ofNullable(
+                    switch (job.phase()) {
+                        case STAGING -> stage(job);
+                        case SUBMITTING -> submit(job);
+                        case RUNNING -> watch(job);
+                        case PUBLISHING -> publish(job);
+                        case STOPPING -> {
+                            application(job).stop();
+                            yield new Observation.Stopped(job.attemptKey(), List.of(), "");
+                        }
+                        case ENDED -> throw new IllegalArgumentException("Nothing to do for " + job);
+                    });
+        } catch (IOException e) {
+            // The step will be tried again.
+            return Optional.empty();
+        }
     }
 
     void finishSome() {
-        remembered.replaceAll((id, state) -> {
-            if (state != RunStatus.State.RUNNING || random.nextBoolean()) {
-                return state;
+        for (String id : yarn.running()) {
+            if (random.nextBoolean()) {
+                yarn.finish(id, random.nextInt(3) != 0);
             }
-            RunStatus.State end = random.nextInt(3) == 0 ? RunStatus.State.FAILED : RunStatus.State.SUCCEEDED;
-            histories.put(id, end);
-            return end;
-        });
+        }
     }
 
     void forgetFinished() {
-        remembered.values().removeIf(state -> state != RunStatus.State.RUNNING);
+        yarn.forgetFinished();
     }
 
     void restart() {
-        epoch++;
-        remembered.clear();
+        yarn.restart();
     }
 
     List<AttemptKey> running() {
-        return remembered.entrySet().stream()
-                .filter(application -> application.getValue() == RunStatus.State.RUNNING)
-                .map(application -> reserved.get(application.getKey()).attempt())
-                .toList();
+        return yarn.running().stream().map(yarn::attemptOf).toList();
     }
 
     boolean succeeded(AttemptKey attempt) {
         return started.getOrDefault(attempt, List.of()).stream()
-                .anyMatch(id -> histories.get(id) == RunStatus.State.SUCCEEDED);
+                .anyMatch(id ->
+                        yarn.filesOf(id).history(id).filter(History::succeeded).isPresent());
     }
 
-    private Observation stage(AttemptKey attempt) {
+    private Observation stage(JobState job) {
         if (random.nextInt(10) == 0) {
-            return failed(attempt, Phase.STAGING, ErrorCode.INPUT_NOT_FOUND, Failure.Kind.PERMANENT);
+            return failed(job, ErrorCode.INPUT_NOT_FOUND);
         }
-        String id = "application_" + epoch + "_" + reserved.size();
-        reserved.put(id, new Application(attempt, epoch));
-        staged.add(id);
-        return new Observation.Staged(attempt, new Launch("folder", Launch.Runner.YARN, id, Map.of()));
+        String id = yarn.stage(job.attemptKey(), new FakeFiles());
+        return new Observation.Staged(job.attemptKey(), new Launch("folder", Launch.Runner.YARN, id, Map.of()));
     }
 
-    private Observation submit(AttemptKey attempt, String id) {
-        if (!remembered.containsKey(id)
-                && staged.contains(id)
-                && reserved.get(id).epoch() == epoch
-                && !histories.containsKey(id)) {
-            remembered.put(id, RunStatus.State.RUNNING);
-            started.computeIfAbsent(attempt, unused -> new ArrayList<>()).add(id);
+    private Observation submit(JobState job) throws IOException {
+        yarn.refusal = random.nextInt(10) == 0 ? new ConnectException("Connection refused") : null;
+        yarn.losesAnswer = random.nextInt(10) == 0;
+        application(job).submit();
+        return new Observation.Submitted(job.attemptKey());
+    }
+
+    private Observation watch(JobState job) throws IOException {
+        YarnApplication application = application(job);
+        RunStatus status = yarn.find(application.id()).orElse(RunStatus.UNKNOWN);
+        if (status.state() != RunStatus.State.RUNNING) {
+            return new Observation.Concluded(job.attemptKey(), job.phase(), application.conclude(status));
         }
-        return new Observation.Submitted(attempt);
+        return random.nextBoolean()
+                ? null
+                : new Observation.Progressed(job.attemptKey(), random.nextDouble(), null, Outcome.NONE);
     }
 
-    private Observation watch(JobState job, String id) {
-        AttemptKey attempt = job.attemptKey();
-        return switch (remembered.getOrDefault(id, histories.getOrDefault(id, RunStatus.State.UNKNOWN))) {
-            case RUNNING ->
-                random.nextBoolean()
-                        ? null
-                        : new Observation.Progressed(attempt, random.nextDouble(), null, Outcome.NONE);
-            case SUCCEEDED -> new Observation.Concluded(attempt, Phase.RUNNING, Conclusion.succeeded(Outcome.NONE));
-            case FAILED -> failed(attempt, Phase.RUNNING, ErrorCode.TASK_FAILED, Failure.Kind.PASSING);
-            case KILLED -> failed(attempt, Phase.RUNNING, ErrorCode.CANCELLED, Failure.Kind.PERMANENT);
-            case UNKNOWN -> {
-                staged.remove(id);
-                boolean once = job.request().maxAttempts() == 1;
-                yield failed(
-                        attempt,
-                        Phase.RUNNING,
-                        ErrorCode.OUTCOME_UNKNOWN,
-                        once ? Failure.Kind.PERMANENT : Failure.Kind.INTERRUPTED);
-            }
-        };
+    /** A refusal is the same for every replica that tries; any other fault passes. */
+    private Observation publish(JobState job) throws IOException {
+        if (random.nextInt(4) == 0) {
+            throw new IOException("Status Code: 503");
+        }
+        if (publishingIsRefused.computeIfAbsent(job.attemptKey(), unused -> random.nextInt(10) == 0)) {
+            return failed(job, ErrorCode.OUTPUT_EXISTS);
+        }
+        published.add(job.attemptKey());
+        return new Observation.Concluded(job.attemptKey(), job.phase(), Conclusion.succeeded(Outcome.NONE));
     }
 
-    private static Observation failed(AttemptKey attempt, Phase phase, ErrorCode code, Failure.Kind kind) {
+    private YarnApplication application(JobState job) {
+        String id = job.attempt().launch().handle();
+        return new YarnApplication(id, job, yarn, yarn.filesOf(id));
+    }
+
+    private static Observation failed(JobState job, ErrorCode code) {
         return new Observation.Concluded(
-                attempt, phase, Conclusion.failed(new Failure(new JobError(code, "simulated"), kind, "")));
+                job.attemptKey(), job.phase(), Conclusion.failed(Failure.permanent(new JobError(code, "simulated"))));
     }
 }
