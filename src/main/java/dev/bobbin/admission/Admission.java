@@ -66,7 +66,7 @@ public final class Admission {
 
     private final JobTypes types;
     private final List<String> typeNames;
-    private final Set<String> allowedConf;
+    private final ConfSettings allowedConf;
     private final boolean hasCluster;
     private final Tenants tenants;
 
@@ -74,7 +74,7 @@ public final class Admission {
         this.types = types;
         this.typeNames =
                 Stream.concat(types.names().stream(), Stream.of(CANCEL, RERUN)).toList();
-        this.allowedConf = new TreeSet<>(settings.allowed().orElse(Set.of()));
+        this.allowedConf = settings;
         this.hasCluster = hadoop.hasCluster();
         this.tenants = tenants;
     }
@@ -207,7 +207,8 @@ public final class Admission {
         if (specJson.size() > MAX_SPEC_BYTES) {
             throw new JobException(TOO_LARGE);
         }
-        Map<String, String> conf = allowed(requireNonNullElse(common.conf(), Map.of()));
+        Map<String, String> conf = requireNonNullElse(common.conf(), Map.of());
+        allowedConf.check(conf.keySet());
         List<JobId> after = new ArrayList<>(requireNonNullElse(common.after(), List.of()));
         Optional<JobId> inputFrom = type.inputFrom(spec).map(id -> id.within(tenant.name()));
         inputFrom.ifPresent(after::add);
@@ -240,16 +241,4 @@ public final class Admission {
         return requireNonNullElse(asked, hasCluster ? EngineKind.YARN : EngineKind.LOCAL);
     }
 
-    private Map<String, String> allowed(Map<String, String> conf) {
-        for (String key : conf.keySet()) {
-            if (!allowedConf.contains(key)) {
-                throw new JobException(
-                        ErrorCode.FORBIDDEN,
-                        "'conf' may not set " + Texts.quote(key)
-                                + ". Ask the operator to add it to bobbin.conf.allowed, which has: "
-                                + String.join(", ", allowedConf) + ".");
-            }
-        }
-        return conf;
-    }
 }

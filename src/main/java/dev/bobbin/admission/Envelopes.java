@@ -12,6 +12,8 @@ public final class Envelopes {
     private Envelopes() {}
 
     /**
+     * Makes a request fit to be stored.
+     *
      * @param tenant as the topic or the caller's role says
      * @param implied the fields that a REST path stands for
      */

@@ -4,8 +4,8 @@ import dev.bobbin.admission.Admission;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.security.Users;
 import dev.bobbin.decide.Decider;
-import dev.bobbin.engine.Engine;
 import dev.bobbin.engine.Engines;
+import dev.bobbin.engine.OpenEngines;
 import dev.bobbin.jobtype.JobTypes;
 import dev.bobbin.kafka.KafkaClients;
 import dev.bobbin.kafka.TopicSetup;
@@ -21,6 +21,7 @@ import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.Limits;
 import dev.bobbin.model.state.Observation;
 import dev.bobbin.model.state.Snapshot;
+import dev.bobbin.tenant.ConfSettings;
 import dev.bobbin.tenant.TenantSettings;
 import dev.bobbin.tenant.Tenants;
 import io.quarkus.arc.All;
@@ -45,6 +46,7 @@ final class Terms {
     private final JobTypes types;
     private final Engines engines;
     private final Tenants tenants;
+    private final ConfSettings conf;
     private final Users users;
     private final Admission admission;
     private final TopicTrust trust = new TopicTrust();
@@ -60,6 +62,7 @@ final class Terms {
             JobTypes types,
             Engines engines,
             Tenants tenants,
+            ConfSettings conf,
             Users users,
             Admission admission,
             DispatchSettings settings,
@@ -73,6 +76,7 @@ final class Terms {
         this.types = types;
         this.engines = engines;
         this.tenants = tenants;
+        this.conf = conf;
         this.users = users;
         this.admission = admission;
         this.limits = settings.limits(tenantSettings);
@@ -104,10 +108,10 @@ final class Terms {
         }
         consumer.seek(topics.commands(), start.nextCommandOffset());
 
-        Map<EngineKind, Engine> opened = engines.open(installation);
+        OpenEngines opened = engines.open(installation);
         Workspace workspace = new Workspace(hadoop, installation, tenants, users);
         Effects effects = new Effects(
-                opened, new Steps(hadoop, types, opened, workspace, view.jobs(), tenants, users), workspace, observer);
+                opened, new Steps(types, opened, workspace, view.jobs(), tenants, conf, users), workspace, observer);
         Snapshot snapshot = view.snapshot();
         effects.start(view::hasEnded);
         snapshot.active().forEach(effects::follow);

@@ -1,5 +1,6 @@
 package dev.bobbin.service;
 
+import dev.bobbin.ledger.records.CommandRecords;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -125,11 +126,10 @@ class KafkaIntakeIT {
             bobbin.results().awaitKey(rejection);
             bobbin.log("ledger").awaitKey("job/" + rejection);
         }
-        commands.awaitFirst(command -> command.json().at("/action/request").isObject()
-                && command.json().path("requestId").asText().equals(id));
+        commands.awaitFirst(command -> readable(command.record().value()).contains("\"" + id + "\"")
+                && !readable(command.record().value()).contains("***"));
         assertThat(commands.all())
-                .map(command ->
-                        Json.read(command.record().value(), Command.class).raw())
+                .map(command -> CommandRecords.parse(command.record()).orElseThrow().raw())
                 .noneMatch(
                         raw -> (readable(raw.key()) + readable(raw.value()) + raw.traceHeaders()).contains(password));
         for (TopicLog topic : List.of(commands, bobbin.log("ledger"), bobbin.results(), bobbin.events())) {
