@@ -124,8 +124,13 @@ final class Steps {
     }
 
     Observation publish(JobState job) throws IOException {
-        typed(job).publish(context(job), job.outcome());
-        return concluded(job, Phase.PUBLISHING, Conclusion.succeeded(job.outcome()));
+        Outcome before = job.outcome();
+        // These go first, because a long list of warnings is cut at its end.
+        List<String> warnings = new ArrayList<>(typed(job).publish(context(job), before));
+        warnings.addAll(before.warnings());
+        Outcome outcome = new Outcome(
+                before.outputPath(), before.counters(), warnings, before.details(), before.children(), before.log());
+        return concluded(job, Phase.PUBLISHING, Conclusion.succeeded(outcome));
     }
 
     Observation stop(JobState job) throws IOException {

@@ -5,6 +5,7 @@ import dev.bobbin.cluster.security.Users;
 import dev.bobbin.decide.Decider;
 import dev.bobbin.engine.Engine;
 import dev.bobbin.engine.Engines;
+import dev.bobbin.jobtype.CleanUpHook;
 import dev.bobbin.jobtype.JobTypes;
 import dev.bobbin.kafka.KafkaClients;
 import dev.bobbin.kafka.TopicSetup;
@@ -42,6 +43,7 @@ final class Terms {
     private final Users users;
     private final Limits limits;
     private final List<CommitListener> listeners;
+    private final List<CleanUpHook> cleanUpHooks;
 
     Terms(
             KafkaClients kafka,
@@ -55,6 +57,7 @@ final class Terms {
             Users users,
             DispatchSettings settings,
             TenantSettings tenantSettings,
+            @All List<CleanUpHook> cleanUpHooks,
             @All List<CommitListener> listeners) {
         this.kafka = kafka;
         this.topics = topics;
@@ -67,6 +70,7 @@ final class Terms {
         this.users = users;
         this.limits = settings.limits(tenantSettings);
         this.listeners = listeners;
+        this.cleanUpHooks = cleanUpHooks;
     }
 
     /** Fences the old leader, catches up, moves the consumer to the first undecided command, and resumes every job. */
@@ -87,7 +91,7 @@ final class Terms {
         consumer.seek(topics.commands(), start.nextCommandOffset());
 
         Map<EngineKind, Engine> opened = engines.open(installation);
-        Workspace workspace = new Workspace(hadoop, installation, tenants, users);
+        Workspace workspace = new Workspace(hadoop, installation, tenants, users, cleanUpHooks);
         Effects effects = new Effects(
                 opened, new Steps(hadoop, types, opened, workspace, view.jobs(), tenants, users), workspace, observer);
         Snapshot snapshot = view.snapshot();

@@ -12,6 +12,7 @@ import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.state.Conclusion;
 import dev.bobbin.model.state.Outcome;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.mapreduce.Job;
 
@@ -45,7 +46,7 @@ record TypedJob<S>(JobType<S> type, S spec) {
         return type.conclude(spec, attempt, run);
     }
 
-    void publish(AttemptContext attempt, Outcome outcome) throws IOException {
-        type.publish(spec, attempt, outcome);
+    List<String> publish(AttemptContext attempt, Outcome outcome) throws IOException {
+        return type.publish(spec, attempt, outcome);
     }
 }

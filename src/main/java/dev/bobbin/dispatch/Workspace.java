@@ -1,22 +1,24 @@
 package dev.bobbin.dispatch;
 
 import dev.bobbin.cluster.Hadoop;
-import dev.bobbin.cluster.files.Scratch;
 import dev.bobbin.cluster.security.Users;
-import dev.bobbin.engine.yarn.HistoryHandOver;
+import dev.bobbin.jobtype.CleanUpHook;
 import dev.bobbin.model.state.AttemptKey;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tenant.Tenant;
 import dev.bobbin.tenant.Tenants;
+import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
@@ -31,9 +33,12 @@ final class Workspace {
     private final String installation;
     private final Tenants tenants;
     private final Users users;
-    private final Map<Optional<String>, Set<Path>> seenEnded = new HashMap<>();
+    private final FolderRemoval removal;
+    private final Map<Optional<String>, Set<Path>> seenEnded = new ConcurrentHashMap<>();
+    private final Set<Optional<String>> unlisted = ConcurrentHashMap.newKeySet();
 
-    Workspace(Hadoop hadoop, String installation, Tenants tenants, Users users) {
+    Workspace(Hadoop hadoop, String installation, Tenants tenants, Users users, List<CleanUpHook> hooks) {
+        this.removal = new FolderRemoval(hadoop.conf(), hooks);
         this.tenants = tenants;
         this.users = users;
         this.hadoop = hadoop;
@@ -54,42 +59,53 @@ final class Workspace {
         return AttemptFolder.at(launch.folder(), hadoop.conf());
     }
 
-    /** On failure, the next {@link #sweep} tries again. */
+    /** What cannot be deleted now is left to the sweep. */
     void delete(Path path) {
-        try {
-            AttemptFolder folder = new AttemptFolder(path, hadoop.conf());
-            HistoryHandOver.from(folder, hadoop.conf());
-            Scratch.deleteAll(folder, hadoop.conf());
-            folder.fileSystem().delete(path, true);
-        } catch (IOException | RuntimeException e) {
-            LOG.debugf(e, "Could not delete %s yet", path);
-        }
+        removal.remove(List.of(path));
+    }
+
+    /** The Hadoop users that own attempts' folders. Empty stands for the service's own. */
+    List<Optional<String>> users() {
+        return tenants.all().stream().map(Tenant::runAs).distinct().toList();
+    }
+
+    void sweep(Predicate<AttemptKey> hasEnded) {
+        users().forEach(user -> sweep(user, hasEnded));
     }
 
     /**
-     * Deletes the folders of attempts that have ended, whoever made them. Each must be seen by two sweeps, which gives
-     * a killed application's last tasks time to stop writing.
+     * Deletes one user's folders of attempts that have ended, whoever made them. Each must be seen by two sweeps, which
+     * gives a killed application's last tasks time to stop writing. It never throws, and waits for no other user.
      */
-    synchronized void sweep(Predicate<AttemptKey> hasEnded) {
-        for (Optional<String> user :
-                tenants.all().stream().map(Tenant::runAs).distinct().toList()) {
-            try {
-                seenEnded.put(user, users.as(user, () -> sweep(hasEnded, seenEnded.getOrDefault(user, Set.of()))));
-            } catch (IOException | RuntimeException e) {
-                LOG.debugf(e, "Could not list the attempts' folders");
-            }
+    void sweep(Optional<String> user, Predicate<AttemptKey> hasEnded) {
+        try {
+            seenEnded.put(user, users.as(user, () -> {
+                Set<Path> ended = endedFolders(hasEnded);
+                Set<Path> seenBefore = seenEnded.getOrDefault(user, Set.of());
+                removal.remove(ended.stream().filter(seenBefore::contains).toList());
+                return ended;
+            }));
+            unlisted.remove(user);
+        } catch (IOException | RuntimeException e) {
+            LOG.logf(
+                    unlisted.add(user) ? Logger.Level.WARN : Logger.Level.DEBUG,
+                    "Could not list the attempts' folders of %s, and will keep trying: %s",
+                    user.orElse("the service's user"),
+                    e);
         }
     }
 
-    private Set<Path> sweep(Predicate<AttemptKey> hasEnded, Set<Path> seenBefore) throws IOException {
-        Set<Path> ended = new HashSet<>();
-        for (FileStatus folder : root().getFileSystem(hadoop.conf()).listStatus(root())) {
-            if (AttemptKey.startOf(folder.getPath().getName()).filter(hasEnded).isPresent()) {
-                ended.add(folder.getPath());
-            }
+    private Set<Path> endedFolders(Predicate<AttemptKey> hasEnded) throws IOException {
+        try {
+            return Stream.of(root().getFileSystem(hadoop.conf()).listStatus(root()))
+                    .map(FileStatus::getPath)
+                    .filter(folder -> AttemptKey.startOf(folder.getName())
+                            .filter(hasEnded)
+                            .isPresent())
+                    .collect(Collectors.toSet());
+        } catch (FileNotFoundException noAttemptYet) {
+            return Set.of();
         }
-        ended.stream().filter(seenBefore::contains).forEach(this::delete);
-        return ended;
     }
 
     private Path root() throws IOException {

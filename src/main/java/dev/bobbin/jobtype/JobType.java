@@ -67,6 +67,11 @@ public interface JobType<S> {
      */
     Conclusion conclude(S spec, AttemptContext attempt, Conclusion run) throws IOException;
 
-    /** Makes a successful attempt's output visible. It resumes where an interrupted call stopped. */
-    void publish(S spec, AttemptContext attempt, Outcome outcome) throws IOException;
+    /**
+     * Makes a successful attempt's output visible. It resumes where an interrupted call stopped. The job can be
+     * abandoned at any step, after which a {@link CleanUpHook} must put right what is half done.
+     *
+     * @return warnings to add to the job's result
+     */
+    List<String> publish(S spec, AttemptContext attempt, Outcome outcome) throws IOException;
 }

@@ -350,7 +350,7 @@ class AdmissionTest {
         }
 
         @Override
-        public void publish(Probe spec, AttemptContext attempt, Outcome outcome) {
+        public List<String> publish(Probe spec, AttemptContext attempt, Outcome outcome) {
             throw new UnsupportedOperationException();
         }
     }

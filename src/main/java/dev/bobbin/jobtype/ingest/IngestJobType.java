@@ -204,7 +204,7 @@ public final class IngestJobType implements JobType<IngestSpec> {
 
     /** Each file was published by its task, as soon as it was whole. What is left is to make the files this job's. */
     @Override
-    public void publish(IngestSpec spec, AttemptContext attempt, Outcome outcome) throws IOException {
+    public List<String> publish(IngestSpec spec, AttemptContext attempt, Outcome outcome) throws IOException {
         Mirror mirror = Mirror.at(new Path(new Handover(attempt.folder()).order().output), attempt.conf());
         Optional<String> deed = Manifest.deedIn(
                 mirror,
@@ -215,6 +215,7 @@ public final class IngestJobType implements JobType<IngestSpec> {
                     "The record of this job's files has gone from " + Texts.quote(Location.of(mirror.ownFolder()))
                             + ". What was copied stays, and passes to the next ingest that succeeds. Rerun this one.");
         }
+        return List.of();
     }
 
     private ServerAccess accessFor(IngestSpec spec) {

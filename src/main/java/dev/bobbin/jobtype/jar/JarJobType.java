@@ -157,7 +157,9 @@ public final class JarJobType implements JobType<JarSpec> {
 
     /** The driver's jobs have written their own output. */
     @Override
-    public void publish(JarSpec spec, AttemptContext attempt, Outcome outcome) {}
+    public List<String> publish(JarSpec spec, AttemptContext attempt, Outcome outcome) {
+        return List.of();
+    }
 
     /** One container and one try, whatever the cluster's defaults and the request's conf say for the driver's jobs. */
     private void runInItsMaster(Configuration conf, String queue, int megabytes) {

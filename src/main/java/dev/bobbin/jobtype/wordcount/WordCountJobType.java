@@ -1,7 +1,6 @@
 package dev.bobbin.jobtype.wordcount;
 
 import com.google.common.collect.Sets;
-import dev.bobbin.cluster.files.FileFaults;
 import dev.bobbin.cluster.files.FileSteps;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.cluster.security.JobAccess;
@@ -14,7 +13,6 @@ import dev.bobbin.jobtype.wordcount.counting.CountingSummary;
 import dev.bobbin.jobtype.wordcount.counting.FileReport;
 import dev.bobbin.jobtype.wordcount.output.Destination;
 import dev.bobbin.jobtype.wordcount.output.Publisher;
-import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.request.Claim;
 import dev.bobbin.model.state.Conclusion;
@@ -120,11 +118,7 @@ public final class WordCountJobType implements JobType<WordCountSpec> {
     }
 
     @Override
-    public void publish(WordCountSpec spec, AttemptContext attempt, Outcome outcome) throws IOException {
-        Destination destination = WordCountOutputs.recall(spec, attempt);
-        FileFaults.explain(destination.target(), ErrorCode.INVALID_REQUEST, () -> {
-            new Publisher(FileSteps.on(attempt.conf()), destination).publish();
-            return destination;
-        });
+    public List<String> publish(WordCountSpec spec, AttemptContext attempt, Outcome outcome) throws IOException {
+        return outputs.publish(spec, attempt);
     }
 }

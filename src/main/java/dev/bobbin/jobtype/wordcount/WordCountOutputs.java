@@ -2,33 +2,50 @@ package dev.bobbin.jobtype.wordcount;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import dev.bobbin.cluster.files.FileFaults;
 import dev.bobbin.cluster.files.FileSteps;
 import dev.bobbin.cluster.files.Location;
+import dev.bobbin.cluster.files.Scratch;
 import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.CleanUpHook;
 import dev.bobbin.jobtype.wordcount.output.Destination;
+import dev.bobbin.jobtype.wordcount.output.EndedAttempt;
+import dev.bobbin.jobtype.wordcount.output.Publisher;
 import dev.bobbin.jobtype.wordcount.output.ResultFolder;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Texts;
 import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.state.JobState;
+import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tenant.PathGrants;
 import jakarta.inject.Singleton;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.net.URI;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 
-/** Chooses where a word count's result goes, and checks early that it can go there. */
+/** Chooses where a word count's result goes, checks that it can go there, and has it published. */
 @Singleton
-public final class WordCountOutputs {
+public final class WordCountOutputs implements CleanUpHook {
     private static final String TARGET = "target";
     private static final String SCRATCH = "scratch";
 
     private final ZoneId timeZone;
+
+    /** An abandoned job has let go of its claim, so its clean-up can meet the next job for the same folder. */
+    private final LoadingCache<Location, Lock> turns =
+            CacheBuilder.newBuilder().weakValues().build(CacheLoader.from(() -> new ReentrantLock(true)));
 
     public WordCountOutputs(WordCountSettings settings) {
 
@@ -36,8 +53,11 @@ public final class WordCountOutputs {
     }
 
     Location outputPath(WordCountSpec spec, PathGrants grants) throws IOException {
-        Location admitted = Location.parse(spec.outputPath());
-        return spec.outputLayout() == OutputLayout.EXACT ? grants.resolveTree(admitted) : grants.resolve(admitted);
+        return resolve(Location.parse(spec.outputPath()), spec.outputLayout(), grants);
+    }
+
+    private static Location resolve(Location output, OutputLayout layout, PathGrants grants) throws IOException {
+        return layout == OutputLayout.EXACT ? grants.resolveTree(output) : grants.resolve(output);
     }
 
     Destination choose(WordCountSpec spec, AttemptContext attempt, Location outputPath) throws IOException {
@@ -56,6 +76,52 @@ public final class WordCountOutputs {
         Location scratch =
                 target.isS3() ? folderOf(attempt) : Location.of(attempt.reserveScratch(scratchParent.toPath()));
         return destination(spec, attempt, target, scratch);
+    }
+
+    /** Returns the warnings for the job's result. */
+    List<String> publish(WordCountSpec spec, AttemptContext attempt) throws IOException {
+        Destination destination = recall(spec, attempt);
+        Location target = destination.target();
+        Publisher publisher = new Publisher(FileSteps.on(attempt.conf()), destination);
+        // The grants may have been narrowed since the job was planned.
+        return inTurn(
+                target,
+                () -> publisher.publishIfAllowed(() ->
+                        resolve(target, spec.outputLayout(), attempt.tenant().paths())));
+    }
+
+    @Override
+    public boolean needs(String name) {
+        return EndedAttempt.needs(name);
+    }
+
+    @Override
+    public void settle(AttemptFolder folder, Configuration conf) throws IOException {
+        Optional<EndedAttempt> ended = EndedAttempt.in(
+                FileSteps.on(conf),
+                locationOf(folder),
+                Scratch.all(folder).stream().map(Location::of).toList());
+        if (ended.isPresent()) {
+            inTurn(ended.get().target(), () -> {
+                ended.get().settle();
+                return ended;
+            });
+        }
+    }
+
+    private <T> T inTurn(Location target, FileFaults.Calls<T> calls) throws IOException {
+        Lock turn = turns.getUnchecked(target);
+        try {
+            turn.lockInterruptibly();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        }
+        try {
+            return calls.call();
+        } finally {
+            turn.unlock();
+        }
     }
 
     /** What {@link #recall} needs, since links and the time zone can differ by then. */
@@ -85,8 +151,11 @@ public final class WordCountOutputs {
     }
 
     private static Location folderOf(AttemptContext attempt) {
-        return Location.of(
-                attempt.folder().fileSystem().makeQualified(attempt.folder().path()));
+        return locationOf(attempt.folder());
+    }
+
+    private static Location locationOf(AttemptFolder folder) {
+        return Location.of(folder.fileSystem().makeQualified(folder.path()));
     }
 
     /** Looks at the folder, or at the nearest one above it that exists. */

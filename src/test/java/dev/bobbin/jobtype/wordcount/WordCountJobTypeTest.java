@@ -57,6 +57,7 @@ class WordCountJobTypeTest {
     private Path folder;
     private Hadoop hadoop;
     private Tenant tenant;
+    private Tenant tenantWhenPublishing;
     private WordCountJobType type;
     private int jobs;
 
@@ -73,6 +74,7 @@ class WordCountJobTypeTest {
                 "mapreduce.client.completion.pollinterval",
                 "5"));
         tenant = TestHadoop.tenant(hadoop, List.of(folder.toString()), List.of(), List.of(folder + "/team/apps"));
+        tenantWhenPublishing = tenant;
         SmallRyeConfig config = new SmallRyeConfigBuilder()
                 .addDiscoveredConverters()
                 .withDefaultValues(Map.of("bobbin.time-zone", "Asia/Shanghai", "bobbin.local.max-input", "1M"))
@@ -184,6 +186,16 @@ class WordCountJobTypeTest {
     }
 
     @Test
+    void publishesNothingWhereItsGrantsHaveEndedSinceItWasPlanned() {
+        tenantWhenPublishing = TestHadoop.tenant(hadoop, folder + "/in");
+
+        assertRefused(
+                ErrorCode.FORBIDDEN,
+                () -> run("'inputPaths': ['@/in'], 'outputPath': '@/out', 'outputLayout': 'exact'"));
+        assertThat(folder.resolve("out")).doesNotExist();
+    }
+
+    @Test
     void failsRatherThanCountNothingForAForgottenIngest() {
         assertRefused(ErrorCode.INPUT_NOT_FOUND, () -> run("'inputFrom': 'pull', 'outputPath': '@/out'"));
     }
@@ -276,7 +288,8 @@ class WordCountJobTypeTest {
         Plan.Run plan = (Plan.Run)
                 type.plan(spec, new AttemptContext(state, tenant, hadoop.conf(), own, Map.of(), new JobIndex()), job);
         assertThat(job.waitForCompletion(false)).isTrue();
-        AttemptContext attempt = new AttemptContext(state, tenant, hadoop.conf(), own, plan.notes(), new JobIndex());
+        AttemptContext attempt =
+                new AttemptContext(state, tenantWhenPublishing, hadoop.conf(), own, plan.notes(), new JobIndex());
         Outcome outcome =
                 type.conclude(spec, attempt, Conclusion.succeeded(Outcome.NONE)).outcome();
         type.publish(spec, attempt, outcome);

@@ -11,10 +11,12 @@ import dev.bobbin.cluster.files.Location;
  */
 public record Destination(
         Location target, boolean overwrite, Location attemptFolder, Location scratch, boolean direct) {
+    static final String RESULT = "result";
+    static final String PUBLISHED = "published";
 
     /** The folder that the tasks create. */
     public Location result() {
-        return (direct ? scratch : attemptFolder).child("result");
+        return (direct ? scratch : attemptFolder).child(RESULT);
     }
 
     /** Tells this attempt's result from any other. */
@@ -22,8 +24,8 @@ public record Destination(
         return attemptFolder.name();
     }
 
-    /** Left once a result that had to be copied is in place, so that no late copy takes a newer one's place. */
+    /** Left once a copied result is in place or given up, so that no late copy takes a newer one's place. */
     Location publishedMark() {
-        return attemptFolder.child("published");
+        return attemptFolder.child(PUBLISHED);
     }
 }

@@ -1,5 +1,6 @@
 package dev.bobbin.jobtype.wordcount.output;
 
+import dev.bobbin.cluster.files.FileFaults;
 import dev.bobbin.cluster.files.FileSteps;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.cluster.files.ParallelIo;
@@ -11,9 +12,11 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.NoSuchFileException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.hadoop.fs.FileStatus;
 
@@ -23,13 +26,16 @@ import org.apache.hadoop.fs.FileStatus;
  */
 public final class Publisher {
     private static final int MAX_ROUNDS = 5;
+    private static final String READY = "ready";
 
     private final FileSteps steps;
     private final Destination destination;
+    private final ReplacedResults replaced;
 
     public Publisher(FileSteps steps, Destination destination) {
         this.steps = steps;
         this.destination = destination;
+        this.replaced = new ReplacedResults(steps, destination);
     }
 
     /** Adds {@code _METADATA} and {@code _LOG/} to what the tasks wrote. Each arrives whole, by a rename. */
@@ -48,41 +54,107 @@ public final class Publisher {
         ParallelIo.forEach(
                 Map.of(draft, ResultFolder.LOG, draftMetadata, ResultFolder.METADATA)
                         .entrySet(),
-                move -> renameOnce(move.getKey(), result.child(move.getValue())));
+                move -> renameOnce(steps, move.getKey(), result.child(move.getValue())));
+        DestinationNote.write(steps, destination);
     }
 
-    public void publish() throws IOException {
+    /**
+     * As {@link #publish}, with a file system's refusals turned into {@link JobException}s.
+     *
+     * @param check throws one to refuse; that is too late for publishing that an earlier call has begun
+     */
+    public List<String> publishIfAllowed(FileFaults.Calls<?> check) throws IOException {
+        return FileFaults.explain(destination.target(), ErrorCode.INVALID_REQUEST, () -> {
+            try {
+                check.call();
+            } catch (JobException refusal) {
+                if (!hasBegun()) {
+                    throw refusal;
+                }
+            }
+            return publish();
+        });
+    }
+
+    /**
+     * Whatever this throws, {@link EndedAttempt} can leave the earlier result or the new one whole.
+     *
+     * @return warnings about what could not be tidied up once the result was in place
+     */
+    public List<String> publish() throws IOException {
+        try {
+            return destination.target().isS3() ? new S3Publisher(steps, destination).publish() : publishByRename();
+        } catch (FileNotFoundException | NoSuchFileException e) {
+            // Trying again would not bring it back.
+            Location needed = destination.direct() ? destination.attemptFolder() : destination.result();
+            if (!exists(needed)) {
+                throw lost(needed, e);
+            }
+            throw e;
+        }
+    }
+
+    private List<String> publishByRename() throws IOException {
+        // The first release did not write it when it described a result.
+        DestinationNote.write(steps, destination);
         if (destination.direct()) {
             moveIntoPlace(destination.result());
-        } else if (destination.target().isS3()) {
-            new S3Publisher(steps, destination).publish();
         } else if (!exists(destination.publishedMark())) {
             copyAndMoveIntoPlace();
         }
+        try {
+            if (destination.overwrite()) {
+                replaced.deleteFromTarget();
+            }
+            return List.of();
+        } catch (IOException e) {
+            return List.of("The new result is whole, but the one that it replaced could not be deleted ("
+                    + Texts.cap(Texts.firstLine(e.getMessage()), 400) + "). It lies in a hidden _bobbin-* folder in "
+                    + Texts.quote(destination.target()) + ", and Bobbin keeps trying to delete it.");
+        }
+    }
+
+    /** Whether an earlier call has changed the target. */
+    private boolean hasBegun() throws IOException {
+        if (destination.target().isS3()) {
+            return new S3Publisher(steps, destination).hasBegun();
+        }
+        for (Location result : resultsIn(destination.scratch())) {
+            if (!ReplacedResults.in(steps, result, destination.scratch()).isEmpty()) {
+                return true;
+            }
+        }
+        return ResultFolder.runOf(steps, destination.target()).equals(Optional.of(destination.runId()));
+    }
+
+    /** Where a result waits for its rename: as the tasks wrote it, or as it was copied. */
+    static List<Location> resultsIn(Location scratch) {
+        return List.of(scratch.child(Destination.RESULT), scratch.child(READY).child(Destination.RESULT));
     }
 
     /** For a target that the tasks could not reach: the service's disk. */
     private void copyAndMoveIntoPlace() throws IOException {
         // It stays when the result has moved out of it, so only one copy is ever published.
-        Location ready = destination.scratch().child("ready");
+        Location ready = destination.scratch().child(READY);
         if (!exists(ready)) {
             Location copy = destination.scratch().child("copy-" + UUID.randomUUID());
             steps.createFolders(copy);
             try {
                 steps.create(copy.child("keep")).close();
-                copyFolder(destination.result(), copy.child("result"));
+                copyFolder(destination.result(), copy.child(Destination.RESULT));
                 if (!exists(destination.publishedMark()) && exists(destination.result())) {
-                    renameOnce(copy, ready);
+                    renameOnce(steps, copy, ready);
                 }
             } finally {
                 steps.delete(copy);
-                if (!exists(destination.result()) || exists(destination.publishedMark())) {
+                // A copy that is ready can hold the earlier result, so it is left to the clean-up.
+                if ((!exists(destination.result()) || exists(destination.publishedMark())) && !exists(ready)) {
                     steps.delete(destination.scratch());
                 }
             }
         }
         if (!exists(destination.publishedMark())) {
-            moveIntoPlace(ready.child("result"));
+            moveIntoPlace(ready.child(Destination.RESULT));
             createOnce(steps, destination.publishedMark());
         }
     }
@@ -116,23 +188,21 @@ public final class Publisher {
             renameOrReplace(result, target);
         } catch (IOException | JobException e) {
             if (exists(result)) {
-                putBack(result, target);
+                replaced.putBackFrom(result);
                 throw e;
             }
             // Only publishing takes the result out of its parent. Without that parent, only the target can tell.
             if (!exists(result.parent()) && inspect() != Occupant.THIS_RUN) {
-                throw new JobException(
-                        ErrorCode.TASK_FAILED,
-                        Texts.quote(destination.scratch()) + " was deleted before the result in it was published."
-                                + " Rerun the job.",
-                        e);
+                throw lost(destination.scratch(), e);
             }
         }
-        if (destination.overwrite()) {
-            for (Location replaced : replacedIn(target)) {
-                steps.delete(replaced);
-            }
-        }
+    }
+
+    private static JobException lost(Location folder, Exception cause) {
+        return new JobException(
+                ErrorCode.TASK_FAILED,
+                Texts.quote(folder) + " was deleted before the result in it was published. Rerun the job.",
+                cause);
     }
 
     private void renameOrReplace(Location result, Location target) throws IOException {
@@ -145,30 +215,10 @@ public final class Publisher {
                     throw e;
                 }
                 if (inspect() == Occupant.REPLACEABLE) {
-                    // Into the new result, the one place that vanishes at the very moment of publishing: a paused
-                    // replica that takes this step late cannot move the new result away.
-                    steps.rename(target, result.child(replacedPrefix() + UUID.randomUUID()));
+                    replaced.moveInto(result);
                 }
             }
         }
-    }
-
-    /** An earlier result must not go down with a scratch folder whose own result could not be published. */
-    private void putBack(Location result, Location target) throws IOException {
-        for (Location replaced : replacedIn(result)) {
-            renameOnce(replaced, target);
-        }
-    }
-
-    private List<Location> replacedIn(Location folder) throws IOException {
-        return steps.list(folder).stream()
-                .map(entry -> folder.child(entry.getPath().getName()))
-                .filter(entry -> entry.name().startsWith(replacedPrefix()))
-                .toList();
-    }
-
-    private String replacedPrefix() {
-        return destination.scratch().name() + "-replaced-";
     }
 
     private Occupant inspect() throws IOException {
@@ -176,11 +226,11 @@ public final class Publisher {
     }
 
     /** Finding the place taken is no fault. */
-    private void renameOnce(Location from, Location to) throws IOException {
+    static void renameOnce(FileSteps steps, Location from, Location to) throws IOException {
         try {
             steps.rename(from, to);
         } catch (IOException e) {
-            if (!exists(to)) {
+            if (steps.status(to).isEmpty()) {
                 throw e;
             }
         }

@@ -3,6 +3,11 @@ package dev.bobbin.jobtype.wordcount.output;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.filter.FilteringParserDelegate;
+import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
+import com.fasterxml.jackson.core.filter.TokenFilter;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.bobbin.cluster.files.FileSteps;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.model.ErrorCode;
@@ -77,7 +82,7 @@ public final class ResultFolder {
     }
 
     /** Reads only the head of {@code _METADATA}, whose list of inputs can be long. */
-    private static Optional<String> runOf(FileSteps steps, Location folder) throws IOException {
+    static Optional<String> runOf(FileSteps steps, Location folder) throws IOException {
         Map<String, String> head = new HashMap<>();
         try (InputStream in = steps.open(folder.child(METADATA));
                 JsonParser json = Json.MAPPER.createParser(in)) {
@@ -92,6 +97,21 @@ public final class ResultFolder {
             return Optional.empty();
         }
         return FORMAT.equals(head.get("format")) ? Optional.ofNullable(head.get("runId")) : Optional.empty();
+    }
+
+    /** The request in a result's {@code _METADATA}, or a missing node. */
+    static JsonNode requestOf(FileSteps steps, Location folder) throws IOException {
+        try (InputStream in = steps.open(folder.child(METADATA));
+                JsonParser json = new FilteringParserDelegate(
+                        Json.MAPPER.createParser(in),
+                        new JsonPointerBasedFilter("/request"),
+                        TokenFilter.Inclusion.ONLY_INCLUDE_ALL,
+                        false)) {
+            JsonNode request = Json.MAPPER.readTree(json);
+            return request == null ? MissingNode.getInstance() : request;
+        } catch (FileNotFoundException gone) {
+            return MissingNode.getInstance();
+        }
     }
 
     private static JobException exists(Location target, String reasonAndRemedy) {

@@ -9,6 +9,7 @@ import dev.bobbin.cluster.files.ParallelIo;
 import dev.bobbin.jobtype.wordcount.output.ResultFolder.Occupant;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Json;
+import dev.bobbin.model.Texts;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.FileStatus;
 
@@ -27,15 +27,17 @@ import org.apache.hadoop.fs.FileStatus;
  *
  * <p>Upload ids are noted in the attempt's folder before use. Whoever finishes aborts the uploads of everybody else, so
  * a crashed replica leaves none to pay for, and a paused one cannot complete its own later.
+ *
+ * <p>Once the target has changed there is no way back, so no error fails the job, and the clean-up finishes the result
+ * of an attempt that was abandoned.
  */
 final class S3Publisher {
-    private static final String NOTE_PREFIX = "uploads-";
-
     private record Note(Map<String, String> uploadIds) {}
 
     private final FileSteps steps;
     private final Destination destination;
     private final Location target;
+    private final S3Marks marks;
     private final Location note;
     private final Map<String, String> uploadIds = new ConcurrentHashMap<>();
     private final Map<String, List<byte[]>> receipts = new ConcurrentHashMap<>();
@@ -44,27 +46,103 @@ final class S3Publisher {
         this.steps = steps;
         this.destination = destination;
         this.target = destination.target();
-        this.note = destination.attemptFolder().child(NOTE_PREFIX + UUID.randomUUID());
+        this.marks = new S3Marks(steps, destination);
+        this.note = marks.newUploadsNote();
     }
 
-    void publish() throws IOException {
+    List<String> publish() throws IOException {
         try {
-            if (!exists(destination.publishedMark())) {
-                upload();
-                Publisher.createOnce(steps, destination.publishedMark());
-            }
+            // The first release did not write it when it described a result.
+            DestinationNote.write(steps, destination);
+            uploadOnce(false);
         } catch (IOException | JobException e) {
-            abort(uploadIds);
-            // If a predecessor woke up and finished first, it has aborted this replica's uploads.
-            if (!exists(destination.publishedMark())) {
-                throw e;
+            if (hasBegun()) {
+                throw mustGoOn(e);
+            }
+            throw e;
+        }
+        try {
+            abortOthers();
+            return List.of();
+        } catch (IOException e) {
+            return List.of("The result is whole, but unfinished uploads to " + Texts.quote(target)
+                    + " could not be aborted (" + Texts.cap(Texts.firstLine(e.getMessage()), 400)
+                    + "). Readers do not see them, and Bobbin keeps trying.");
+        }
+    }
+
+    boolean hasBegun() throws IOException {
+        try {
+            return exists(destination.publishedMark()) || marks.hasChangedTarget();
+        } catch (IOException | RuntimeException e) {
+            throw mustGoOn(e);
+        }
+    }
+
+    /** For an attempt that has ended: finishes the result if the target has changed, and otherwise leaves it alone. */
+    void settle() throws IOException {
+        if (!exists(destination.publishedMark())) {
+            marks.close();
+            if (!marks.hasLeftHalf()) {
+                // A publisher that is still running must not begin after the next look.
+                abortOthers();
+            }
+            if (!marks.hasLeftHalf()) {
+                Publisher.createOnce(steps, destination.publishedMark());
+                // It can still have withdrawn _SUCCESS. From now on it sees the mark, and puts that back itself.
+                if (marks.hasLeftHalf()) {
+                    Publisher.createOnce(steps, target.child(ResultFolder.SUCCESS));
+                }
+            } else if (exists(destination.result())) {
+                uploadOnce(true);
             }
         }
         abortOthers();
     }
 
-    private void upload() throws IOException {
+    /** A plain IOException, which nobody takes for a refusal that fails the job. */
+    private IOException mustGoOn(Exception cause) {
+        return new IOException(
+                "The result in " + target + " may be half published, and must be finished: "
+                        + Texts.firstLine(cause.getMessage()),
+                cause);
+    }
+
+    private void uploadOnce(boolean settling) throws IOException {
+        try {
+            if (!exists(destination.publishedMark())) {
+                upload(settling);
+                Publisher.createOnce(steps, destination.publishedMark());
+            }
+        } catch (IOException | RuntimeException e) {
+            try {
+                abort(uploadIds);
+                // Every try writes one, and there is no limit to the tries.
+                steps.delete(note);
+            } catch (IOException alsoFailed) {
+                e.addSuppressed(alsoFailed);
+            }
+            // If a predecessor woke up and finished first, it has aborted this replica's uploads.
+            if (!exists(destination.publishedMark())) {
+                throw e;
+            }
+        }
+    }
+
+    private Occupant inspect(boolean settling) throws IOException {
+        if (marks.hasLeftHalf()) {
+            // It is too late to object to files that somebody has added.
+            return Occupant.THIS_RUN;
+        }
         Occupant occupant = ResultFolder.inspect(steps, target, destination.overwrite(), destination.runId());
+        if (settling && occupant != Occupant.THIS_RUN) {
+            throw new IOException("Another job has published " + target);
+        }
+        return occupant;
+    }
+
+    private void upload(boolean settling) throws IOException {
+        Occupant occupant = inspect(settling);
         if (occupant == Occupant.THIS_RUN && exists(target.child(ResultFolder.SUCCESS))) {
             return;
         }
@@ -96,12 +174,16 @@ final class S3Publisher {
         if (isOver()) {
             throw new IOException("Another replica has published " + target);
         }
-        completeAll(names);
+        if (!settling && marks.isClosed()) {
+            throw new IOException("The attempt has ended");
+        }
+        completeAll(names, settling);
     }
 
-    private void completeAll(Set<String> names) throws IOException {
+    private void completeAll(Set<String> names, boolean settling) throws IOException {
         // Sending took a while, in which somebody else may have written there.
-        Occupant occupant = ResultFolder.inspect(steps, target, destination.overwrite(), destination.runId());
+        Occupant occupant = inspect(settling);
+        marks.begin(ResultFolder.runOf(steps, target));
         Location success = target.child(ResultFolder.SUCCESS);
         boolean withdraw = occupant == Occupant.REPLACEABLE && exists(success);
         if (withdraw) {
@@ -117,7 +199,8 @@ final class S3Publisher {
                     this::complete);
             complete(ResultFolder.SUCCESS);
         } catch (IOException e) {
-            // The one step that cannot be fenced was taken too late, and hit a whole result.
+            // Deleting _SUCCESS cannot be fenced. If this replica did it after the attempt was over, the result
+            // that it hit is whole, and gets its _SUCCESS back.
             if (withdraw && isOver() && exists(target.child(ResultFolder.METADATA))) {
                 Publisher.createOnce(steps, success);
             }
@@ -130,13 +213,14 @@ final class S3Publisher {
     }
 
     private void abortOthers() throws IOException {
-        for (FileStatus entry : steps.list(destination.attemptFolder())) {
-            Location other = destination.attemptFolder().child(entry.getPath().getName());
-            if (other.name().startsWith(NOTE_PREFIX) && !other.equals(note)) {
+        for (Location other : marks.uploadsNotes()) {
+            if (!other.equals(note)) {
                 try (InputStream in = steps.open(other)) {
                     abort(Json.MAPPER.readValue(in, Note.class).uploadIds());
                 } catch (JsonProcessingException unfinished) {
                     // Its writer has sent nothing, and looks for the mark before it completes anything.
+                } catch (FileNotFoundException gone) {
+                    // Its writer has aborted them.
                 }
             }
         }

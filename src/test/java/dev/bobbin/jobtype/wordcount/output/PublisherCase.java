@@ -7,16 +7,22 @@ import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.files.FileSteps;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.model.JobException;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.nio.file.AccessDeniedException;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.RemoteIterator;
 
@@ -87,6 +93,39 @@ abstract class PublisherCase {
                 });
     }
 
+    enum Fault {
+        /** One step is refused. */
+        ONCE,
+        /** That step and all after it are refused. */
+        FOR_GOOD,
+        /** The step is taken, but its answer is lost, and so are all steps after it. */
+        ANSWER_LOST
+    }
+
+    /** Steps of which the one with this number meets a fault. {@code met} tells whether there were that many. */
+    FileSteps faultyAt(int step, Fault fault, AtomicBoolean met) {
+        AtomicInteger left = new AtomicInteger(step);
+        return through((method, args) -> {
+            if (met.get() && fault != Fault.ONCE) {
+                throw new AccessDeniedException("refused");
+            }
+            if (stopsBefore(method.getName()) && left.getAndDecrement() == 0) {
+                met.set(true);
+                if (fault != Fault.ANSWER_LOST) {
+                    throw new AccessDeniedException("refused");
+                }
+                try {
+                    if (method.invoke(steps, args) instanceof Closeable stream) {
+                        stream.close();
+                    }
+                } catch (ReflectiveOperationException failedAnyway) {
+                    throw new IOException(failedAnyway);
+                }
+                throw new IllegalStateException("an error that nobody knows");
+            }
+        });
+    }
+
     static void ignoringFailure(Interlude fencedWork) {
         try {
             fencedWork.run();
@@ -129,13 +168,18 @@ abstract class PublisherCase {
     /** An attempt whose tasks have ended. */
     final class Run {
         final String id = ++runs + "-1";
-        final String metadata = "{\"format\": \"bobbin-wordcount\", \"runId\": \"" + id + "\"}";
+        final String metadata;
         final Map<String, String> parts = new TreeMap<>();
         final Destination destination;
 
         Run(Location target, int partCount, boolean overwrite) throws IOException {
             destination = new Destination(
                     target, overwrite, attempts.child(id), target.parent().child("_bobbin-" + id), direct);
+            metadata = """
+                    {"format": "bobbin-wordcount", "runId": "%s",
+                     "request": {"outputPath": "%s", "outputLayout": "exact", "overwrite": %s}, "inputs": []}
+                    """.formatted(id, target, overwrite);
+            steps.createFolders(destination.attemptFolder());
             for (int part = 0; part < partCount; part++) {
                 parts.put("part-r-0000" + part, id + "\t" + part + "\n");
                 write(destination.result().child("part-r-0000" + part), id + "\t" + part + "\n");
@@ -152,7 +196,68 @@ abstract class PublisherCase {
             return this;
         }
 
+        /** Publishes as the job type does, for a tenant that may still write there. */
+        List<String> publishAsJob(FileSteps through) throws IOException {
+            return new Publisher(through, destination).publishIfAllowed(() -> true);
+        }
+
+        /** Stops where the earlier result is no longer whole in the target, and the new one not yet. */
+        Run publishHalf(String stopAt) throws IOException {
+            tryToPublishHalf(stopAt);
+            assertThat(read(destination.target())).doesNotContainKey("_SUCCESS");
+            return this;
+        }
+
+        /** @param stopAt on S3, the object that is not completed */
+        void tryToPublishHalf(String stopAt) {
+            AtomicBoolean stopped = new AtomicBoolean();
+            Location target = destination.target();
+            ignoringFailure(() -> publish(through((method, args) -> {
+                boolean last = target.isS3()
+                        ? method.getName().equals("completeUpload") && args[0].equals(target.child(stopAt))
+                        : method.getName().equals("rename")
+                                && args[1].equals(target)
+                                && steps.status(target).isEmpty();
+                if (last || stopped.get()) {
+                    stopped.set(true);
+                    throw new IOException("away");
+                }
+            })));
+        }
+
+        /** Leaves in the attempt's folder only what the first release wrote there. */
+        Run asFirstRelease() throws IOException {
+            for (FileStatus entry : steps.list(destination.attemptFolder())) {
+                Location file = Location.of(entry.getPath());
+                if (file.name().equals("destination") || file.name().startsWith("begun-")) {
+                    steps.delete(file);
+                } else if (file.name().startsWith("uploads-")) {
+                    steps.rename(file, file.parent().child(file.name().replace(".json", "")));
+                }
+            }
+            return this;
+        }
+
         Run cleanUp() throws IOException {
+            return cleanUp(steps);
+        }
+
+        /** In the order of the dispatcher's sweep. */
+        Run cleanUp(FileSteps through) throws IOException {
+            for (FileStatus entry : steps.list(destination.attemptFolder())) {
+                if (!EndedAttempt.needs(entry.getPath().getName())) {
+                    steps.delete(Location.of(entry.getPath()));
+                }
+            }
+            List<Location> scratches = destination.target().isS3() ? List.of() : List.of(destination.scratch());
+            Optional<EndedAttempt> ended = EndedAttempt.in(through, destination.attemptFolder(), scratches);
+            if (ended.isPresent()) {
+                ended.get().settle();
+            }
+            return lose();
+        }
+
+        Run lose() throws IOException {
             steps.delete(destination.scratch());
             steps.delete(destination.attemptFolder());
             return this;
@@ -166,6 +271,10 @@ abstract class PublisherCase {
             Map<String, String> files = new TreeMap<>(parts);
             files.putAll(Map.of("_METADATA", metadata, "_LOG/log", id, "_SUCCESS", ""));
             return files;
+        }
+
+        void assertThisOrPublished(Run other) throws IOException {
+            (read(destination.target()).equals(other.expected()) ? other : this).assertPublished();
         }
 
         void assertPublished() throws IOException {

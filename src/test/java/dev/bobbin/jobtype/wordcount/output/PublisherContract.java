@@ -3,12 +3,15 @@ package dev.bobbin.jobtype.wordcount.output;
 import static dev.bobbin.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.bobbin.cluster.files.FileFaults;
 import dev.bobbin.cluster.files.FileSteps;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -17,6 +20,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Stops a replica before each step that it takes, for good or for a while, on every route to a target. */
@@ -102,6 +106,197 @@ abstract class PublisherContract extends PublisherCase {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(Fault.class)
+    void oneResultSurvivesWholeWhenTheJobEndsOnAnErrorAtAnyStep(Fault fault) throws IOException {
+        for (int step = 0; ; step++) {
+            Run old = new Run(newTarget(), 2, false).finish();
+            Location target = old.destination.target();
+            Run run = new Run(target, 1, true).describe(steps);
+            AtomicBoolean met = new AtomicBoolean();
+            FileSteps faulty = faultyAt(step, fault, met);
+
+            Throwable error = catchThrowable(() -> run.publishAsJob(faulty));
+            run.cleanUp();
+
+            if (error == null) {
+                run.assertPublished();
+            } else if (error instanceof JobException && target.isS3()) {
+                old.assertPublished();
+            } else {
+                run.assertThisOrPublished(old);
+            }
+            if (!met.get()) {
+                assertThat(step).isPositive();
+                return;
+            }
+        }
+    }
+
+    @Test
+    void aFirstResultIsWholeOrAbsentWhenTheJobEndsAtAnyStep() throws IOException {
+        for (int step = 0; ; step++) {
+            Run run = new Run(newTarget(), 1, false).describe(steps);
+            AtomicBoolean met = new AtomicBoolean();
+            FileSteps faulty = faultyAt(step, Fault.FOR_GOOD, met);
+
+            ignoringFailure(() -> run.publishAsJob(faulty));
+            run.cleanUp();
+
+            assertThat(read(run.destination.target())).isIn(Map.of(), run.expected());
+            if (!met.get()) {
+                run.assertPublished();
+                return;
+            }
+        }
+    }
+
+    @Test
+    void aPublisherThatGoesOnAfterItsJobWasAbandonedSpoilsNothing() throws IOException {
+        for (int step = 0; ; step++) {
+            Run old = new Run(newTarget(), 2, false).finish();
+            Run run = new Run(old.destination.target(), 1, true).describe(steps);
+            AtomicBoolean abandoned = new AtomicBoolean();
+            FileSteps paused = pausedAt(step, () -> {
+                run.cleanUp();
+                abandoned.set(true);
+            });
+
+            ignoringFailure(() -> run.publish(paused));
+
+            if (!abandoned.get()) {
+                assertThat(step).isPositive();
+                return;
+            }
+            run.assertThisOrPublished(old);
+        }
+    }
+
+    @Test
+    void aPublisherThatGetsHalfwayDuringTheCleanUpSpoilsNothing() throws IOException {
+        for (int step = 0; ; step++) {
+            Run old = new Run(newTarget(), 2, false).finish();
+            Run run = new Run(old.destination.target(), 1, true).describe(steps);
+            AtomicBoolean woke = new AtomicBoolean();
+
+            run.cleanUp(pausedAt(step, () -> {
+                run.tryToPublishHalf("_SUCCESS");
+                woke.set(true);
+            }));
+
+            run.assertThisOrPublished(old);
+            if (!woke.get()) {
+                assertThat(step).isPositive();
+                return;
+            }
+        }
+    }
+
+    @Test
+    void aCleanUpThatFailsAtAnyStepKeepsWhatItNeeds() throws IOException {
+        for (int step = 0; ; step++) {
+            Run old = new Run(newTarget(), 2, false).finish();
+            Location target = old.destination.target();
+            Run run = new Run(target, 1, true).describe(steps).publishHalf("_METADATA");
+            AtomicBoolean met = new AtomicBoolean();
+            FileSteps faulty = faultyAt(step, Fault.FOR_GOOD, met);
+
+            ignoringFailure(() -> run.cleanUp(faulty));
+            run.cleanUp();
+
+            (target.isS3() ? run : old).assertPublished();
+            if (!met.get()) {
+                assertThat(step).isPositive();
+                return;
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"_METADATA", "_SUCCESS"})
+    void theCleanUpLeavesWhatAnotherJobHasPublishedSince(String stopAt) throws IOException {
+        Location target = new Run(newTarget(), 2, false).finish().destination.target();
+        Run abandoned = new Run(target, 1, true).describe(steps).publishHalf(stopAt);
+        Run newer = new Run(target, 3, true).finish();
+
+        abandoned.cleanUp();
+
+        newer.assertPublished();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"_METADATA,false", "_SUCCESS,false", "_METADATA,true"})
+    void finishesOrCleansUpWhatTheFirstReleaseLeftHalfDone(String stopAt, boolean resumed) throws IOException {
+        Run old = new Run(newTarget(), 2, false).finish();
+        Location target = old.destination.target();
+        Run run = new Run(target, 1, true).describe(steps).publishHalf(stopAt).asFirstRelease();
+
+        if (resumed) {
+            run.publish(steps);
+        }
+        run.cleanUp();
+
+        (resumed || target.isS3() ? run : old).assertPublished();
+    }
+
+    @Test
+    void narrowedGrantsStopOnlyAJobThatHasNotBegun() throws IOException {
+        Run old = new Run(newTarget(), 2, false).finish();
+        Location target = old.destination.target();
+        FileFaults.Calls<Void> forbidden = () -> {
+            throw new JobException(ErrorCode.FORBIDDEN, "narrowed");
+        };
+
+        Run refused = new Run(target, 1, true).describe(steps);
+        assertRefused(ErrorCode.FORBIDDEN, () -> new Publisher(steps, refused.destination).publishIfAllowed(forbidden));
+        refused.cleanUp();
+        old.assertPublished();
+
+        Run begun = new Run(target, 1, true).describe(steps).publishHalf("_METADATA");
+        new Publisher(steps, begun.destination).publishIfAllowed(forbidden);
+        // As after a takeover, when the result is in place and the ledger does not know yet.
+        new Publisher(steps, begun.destination).publishIfAllowed(forbidden);
+        begun.cleanUp().assertPublished();
+    }
+
+    @Test
+    void aRefusalToTidyUpAfterPublishingIsOnlyAWarning() throws IOException {
+        Location target = new Run(newTarget(), 2, false).finish().destination.target();
+        Run run = new Run(target, 1, true).describe(steps).publishHalf("_METADATA");
+        FileSteps refusing = through((method, args) -> {
+            if (method.getName().equals("abortUpload")
+                    || (method.getName().equals("delete")
+                            && ((Location) args[0]).name().contains("-replaced-"))) {
+                throw new AccessDeniedException("not yours");
+            }
+        });
+
+        assertThat(run.publishAsJob(refusing)).singleElement().asString().contains("is whole", "not yours");
+
+        assertThat(read(target)).containsAllEntriesOf(run.expected());
+        run.cleanUp().assertPublished();
+    }
+
+    @Test
+    void somebodyElsesFileInAHalfPublishedTargetCostsNoResult() throws IOException {
+        Run old = new Run(newTarget(), 2, false).finish();
+        Location target = old.destination.target();
+        Run run = new Run(target, 1, true).describe(steps).publishHalf("_METADATA");
+        write(target.child("notes.txt"), "mine");
+
+        if (target.isS3()) {
+            run.publishAsJob(steps);
+            steps.delete(target.child("notes.txt"));
+        } else {
+            assertRefused(ErrorCode.OUTPUT_EXISTS, () -> run.publishAsJob(steps));
+            assertThatThrownBy(run::cleanUp).hasMessageContaining("The earlier result is kept in");
+            steps.delete(target);
+        }
+        run.cleanUp();
+
+        (target.isS3() ? run : old).assertPublished();
+    }
+
     @Test
     void describingLateChangesNothing() throws IOException {
         for (int step = 0; ; step++) {
@@ -179,9 +374,9 @@ abstract class PublisherContract extends PublisherCase {
 
     @Test
     void failsWhenTheResultWasLost() throws IOException {
-        Run run = new Run(newTarget(), 1, false).describe(steps).cleanUp();
+        Run run = new Run(newTarget(), 1, false).describe(steps).lose();
 
-        assertThatThrownBy(() -> run.publish(steps)).isInstanceOfAny(IOException.class, JobException.class);
+        assertRefused(ErrorCode.TASK_FAILED, () -> run.publish(steps));
         assertThat(steps.list(run.destination.target().parent())).isEmpty();
     }
 }
