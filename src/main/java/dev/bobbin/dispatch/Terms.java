@@ -6,6 +6,7 @@ import dev.bobbin.cluster.security.Users;
 import dev.bobbin.decide.Decider;
 import dev.bobbin.engine.Engines;
 import dev.bobbin.engine.OpenEngines;
+import dev.bobbin.jobtype.CleanUpHook;
 import dev.bobbin.jobtype.JobTypes;
 import dev.bobbin.kafka.KafkaClients;
 import dev.bobbin.kafka.TopicSetup;
@@ -52,6 +53,7 @@ final class Terms {
     private final TopicTrust trust = new TopicTrust();
     private final Limits limits;
     private final List<CommitListener> listeners;
+    private final List<CleanUpHook> cleanUpHooks;
 
     Terms(
             KafkaClients kafka,
@@ -67,6 +69,7 @@ final class Terms {
             Admission admission,
             DispatchSettings settings,
             TenantSettings tenantSettings,
+            @All List<CleanUpHook> cleanUpHooks,
             @All List<CommitListener> listeners) {
         this.kafka = kafka;
         this.topics = topics;
@@ -81,6 +84,7 @@ final class Terms {
         this.admission = admission;
         this.limits = settings.limits(tenantSettings);
         this.listeners = listeners;
+        this.cleanUpHooks = cleanUpHooks;
     }
 
     /** Fences the old leader, catches up, moves the consumer to the first undecided command, and resumes every job. */
@@ -109,7 +113,7 @@ final class Terms {
         consumer.seek(topics.commands(), start.nextCommandOffset());
 
         OpenEngines opened = engines.open(installation);
-        Workspace workspace = new Workspace(hadoop, installation, tenants, users);
+        Workspace workspace = new Workspace(hadoop, installation, tenants, users, cleanUpHooks);
         Effects effects = new Effects(
                 opened, new Steps(types, opened, workspace, view.jobs(), tenants, conf, users), workspace, observer);
         Snapshot snapshot = view.snapshot();

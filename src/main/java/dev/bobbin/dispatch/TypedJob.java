@@ -13,6 +13,7 @@ import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.state.Conclusion;
 import dev.bobbin.model.state.Outcome;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 
 /** A job's type together with its spec, read back from the ledger. */
@@ -48,7 +49,7 @@ record TypedJob<S>(JobType<S> type, S spec) {
         return type.conclude(spec, attempt, run);
     }
 
-    void publish(AttemptContext attempt, Outcome outcome) throws IOException {
-        type.publish(spec, attempt, outcome);
+    List<String> publish(AttemptContext attempt, Outcome outcome) throws IOException {
+        return type.publish(spec, attempt, outcome);
     }
 }

@@ -1,5 +1,6 @@
 package dev.bobbin.jobtype;
 
+import java.util.List;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.request.Claim;
 import dev.bobbin.model.state.Conclusion;
@@ -65,6 +66,13 @@ public interface JobType<S> {
         return run;
     }
 
-    /** Makes a successful attempt's output visible. It is called until it returns or refuses, and must resume. */
-    default void publish(S spec, AttemptContext attempt, Outcome outcome) throws IOException {}
+    /**
+     * Makes a successful attempt's output visible. It is called until it returns or refuses, and resumes where an interrupted call stopped. The job can be
+     * abandoned at any step, after which a {@link CleanUpHook} must put right what is half done.
+     *
+     * @return warnings to add to the job's result
+     */
+    default List<String> publish(S spec, AttemptContext attempt, Outcome outcome) throws IOException {
+ return List.of();
+}
 }

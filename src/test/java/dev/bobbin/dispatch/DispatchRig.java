@@ -1,5 +1,6 @@
 package dev.bobbin.dispatch;
 
+import dev.bobbin.decide.MemoryLedger;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.security.Users;
@@ -50,7 +51,7 @@ final class DispatchRig implements AutoCloseable {
                 cluster,
                 new OpenEngines.Place(yarn, new LocalLauncher(yarn), yarn),
                 new OpenEngines.Place(local, new LocalLauncher(local), local));
-        workspace = new Workspace(hadoop, "installation", tenants, users);
+        workspace = new Workspace(hadoop, "installation", tenants, users, List.of());
         JobTypes types = new JobTypes(List.of(type, new LineCountJobType()));
         ConfSettings conf = () -> Optional.of(Set.of("mapreduce.job.reduces"));
         steps = new Steps(types, engines, workspace, new MemoryLedger().view().jobs(), tenants, conf, users);

@@ -1,5 +1,6 @@
 package dev.bobbin.dispatch;
 
+import java.util.List;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.JobType;
 import dev.bobbin.jobtype.Plan;
@@ -60,7 +61,8 @@ final class FakeType implements JobType<FakeType.Spec> {
     }
 
     @Override
-    public void publish(Spec spec, AttemptContext attempt, Outcome outcome) throws IOException {
+    public List<String> publish(Spec spec, AttemptContext attempt, Outcome outcome) throws IOException {
         publishing.on(attempt);
+ return List.of();
     }
 }

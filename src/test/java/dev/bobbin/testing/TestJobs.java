@@ -1,5 +1,6 @@
 package dev.bobbin.testing;
 
+import dev.bobbin.model.JsonText;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;

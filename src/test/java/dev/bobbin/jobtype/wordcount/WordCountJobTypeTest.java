@@ -60,6 +60,7 @@ class WordCountJobTypeTest {
     private Path folder;
     private Hadoop hadoop;
     private Tenant tenant;
+    private Tenant tenantWhenPublishing;
     private WordCountJobType type;
     private int jobs;
 
@@ -76,6 +77,7 @@ class WordCountJobTypeTest {
                 "mapreduce.client.completion.pollinterval",
                 "5"));
         tenant = TestHadoop.tenant(hadoop, List.of(folder.toString()), List.of(), List.of(folder + "/team/apps"));
+        tenantWhenPublishing = tenant;
         SmallRyeConfig config = new SmallRyeConfigBuilder()
                 .addDiscoveredConverters()
                 .withDefaultValues(Map.of("bobbin.time-zone", "Asia/Shanghai", "bobbin.local.max-input", "1M"))
@@ -187,6 +189,16 @@ class WordCountJobTypeTest {
     }
 
     @Test
+    void publishesNothingWhereItsGrantsHaveEndedSinceItWasPlanned() {
+        tenantWhenPublishing = TestHadoop.tenant(hadoop, folder + "/in");
+
+        assertRefused(
+                ErrorCode.FORBIDDEN,
+                () -> run("'inputPaths': ['@/in'], 'outputPath': '@/out', 'outputLayout': 'exact'"));
+        assertThat(folder.resolve("out")).doesNotExist();
+    }
+
+    @Test
     void failsRatherThanCountNothingForAForgottenIngest() {
         assertRefused(ErrorCode.INPUT_NOT_FOUND, () -> run("'inputFrom': 'pull', 'outputPath': '@/out'"));
     }
@@ -288,7 +300,7 @@ class WordCountJobTypeTest {
                 (Plan.Run) type.plan(spec, new AttemptContext(state, tenant, cluster, own, Map.of(), new MemoryLedger().view().jobs()));
         assertThat(((Work.MapReduce) plan.work()).job().waitForCompletion(false))
                 .isTrue();
-        AttemptContext attempt = new AttemptContext(state, tenant, cluster, own, plan.notes(), new MemoryLedger().view().jobs());
+        AttemptContext attempt = new AttemptContext(state, tenantWhenPublishing, cluster, own, plan.notes(), new MemoryLedger().view().jobs());
         Outcome outcome =
                 type.conclude(spec, attempt, Conclusion.succeeded(Outcome.NONE)).outcome();
         type.publish(spec, attempt, outcome);
