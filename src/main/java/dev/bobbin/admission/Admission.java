@@ -30,8 +30,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -240,5 +238,4 @@ public final class Admission {
         }
         return requireNonNullElse(asked, hasCluster ? EngineKind.YARN : EngineKind.LOCAL);
     }
-
 }

@@ -72,7 +72,8 @@ final class Effects implements Watcher.Listener, AutoCloseable {
             // A user's file system can hang.
             ScheduledExecutorService sweeper = Daemons.scheduler("sweep", 1);
             pools.put("sweep-" + pools.size(), sweeper);
-            var unused = sweeper.scheduleWithFixedDelay(() -> workspace.sweep(user, hasEnded), 0, SWEEP_SECONDS, TimeUnit.SECONDS);
+            var unused = sweeper.scheduleWithFixedDelay(
+                    () -> workspace.sweep(user, hasEnded), 0, SWEEP_SECONDS, TimeUnit.SECONDS);
         }
     }
 

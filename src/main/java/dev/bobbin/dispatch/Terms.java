@@ -17,7 +17,6 @@ import dev.bobbin.ledger.mail.Outbox;
 import dev.bobbin.ledger.mail.TopicTrust;
 import dev.bobbin.ledger.mail.TrialWrites;
 import dev.bobbin.ledger.records.Checkpoint;
-import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.Limits;
 import dev.bobbin.model.state.Observation;

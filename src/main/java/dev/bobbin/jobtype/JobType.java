@@ -1,12 +1,12 @@
 package dev.bobbin.jobtype;
 
-import java.util.List;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.request.Claim;
 import dev.bobbin.model.state.Conclusion;
 import dev.bobbin.model.state.Outcome;
 import dev.bobbin.tenant.Tenant;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -73,6 +73,6 @@ public interface JobType<S> {
      * @return warnings to add to the job's result
      */
     default List<String> publish(S spec, AttemptContext attempt, Outcome outcome) throws IOException {
- return List.of();
-}
+        return List.of();
+    }
 }

@@ -1,20 +1,18 @@
 package dev.bobbin.dispatch;
 
-import dev.bobbin.decide.MemoryLedger;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.security.Users;
+import dev.bobbin.decide.MemoryLedger;
 import dev.bobbin.engine.FakeEngine;
 import dev.bobbin.engine.OpenEngines;
 import dev.bobbin.engine.launcher.LocalLauncher;
 import dev.bobbin.engine.local.LocalEngine;
 import dev.bobbin.jobtype.JobTypes;
-import dev.bobbin.model.JobId;
 import dev.bobbin.model.state.Attempt;
 import dev.bobbin.model.state.Conclusion;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Launch;
-import dev.bobbin.model.state.Lineage;
 import dev.bobbin.model.state.Observation;
 import dev.bobbin.tenant.ConfSettings;
 import dev.bobbin.tenant.Tenants;
@@ -84,5 +82,4 @@ final class DispatchRig implements AutoCloseable {
     public void close() {
         effects.close();
     }
-
 }

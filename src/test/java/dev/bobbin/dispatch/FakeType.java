@@ -1,6 +1,5 @@
 package dev.bobbin.dispatch;
 
-import java.util.List;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.JobType;
 import dev.bobbin.jobtype.Plan;
@@ -9,6 +8,7 @@ import dev.bobbin.model.state.Conclusion;
 import dev.bobbin.model.state.Outcome;
 import dev.bobbin.tenant.Tenant;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 
 /** A job type that does what a test says. */
@@ -63,6 +63,6 @@ final class FakeType implements JobType<FakeType.Spec> {
     @Override
     public List<String> publish(Spec spec, AttemptContext attempt, Outcome outcome) throws IOException {
         publishing.on(attempt);
- return List.of();
+        return List.of();
     }
 }

@@ -1,12 +1,11 @@
 package dev.bobbin.service;
 
-import dev.bobbin.ledger.records.CommandRecords;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.kafka.KafkaClients;
+import dev.bobbin.ledger.records.CommandRecords;
 import dev.bobbin.model.Json;
-import dev.bobbin.model.request.Command;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.TopicLog;
 import dev.bobbin.testing.TopicLog.Message;
@@ -129,7 +128,8 @@ class KafkaIntakeIT {
         commands.awaitFirst(command -> readable(command.record().value()).contains("\"" + id + "\"")
                 && !readable(command.record().value()).contains("***"));
         assertThat(commands.all())
-                .map(command -> CommandRecords.parse(command.record()).orElseThrow().raw())
+                .map(command ->
+                        CommandRecords.parse(command.record()).orElseThrow().raw())
                 .noneMatch(
                         raw -> (readable(raw.key()) + readable(raw.value()) + raw.traceHeaders()).contains(password));
         for (TopicLog topic : List.of(commands, bobbin.log("ledger"), bobbin.results(), bobbin.events())) {

@@ -1,11 +1,9 @@
 package dev.bobbin.testing;
 
-import dev.bobbin.model.JsonText;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
-import dev.bobbin.model.Json;
+import dev.bobbin.model.JsonText;
 import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.state.Attempt;
@@ -54,11 +52,12 @@ public final class TestJobs {
                 job.maxAttempts,
                 List.of(),
                 null,
-                null, spec, spec);
+                null,
+                spec,
+                spec);
         long sequence = SEQUENCE.incrementAndGet();
         JobId id = new JobId("job-" + sequence).within(job.tenant);
-        return JobState.pending(
-                        Submission.of(id, sequence, Instant.now(), null, request, Map.of()))
+        return JobState.pending(Submission.of(id, sequence, Instant.now(), null, request, Map.of()))
                 .startAttempt(Instant.now());
     }
 

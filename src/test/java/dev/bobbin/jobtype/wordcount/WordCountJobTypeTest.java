@@ -296,11 +296,24 @@ class WordCountJobTypeTest {
         AttemptFolder own =
                 new AttemptFolder(Location.onDisk(temp.resolve(jobs + "-1")).toPath(), hadoop.conf());
         Cluster cluster = TestHadoop.cluster(hadoop);
-        Plan.Run plan =
-                (Plan.Run) type.plan(spec, new AttemptContext(state, tenant, cluster, own, Map.of(), new MemoryLedger().view().jobs()));
+        Plan.Run plan = (Plan.Run) type.plan(
+                spec,
+                new AttemptContext(
+                        state,
+                        tenant,
+                        cluster,
+                        own,
+                        Map.of(),
+                        new MemoryLedger().view().jobs()));
         assertThat(((Work.MapReduce) plan.work()).job().waitForCompletion(false))
                 .isTrue();
-        AttemptContext attempt = new AttemptContext(state, tenantWhenPublishing, cluster, own, plan.notes(), new MemoryLedger().view().jobs());
+        AttemptContext attempt = new AttemptContext(
+                state,
+                tenantWhenPublishing,
+                cluster,
+                own,
+                plan.notes(),
+                new MemoryLedger().view().jobs());
         Outcome outcome =
                 type.conclude(spec, attempt, Conclusion.succeeded(Outcome.NONE)).outcome();
         type.publish(spec, attempt, outcome);

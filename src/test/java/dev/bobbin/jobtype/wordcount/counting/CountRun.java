@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.bobbin.decide.MemoryLedger;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Work;
-import dev.bobbin.ledger.index.JobIndex;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JsonText;
 import dev.bobbin.model.request.EngineKind;
@@ -133,7 +132,8 @@ final class CountRun {
                 JsonText.of(Map.of()));
         JobState state = JobState.pending(Submission.of(new JobId("test"), 1, Instant.now(), null, request, Map.of()));
         AttemptFolder own = new AttemptFolder(new org.apache.hadoop.fs.Path(root, "attempt"), conf);
-        AttemptContext attempt = new AttemptContext(state, null, null, own, Map.of(), new MemoryLedger().view().jobs());
+        AttemptContext attempt = new AttemptContext(
+                state, null, null, own, Map.of(), new MemoryLedger().view().jobs());
         Counting counting = new Counting(new SmallRyeConfigBuilder()
                 .withSources(new PropertiesConfigSource(settings, "test", 100))
                 .withMapping(CountingSettings.class)
