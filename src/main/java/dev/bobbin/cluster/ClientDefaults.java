@@ -27,6 +27,8 @@ final class ClientDefaults {
             // S3A's retries multiply the AWS SDK's.
             Map.entry("fs.s3a.attempts.maximum", "1"),
             Map.entry("fs.s3a.retry.limit", "1"),
+            // A 503 has a limit of its own, whose default doubles the pause twenty times.
+            Map.entry("fs.s3a.retry.throttle.limit", "3"),
             Map.entry("fs.s3a.connection.establish.timeout", "4000"),
             Map.entry("fs.s3a.connection.timeout", "5000"),
             Map.entry("fs.file.impl", LocalDisk.class.getName()),

@@ -27,7 +27,7 @@ final class JobLines {
     }
 
     static void waits(JobState job, String what) {
-        log(Logger.Level.INFO, job, "waits for " + what.replaceAll("\\p{Cc}", "?"), null);
+        log(Logger.Level.INFO, job, "is waiting for " + what.replaceAll("\\p{Cc}", "?"), null);
     }
 
     static void ended(JobState job) {

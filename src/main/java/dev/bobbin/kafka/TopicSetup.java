@@ -2,6 +2,7 @@ package dev.bobbin.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bobbin.model.JobId;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,6 +41,9 @@ public final class TopicSetup {
     private final TopicSettings settings;
     private final List<Shape> shapes = new ArrayList<>();
     private final Set<String> requests = new HashSet<>();
+    /** Their records can wait in the ledger, so a fault in one need not keep the service from starting. */
+    private final Set<String> ofTeams = new HashSet<>();
+
     private final Set<String> restorable = new HashSet<>();
 
     public TopicSetup(KafkaClients kafka, Topics topics, TopicSettings settings) {
@@ -55,6 +59,11 @@ public final class TopicSetup {
             shapes.add(
                     new Shape(own.deadLetter(), false, Map.of(MAX_BYTES, RECORD_BYTES, CLEANUP, "delete"), Map.of()));
         }
+        topics.byTenant().forEach((tenant, own) -> {
+            if (!tenant.equals(JobId.DEFAULT_TENANT)) {
+                ofTeams.addAll(List.of(own.results(), own.events(), own.deadLetter()));
+            }
+        });
         restorable.add(topics.commands().topic());
         shapes.add(new Shape(
                 topics.commands().topic(),
@@ -104,6 +113,11 @@ public final class TopicSetup {
                 problems.addAll(check(shape, KafkaClients.get(requireNonNull(described.get(shape.name())))));
             } catch (UnknownTopicOrPartitionException e) {
                 missing.add(shape);
+            } catch (TopicAuthorizationException e) {
+                if (!ofTeams.contains(shape.name())) {
+                    throw e;
+                }
+                LOG.warnf("The topic %s cannot be checked. Give the service its rights on it.", shape.name());
             }
         }
         if (!missing.isEmpty()) {
@@ -132,6 +146,24 @@ public final class TopicSetup {
             warnIfRequestsCanBeLost(shape.name());
             return problems;
         }
+        if (ofTeams.contains(shape.name())) {
+            wrongSettings(shape).forEach(LOG::warn);
+        } else {
+            problems.addAll(wrongSettings(shape));
+        }
+        return problems;
+    }
+
+    /** Each with its remedy. */
+    public List<String> wrongSettingsOf(String topic) {
+        return shapes.stream()
+                .filter(shape -> shape.name().equals(topic))
+                .flatMap(shape -> wrongSettings(shape).stream())
+                .toList();
+    }
+
+    private List<String> wrongSettings(Shape shape) {
+        List<String> problems = new ArrayList<>();
         Config config = configOf(shape.name());
         new TreeMap<>(shape.required()).forEach((key, wanted) -> {
             String actual = config.get(key).value();

@@ -2,6 +2,7 @@ package dev.bobbin.rest;
 
 import dev.bobbin.access.Callers;
 import dev.bobbin.access.Role;
+import dev.bobbin.admission.Admission;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Json;
 import io.smallrye.common.annotation.Blocking;
@@ -67,6 +68,14 @@ public final class JobsResource {
         String tenant = callers.require(Role.SUBMITTER, headers).tenantOf(jobId);
         return posts.answer(
                 NO_FIELDS, body -> submissions.send(tenant, body, headers, Map.of("type", "cancel", "jobId", jobId)));
+    }
+
+    @POST
+    @Path("jobs/{jobId}/abandon")
+    public CompletionStage<Response> abandon(@RestPath String jobId, HttpHeaders headers) {
+        String tenant = callers.require(Role.ADMIN, headers).tenantOf(jobId);
+        Map<String, String> implied = Map.of("type", Admission.ABANDON, "jobId", jobId);
+        return posts.answer(NO_FIELDS, body -> submissions.send(tenant, body, headers, implied));
     }
 
     @POST

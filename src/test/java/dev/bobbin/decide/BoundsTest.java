@@ -100,6 +100,21 @@ class BoundsTest extends DeciderCase {
     }
 
     @Test
+    void theJobThatAFullBacklogWaitsForGetsInOverRest() {
+        restartWith(limits(1, 1));
+        submit("count", request -> request.after = List.of("pull"));
+
+        for (String id : List.of("other", "pull")) {
+            Action submit = new Action.Submit(Requests.of(request -> {}));
+            decide(List.of(), List.of(Requests.command(new Origin.Rest(id), id, submit, id)));
+        }
+
+        assertThat(ledger.view().jobs().active())
+                .extracting(job -> job.id().value())
+                .containsExactly("count", "pull");
+    }
+
+    @Test
     void aRerunOfMoreThanFitsIsRefusedWhole() {
         submit("pull");
         for (int i = 0; i < 30; i++) {

@@ -90,6 +90,7 @@ class TenantsIT {
             POST /api/wordcount/submit            | 401 401 403 403 403 202 202 403 403
             POST /api/jobs/red~own/cancel         | 401 401 403 403 403 200 404 200 200
             POST /api/jobs/own/cancel             | 401 401 403 403 403 200 404 403 404
+            POST /api/jobs/red~own/abandon        | 401 401 403 403 403 403 403 403 200
             POST /api/jobs/red~own/rerun          | 401 401 403 403 403 202 404 202 202
             GET /q/metrics                        | 302 401 403 403 403 403 403 403 200
             GET /q/health/live                    | 200 200 200 200 200 200 200 200 200

@@ -54,7 +54,7 @@ class BacklogIT {
                 bobbin.send(jobs.local("w" + i).put("after", "first"));
             }
             await().atMost(Replica.PATIENCE)
-                    .until(() -> replica.process().output().contains("waits for first"));
+                    .until(() -> replica.process().output().contains("is waiting for first"));
 
             bobbin.send(Map.of("type", "cancel", "jobId", "w3"));
             bobbin.send(jobs.local("first"));

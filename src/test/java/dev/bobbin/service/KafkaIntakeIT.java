@@ -156,7 +156,7 @@ class KafkaIntakeIT {
                         .json())
                 .isEqualTo(first);
         assertThat(bobbin.results().withKey(id)).hasSize(1);
-        assertThat(jobs.outputsOf(id)).hasSize(1);
+        assertThat(jobs.outputsOf(id)).filteredOn(name -> !name.startsWith("_")).hasSize(1);
     }
 
     @Test

@@ -6,14 +6,17 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.Installation;
+import dev.bobbin.testing.JavaProcess;
 import dev.bobbin.testing.KafkaBroker;
 import dev.bobbin.testing.Replica;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Kafka, HDFS and YARN go away and come back. */
 class OutageIT {
@@ -57,15 +60,15 @@ class OutageIT {
 
     @Test
     void readinessSaysWhyTheDispatcherCannotCommit() throws Exception {
-        bobbin.limitRecords("ledger", 400);
+        bobbin.alterTopic("ledger", "max.message.bytes", 400);
         try {
             bobbin.send(jobs.local(id));
 
-            assertThat(awaitDown("Dispatcher")).contains("cannot commit", "larger than the max message size");
+            assertThat(awaitDown("Dispatcher")).contains("cannot commit", "the settings of the ledger");
             assertThat(rest.get("/q/health/ready").status()).isEqualTo(503);
             assertThat(rest.get("/q/health/group/accepting").status()).isEqualTo(200);
         } finally {
-            bobbin.limitRecords("ledger", 8 << 20);
+            bobbin.alterTopic("ledger", "max.message.bytes", 8 << 20);
         }
 
         jobs.assertRight(bobbin.awaitResult(id));
@@ -134,6 +137,29 @@ class OutageIT {
         jobs.assertRight(rest.awaitEnd(id + ".new"));
         assertThat(Jobs.errorCode(rest.awaitEnd(id + ".once"))).isEqualTo("OUTCOME_UNKNOWN");
         assertThat(Yarn.shared().applicationsOf(id + ".once")).isEmpty();
+    }
+
+    @Test
+    void anAdminAbandonsAJobThatYarnCannotStop(@TempDir Path temp) throws Exception {
+        try (FullQueue queue = new FullQueue()) {
+            rest.submit(jobs.held(id).put("name", id));
+            rest.submit(jobs.local(id + ".next").put("name", id));
+            Yarn.shared().awaitApplication(id, 1);
+            assertThat(rest.post("/api/jobs/" + id + "/abandon", "").status()).isEqualTo(409);
+            cluster.stopResourceManager();
+            rest.post("/api/jobs/" + id + "/cancel", "");
+            awaitHeld(id);
+            assertThat(rest.process().output()).contains("Job " + id + " is waiting for Hadoop to answer");
+
+            try (JavaProcess cli =
+                    Replica.command().args("abandon", id, "--url", rest.url()).start(temp.resolve("cli.log"))) {
+                assertThat(cli.awaitExit(Replica.PATIENCE)).as(cli::output).isZero();
+            }
+
+            assertThat(Jobs.errorCode(bobbin.awaitResult(id))).isEqualTo("OUTCOME_UNKNOWN");
+            jobs.assertRight(bobbin.awaitResult(id + ".next"));
+            cluster.startResourceManager();
+        }
     }
 
     private String awaitDown(String part) {

@@ -181,7 +181,8 @@ class TakeoverIT {
         assertThat(bobbin.deadLetters().awaitFirst(letter -> true).record().value())
                 .asString(UTF_8)
                 .isEqualTo("not JSON");
-        assertThat(jobs.outputsOf(id)).hasSize(1);
+        // The first replica may have left its hidden folder to the second one's sweep.
+        assertThat(jobs.outputsOf(id)).filteredOn(name -> !name.startsWith("_")).hasSize(1);
     }
 
     private void deleteTopic(String topic) {

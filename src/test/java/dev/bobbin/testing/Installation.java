@@ -21,7 +21,6 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.config.TopicConfig;
 
 /** One Bobbin installation with topics of its own: its replicas, and a Kafka client as a team would have. */
 public final class Installation implements AutoCloseable {
@@ -80,13 +79,12 @@ public final class Installation implements AutoCloseable {
         return this;
     }
 
-    /** Kafka refuses any larger batch of records for one of its topics. */
-    public void limitRecords(String suffix, int bytes) {
-        ConfigEntry limit = new ConfigEntry(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(bytes));
+    public void alterTopic(String suffix, String key, long value) {
+        ConfigEntry setting = new ConfigEntry(key, String.valueOf(value));
         KafkaClients.get(kafka.admin()
                 .incrementalAlterConfigs(Map.of(
                         new ConfigResource(ConfigResource.Type.TOPIC, topic(suffix)),
-                        List.of(new AlterConfigOp(limit, AlterConfigOp.OpType.SET))))
+                        List.of(new AlterConfigOp(setting, AlterConfigOp.OpType.SET))))
                 .all());
     }
 

@@ -176,7 +176,10 @@ public final class Arrivals {
     /** Any request but a REST call with an id may have been acknowledged, so the edges hold those back themselves. */
     private void requireRoom(Command command) {
         Backlog backlog = board.occupancy().backlogOf(command.tenant());
-        if (command.origin() instanceof Origin.Rest && command.requestId() != null && limits.isFull(backlog)) {
+        if (command.origin() instanceof Origin.Rest
+                && command.requestId() != null
+                && limits.isFull(backlog)
+                && !board.occupancy().isAwaited(command.newJobId())) {
             throw new JobException(limits.tooManyJobs(backlog));
         }
         limits.refusalOf(backlog, journal.rememberedBytes(command.tenant())).ifPresent(error -> {

@@ -87,7 +87,8 @@ public record WordCountSpec(
                 stopWords,
                 minCount,
                 top,
-                maxWordLength,
+                // So that spelling out the default makes no other request.
+                Objects.equals(maxWordLength, DEFAULT_WORD_LENGTH) ? null : maxWordLength,
                 outputLayout,
                 overwrite);
     }

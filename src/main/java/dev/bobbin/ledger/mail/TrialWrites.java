@@ -70,7 +70,7 @@ public final class TrialWrites implements AutoCloseable {
                     if (!cause.equals(reported) && !threads.isShutdown()) {
                         LOG.warnf(
                                 "The topic %s refuses writes, so its records wait in the ledger. Check its settings and the"
-                                        + " service's rights on it. Kafka said: %s",
+                                        + " service's rights on it. The cause: %s",
                                 topic, Throwables.getRootCause(e));
                     }
                     reported = cause;
@@ -89,6 +89,10 @@ public final class TrialWrites implements AutoCloseable {
 
     private void tryOnce(Mailbox mailbox, String topic) {
         setup.restore().forEach(LOG::debug);
+        // Against a limit below its batch size, a producer would split and resend one batch until it timed out.
+        setup.wrongSettingsOf(topic).stream().findFirst().ifPresent(problem -> {
+            throw new KafkaException(problem);
+        });
         KafkaProducer<byte[], byte[]> producer = kafka.producer(Map.of(
                 ProducerConfig.CLIENT_ID_CONFIG,
                 "bobbin-trial-" + topic,

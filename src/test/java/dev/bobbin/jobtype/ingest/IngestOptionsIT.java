@@ -2,6 +2,7 @@ package dev.bobbin.jobtype.ingest;
 
 import static dev.bobbin.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
@@ -130,7 +131,7 @@ class IngestOptionsIT extends ScriptedCase {
                 .isEqualTo("/a");
         assertThat(folder.resolve("out")).doesNotExist();
         assertThat(server.commands).noneMatch(command -> command.matches("RETR.*|DELE /a"));
-        assertThat(rig.broughtBy(run)).isEmpty();
+        assertThatThrownBy(() -> rig.broughtBy(run)).hasMessageContaining("was a dry run");
     }
 
     @Test

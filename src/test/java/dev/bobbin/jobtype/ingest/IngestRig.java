@@ -229,7 +229,7 @@ final class IngestRig {
     List<Path> pin(JobState ingest, AttemptFolder reader) throws IOException {
         List<JobState> runs = ledger.triesOf(JobOutline.of(ingest)).stream()
                 .filter(run -> run.sequence() <= ingest.sequence())
-                .flatMap(run -> ledger.find(run.id()).stream())
+                .map(run -> ledger.find(run.id()).orElse(ingest))
                 .toList();
         return IngestedFiles.pin(runs, false, hadoop.conf(), reader);
     }
@@ -316,7 +316,11 @@ final class IngestRig {
             if (launch != null) {
                 ENGINE.stop(launch, context());
             }
-            Scratch.deleteAll(folder, hadoop.conf());
+            // As the sweep does, since a killed task may still be writing.
+            await().pollDelay(Duration.ZERO)
+                    .pollInSameThread()
+                    .ignoreExceptions()
+                    .untilAsserted(() -> Scratch.deleteAll(folder, hadoop.conf()));
             job = job.with(job.attempt().ended(null, Instant.now())).finish(status, null, Instant.now());
             ledger.put(job);
             return this;

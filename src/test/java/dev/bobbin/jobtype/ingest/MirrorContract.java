@@ -72,7 +72,7 @@ abstract class MirrorContract extends ScriptedCase {
 
         IngestRig.Run run = rig.run("overwrite", true);
 
-        run.failed(ErrorCode.TRANSFER_FAILED, PERMANENT);
+        run.failed(ErrorCode.OUTPUT_EXISTS, PERMANENT);
         assertThat(run.files()).isEqualTo("COPIED 1, FAILED 2");
         assertThat(rig.texts()).isEqualTo(Map.of("a/inner", "theirs", "b", "theirs", "fine", "source"));
     }

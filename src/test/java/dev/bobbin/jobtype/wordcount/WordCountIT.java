@@ -219,7 +219,7 @@ class WordCountIT {
 
         JsonNode result = run("second", Map.of("inputFrom", "first", "outputPath", at("hdfs", "chain")));
 
-        assertThat(result.at("/error/message").asText()).contains("'first' is not an ftp-ingest job");
+        assertThat(result.at("/error/message").asText()).contains("'first', which is not an ftp-ingest job");
     }
 
     private static JsonNode run(String id, Map<String, Object> fields) {

@@ -240,6 +240,13 @@ class WordCountJobTypeTest {
     }
 
     @Test
+    void theDefaultWordLengthMayBeSpelledOut() throws IOException {
+        String fields = "'inputFrom': 'pull', 'outputPath': '@/out'";
+
+        assertThat(admit(json(fields + ", 'maxWordLength': 50"))).isEqualTo(admit(json(fields)));
+    }
+
+    @Test
     void admitsASpecThatSurvivesTheLedger() throws IOException {
         WordCountSpec spec = admit(json("'inputFrom': 'pull', 'outputPath': '@/x/../out', 'encoding': 'gbk'"));
 
