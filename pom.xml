@@ -22,6 +22,8 @@
     <sshd.version>2.20.1</sshd.version>
     <task-jars>${project.build.outputDirectory}/task-jars</task-jars>
     <test.kafka>embedded</test.kafka>
+    <!-- JUnit tags that only a profile runs. -->
+    <excludedGroups>long,compatibility</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -637,6 +639,19 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <!-- Every test: also the long runs, and other versions and set-ups of Hadoop, Kafka and Java. -->
+      <id>full</id>
+      <properties><excludedGroups/></properties>
+    </profile>
+    <profile>
+      <!-- Only the other versions and set-ups. -->
+      <id>compatibility</id>
+      <properties>
+        <groups>compatibility</groups>
+        <excludedGroups/>
+      </properties>
     </profile>
     <profile>
       <!-- The same suite against Kafka from Testcontainers. Needs a Docker engine. -->

@@ -10,8 +10,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** Free loopback ports. */
 public final class Ports {
     // Below the range from which the kernel picks, so that a port stays free while its server restarts.
-    private static final int FIRST = 20_000;
-    private static final int COUNT = 12_000;
+    // Two checkouts that test at once each take a range of their own.
+    private static final String[] RANGE =
+            System.getenv().getOrDefault("BOBBIN_TEST_PORTS", "20000-31999").split("-", 2);
+    private static final int FIRST = Integer.parseInt(RANGE[0]);
+    private static final int COUNT = Integer.parseInt(RANGE[1]) - FIRST + 1;
     private static final AtomicInteger NEXT = new AtomicInteger(new Random().nextInt(COUNT));
 
     private Ports() {}
