@@ -2,25 +2,21 @@ package dev.bobbin.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.bobbin.model.JobId;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.kafka.clients.admin.Config;
-import org.apache.kafka.clients.admin.CreateTopicsOptions;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
-import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jboss.logging.Logger;
 
@@ -34,40 +30,49 @@ public final class TopicSetup {
     private static final String MAX_BYTES = TopicConfig.MAX_MESSAGE_BYTES_CONFIG;
     private static final String CLEANUP = TopicConfig.CLEANUP_POLICY_CONFIG;
 
-    /** {@code required} is set on creation and checked; {@code preferred} is only set. */
-    private record Shape(String name, boolean ordered, Map<String, String> required, Map<String, String> preferred) {}
+    /** What a topic is for, which decides how a fault in it is treated. */
+    private enum Use {
+        /** Perhaps a team's own, with settings that it chose. */
+        REQUESTS,
+        /** The default tenant's results, events or dead letters. */
+        LETTERS,
+        /** A named tenant's. They can wait in the ledger, so a fault need not keep the service from starting. */
+        TEAM_LETTERS,
+        COMMANDS,
+        LEDGER;
+
+        boolean isOrdered() {
+            return this == COMMANDS || this == LEDGER;
+        }
+
+        boolean isRestored() {
+            return this != REQUESTS && this != LEDGER;
+        }
+    }
+
+    /** {@code required} is set on creation and checked; {@code preferred} is set as far as the brokers allow. */
+    private record Shape(String name, Use use, Map<String, String> required, Map<String, List<String>> preferred) {}
 
     private final KafkaClients kafka;
     private final TopicSettings settings;
     private final List<Shape> shapes = new ArrayList<>();
-    private final Set<String> requests = new HashSet<>();
-    /** Their records can wait in the ledger, so a fault in one need not keep the service from starting. */
-    private final Set<String> ofTeams = new HashSet<>();
-
-    private final Set<String> restorable = new HashSet<>();
 
     public TopicSetup(KafkaClients kafka, Topics topics, TopicSettings settings) {
         this.kafka = kafka;
         this.settings = settings;
-        for (Topics.OfTenant own : topics.byTenant().values()) {
-            restorable.addAll(List.of(own.results(), own.events(), own.deadLetter()));
-            own.requests().forEach(name -> shapes.add(new Shape(name, false, Map.of(), RequestRetention.SETTINGS)));
-            requests.addAll(own.requests());
-            shapes.add(new Shape(own.results(), false, Map.of(MAX_BYTES, RESULT_BYTES), Map.of()));
-            shapes.add(new Shape(own.events(), false, Map.of(MAX_BYTES, RESULT_BYTES), Map.of()));
+        topics.byTenant().forEach((tenant, own) -> {
+            Map<String, List<String>> retention = Maps.transformValues(RequestRetention.SETTINGS, List::of);
+            own.requests().forEach(name -> shapes.add(new Shape(name, Use.REQUESTS, Map.of(), retention)));
+            Use letters = tenant.equals(JobId.DEFAULT_TENANT) ? Use.LETTERS : Use.TEAM_LETTERS;
+            shapes.add(new Shape(own.results(), letters, Map.of(MAX_BYTES, RESULT_BYTES), Map.of()));
+            shapes.add(new Shape(own.events(), letters, Map.of(MAX_BYTES, RESULT_BYTES), Map.of()));
             // Compaction would refuse a dead letter that has no key.
             shapes.add(
-                    new Shape(own.deadLetter(), false, Map.of(MAX_BYTES, RECORD_BYTES, CLEANUP, "delete"), Map.of()));
-        }
-        topics.byTenant().forEach((tenant, own) -> {
-            if (!tenant.equals(JobId.DEFAULT_TENANT)) {
-                ofTeams.addAll(List.of(own.results(), own.events(), own.deadLetter()));
-            }
+                    new Shape(own.deadLetter(), letters, Map.of(MAX_BYTES, RECORD_BYTES, CLEANUP, "delete"), Map.of()));
         });
-        restorable.add(topics.commands().topic());
         shapes.add(new Shape(
                 topics.commands().topic(),
-                true,
+                Use.COMMANDS,
                 Map.of(
                         MAX_BYTES,
                         RECORD_BYTES,
@@ -77,17 +82,17 @@ public final class TopicSetup {
                         "-1",
                         TopicConfig.RETENTION_BYTES_CONFIG,
                         "-1"),
-                Map.of(TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(64 << 20))));
+                Map.of(TopicConfig.SEGMENT_BYTES_CONFIG, List.of(String.valueOf(64 << 20)))));
         shapes.add(new Shape(
                 topics.ledger().topic(),
-                true,
+                Use.LEDGER,
                 Map.of(MAX_BYTES, RECORD_BYTES, CLEANUP, "compact"),
                 // Small segments keep a restart short. The lag lets every replica see each verdict.
                 Map.of(
                         TopicConfig.SEGMENT_BYTES_CONFIG,
-                        String.valueOf(32 << 20),
+                        List.of(String.valueOf(32 << 20), String.valueOf(64 << 20)),
                         TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG,
-                        "300000")));
+                        List.of("300000"))));
     }
 
     /**
@@ -114,7 +119,7 @@ public final class TopicSetup {
             } catch (UnknownTopicOrPartitionException e) {
                 missing.add(shape);
             } catch (TopicAuthorizationException e) {
-                if (!ofTeams.contains(shape.name())) {
+                if (shape.use() != Use.TEAM_LETTERS) {
                     throw e;
                 }
                 LOG.warnf("The topic %s cannot be checked. Give the service its rights on it.", shape.name());
@@ -130,23 +135,23 @@ public final class TopicSetup {
     public List<String> restore() {
         Set<String> present = KafkaClients.get(kafka.admin().listTopics().names());
         List<Shape> missing = shapes.stream()
-                .filter(shape -> restorable.contains(shape.name()) && !present.contains(shape.name()))
+                .filter(shape -> shape.use().isRestored() && !present.contains(shape.name()))
                 .toList();
         return missing.isEmpty() ? List.of() : create(missing, true);
     }
 
     private List<String> check(Shape shape, TopicDescription topic) {
         List<String> problems = new ArrayList<>();
-        if (shape.ordered() && topic.partitions().size() != 1) {
+        if (shape.use().isOrdered() && topic.partitions().size() != 1) {
             problems.add(
                     "The topic " + shape.name() + " has " + topic.partitions().size()
                             + " partitions and must have 1. Delete it if it is unused, or choose another bobbin.topics.prefix.");
         }
-        if (requests.contains(shape.name())) {
+        if (shape.use() == Use.REQUESTS) {
             warnIfRequestsCanBeLost(shape.name());
             return problems;
         }
-        if (ofTeams.contains(shape.name())) {
+        if (shape.use() == Use.TEAM_LETTERS) {
             wrongSettings(shape).forEach(LOG::warn);
         } else {
             problems.addAll(wrongSettings(shape));
@@ -197,32 +202,17 @@ public final class TopicSetup {
                         3,
                         KafkaClients.get(kafka.admin().describeCluster().nodes())
                                 .size()));
-        List<NewTopic> topics =
-                missing.stream().map(shape -> newTopic(shape, replicas)).toList();
-        List<String> problems = new ArrayList<>();
-        kafka.admin()
-                .createTopics(topics, new CreateTopicsOptions().validateOnly(!forReal))
-                .values()
-                .forEach((name, created) -> {
-                    try {
-                        KafkaClients.get(created);
-                    } catch (TopicExistsException e) {
-                        // Another replica was first.
-                    } catch (KafkaException e) {
-                        problems.add(
-                                "The topic " + name + " cannot be created: " + e.getMessage()
-                                        + " Create it by hand, or check"
-                                        + " bobbin.topics.prefix, bobbin.topics.replication-factor and the service's Kafka rights.");
-                    }
-                });
-        return problems;
+        return TopicCreation.create(
+                kafka.admin(),
+                missing.stream().map(shape -> wish(shape, replicas)).toList(),
+                forReal);
     }
 
-    private static NewTopic newTopic(Shape shape, int replicas) {
-        Map<String, String> config = new HashMap<>(shape.preferred());
-        config.putAll(shape.required());
-        config.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, replicas >= 3 ? "2" : "1");
-        config.put(TopicConfig.UNCLEAN_LEADER_ELECTION_ENABLE_CONFIG, "false");
-        return new NewTopic(shape.name(), shape.ordered() ? 1 : PUBLIC_PARTITIONS, (short) replicas).configs(config);
+    private static TopicCreation.Wish wish(Shape shape, int replicas) {
+        Map<String, List<String>> preferred = new TreeMap<>(shape.preferred());
+        preferred.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, List.of(replicas >= 3 ? "2" : "1"));
+        preferred.put(TopicConfig.UNCLEAN_LEADER_ELECTION_ENABLE_CONFIG, List.of("false"));
+        return new TopicCreation.Wish(
+                shape.name(), shape.use().isOrdered() ? 1 : PUBLIC_PARTITIONS, replicas, shape.required(), preferred);
     }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Maps;
-import dev.bobbin.kafka.KafkaClients;
 import dev.bobbin.model.Json;
 import dev.bobbin.service.Jobs;
 import dev.bobbin.testing.HadoopCluster;
@@ -35,13 +34,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.kafka.common.acl.AccessControlEntry;
-import org.apache.kafka.common.acl.AclBinding;
-import org.apache.kafka.common.acl.AclOperation;
-import org.apache.kafka.common.acl.AclPermissionType;
-import org.apache.kafka.common.resource.PatternType;
-import org.apache.kafka.common.resource.ResourcePattern;
-import org.apache.kafka.common.resource.ResourceType;
 import org.junit.jupiter.api.Test;
 
 /** The service and the CronJob, started with what the chart renders, against Kafka with SASL and TLS. */
@@ -85,7 +77,7 @@ class DeploymentIT {
         prepareHdfs();
 
         try (KafkaBroker broker = KafkaBroker.secured(kafkaPort, PASSWORD)) {
-            grantKafkaRights(broker);
+            broker.allowBobbin("bobbin.");
             Process service = pod.start();
             try {
                 for (URI probe : pod.probes()) {
@@ -192,18 +184,6 @@ class DeploymentIT {
         try (OutputStream out = fs.create(hdfs("/logs/app.log"))) {
             out.write(Jobs.TEXT.getBytes(UTF_8));
         }
-    }
-
-    private static void grantKafkaRights(KafkaBroker broker) {
-        KafkaClients kafka = new KafkaClients(Map.of("bootstrap.servers", broker.address()));
-        KafkaClients.get(kafka.admin()
-                .createAcls(Stream.of(ResourceType.TOPIC, ResourceType.GROUP, ResourceType.TRANSACTIONAL_ID)
-                        .map(type -> new AclBinding(
-                                new ResourcePattern(type, "bobbin.", PatternType.PREFIXED),
-                                new AccessControlEntry("User:bobbin", "*", AclOperation.ALL, AclPermissionType.ALLOW)))
-                        .toList())
-                .all());
-        kafka.close();
     }
 
     private HttpResponse<String> get(URI address, String... headers) throws IOException, InterruptedException {

@@ -1,5 +1,6 @@
 package dev.bobbin.testing;
 
+import dev.bobbin.kafka.KafkaClients;
 import dev.bobbin.standalone.EmbeddedKafka;
 import dev.bobbin.testing.ftp.TestCertificate;
 import java.io.IOException;
@@ -12,6 +13,13 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
 import org.testcontainers.kafka.KafkaContainer;
 
 /** A real broker: in a JVM of its own, or from Testcontainers under the {@code docker} profile. */
@@ -36,6 +44,14 @@ public abstract class KafkaBroker implements AutoCloseable {
         return broker;
     }
 
+    /** With further settings, each as {@code name=value}. The tests' classes are on its class path. */
+    public static KafkaBroker with(String... settings) {
+        InProcess broker = new InProcess(JavaProcess.QUICK_START);
+        broker.settings.addAll(List.of(settings));
+        broker.start();
+        return broker;
+    }
+
     /** Also listens on {@code port} for TLS and SASL, where only ACLs let the user {@code bobbin} do anything. */
     public static KafkaBroker secured(int port, String password) throws IOException, GeneralSecurityException {
         InProcess broker = new InProcess(JavaProcess.QUICK_START);
@@ -55,6 +71,19 @@ public abstract class KafkaBroker implements AutoCloseable {
                 "super.users=User:ANONYMOUS"));
         broker.start();
         return broker;
+    }
+
+    /** On a {@link #secured} broker, lets the user {@code bobbin} use whatever has a name that starts so. */
+    public void allowBobbin(String prefix) {
+        KafkaClients kafka = new KafkaClients(Map.of("bootstrap.servers", address()));
+        KafkaClients.get(kafka.admin()
+                .createAcls(Stream.of(ResourceType.TOPIC, ResourceType.GROUP, ResourceType.TRANSACTIONAL_ID)
+                        .map(type -> new AclBinding(
+                                new ResourcePattern(type, prefix, PatternType.PREFIXED),
+                                new AccessControlEntry("User:bobbin", "*", AclOperation.ALL, AclPermissionType.ALLOW)))
+                        .toList())
+                .all());
+        kafka.close();
     }
 
     public abstract String address();
