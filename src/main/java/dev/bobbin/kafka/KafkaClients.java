@@ -84,7 +84,7 @@ public final class KafkaClients {
         return opened;
     }
 
-    /** Changes when the topic is deleted and created again. Lower case, so that it can be part of a YARN tag. */
+    /** The broker's id for a topic, or {@link TopicIds#NONE}. Lower case, so that it can be part of a YARN tag. */
     public String topicId(String topic) {
         Uuid id = get(admin().describeTopics(List.of(topic))
                 .allTopicNames()
