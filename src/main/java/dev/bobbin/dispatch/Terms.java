@@ -9,6 +9,7 @@ import dev.bobbin.engine.OpenEngines;
 import dev.bobbin.jobtype.CleanUpHook;
 import dev.bobbin.jobtype.JobTypes;
 import dev.bobbin.kafka.KafkaClients;
+import dev.bobbin.kafka.TopicIds;
 import dev.bobbin.kafka.TopicSetup;
 import dev.bobbin.kafka.Topics;
 import dev.bobbin.ledger.LedgerView;
@@ -42,6 +43,7 @@ final class Terms {
     private final Topics topics;
     private final TopicSetup setup;
     private final LedgerView view;
+    private final Identities identities;
     private final Hadoop hadoop;
     private final JobTypes types;
     private final Engines engines;
@@ -74,6 +76,7 @@ final class Terms {
         this.topics = topics;
         this.setup = setup;
         this.view = view;
+        this.identities = new Identities(kafka, topics, view);
         this.hadoop = hadoop;
         this.types = types;
         this.engines = engines;
@@ -89,21 +92,19 @@ final class Terms {
     /** Fences the old leader, catches up, moves the consumer to the first undecided command, and resumes every job. */
     Term begin(KafkaConsumer<byte[], byte[]> consumer, Consumer<Observation> observer) throws InterruptedException {
         restoreTopics();
-        String installation = kafka.topicId(topics.ledger().topic());
-        String commandsId = kafka.topicId(topics.commands().topic());
         trust.dropProofs();
         Outbox outbox = new Outbox(topics, view.letters(), trust);
         LedgerWriter writer = new LedgerWriter(kafka, topics, view, outbox, consumer::groupMetadata);
         Checkpoint start;
+        String installation;
         try {
             writer.takeOver(Instant.now());
-            Checkpoint last = view.checkpoint();
-            start = last.commandsTopicId().equals(commandsId)
-                    ? last
-                    : new Checkpoint(commandsId, 0, last.nextSequence());
-            if (!start.equals(last)) {
-                // Intake learns from this that the offsets start anew.
-                writer.commit(new Decisions(), start);
+            Decisions changes = new Decisions();
+            installation = identities.installation(changes);
+            start = identities.resumed();
+            if (!changes.isEmpty() || !start.equals(view.checkpoint())) {
+                // Intake learns from this if the offsets start anew.
+                writer.commit(changes, start);
             }
         } catch (InterruptedException | RuntimeException e) {
             writer.close();
@@ -132,7 +133,7 @@ final class Terms {
     /** Whether the commands topic is gone, or is no longer the one that a term began with. */
     boolean commandsAreNot(String topicId) {
         try {
-            return !kafka.topicId(topics.commands().topic()).equals(topicId);
+            return !new TopicIds(kafka).isStill(topics.commands(), topicId, 0);
         } catch (UnknownTopicOrPartitionException e) {
             return true;
         }
@@ -146,7 +147,7 @@ final class Terms {
     /** The commands topic never expires by time. It does not matter if this fails: it is called again. */
     void trimCommands() {
         Checkpoint decided = view.checkpoint();
-        if (decided.commandsTopicId().equals(kafka.topicId(topics.commands().topic()))) {
+        if (identities.isOfTheCommandsTopic(decided)) {
             kafka.admin()
                     .deleteRecords(
                             Map.of(topics.commands(), RecordsToDelete.beforeOffset(decided.nextCommandOffset())));

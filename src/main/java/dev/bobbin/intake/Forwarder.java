@@ -14,12 +14,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
-import java.util.function.UnaryOperator;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.jboss.logging.Logger;
 
 /** Hands one tenant's records to the dispatcher, in order. */
@@ -43,7 +44,7 @@ final class Forwarder {
 
     private final String tenant;
     private final Inflow inflow;
-    private final UnaryOperator<String> topicIds;
+    private final Function<TopicPartition, String> topicIds;
     private final ToLongFunction<List<Envelope>> commands;
     private final LedgerView view;
     private final BackPressure backPressure;
@@ -54,7 +55,7 @@ final class Forwarder {
     Forwarder(
             String tenant,
             Inflow inflow,
-            UnaryOperator<String> topicIds,
+            Function<TopicPartition, String> topicIds,
             ToLongFunction<List<Envelope>> commands,
             LedgerView view,
             Limits limits) {
@@ -86,15 +87,16 @@ final class Forwarder {
         if (batch.isEmpty()) {
             return false;
         }
-        Map<String, String> ids = new HashMap<>();
+        Map<TopicPartition, String> ids = new HashMap<>();
         int left = batch.get().records().count();
         for (ConsumerRecord<byte[], byte[]> record : batch.get().records()) {
-            if (!ids.containsKey(record.topic())) {
-                ids.put(record.topic(), untilDone(() -> topicIds.apply(record.topic())));
+            TopicPartition partition = new TopicPartition(record.topic(), record.partition());
+            if (!ids.containsKey(partition)) {
+                ids.put(partition, untilDone(() -> topicIds.apply(partition)));
             }
             Arrival arrival = new Arrival(
                     record,
-                    requireNonNull(ids.get(record.topic())),
+                    requireNonNull(ids.get(partition)),
                     --left == 0 ? batch.get().acknowledgement() : () -> {});
             line.add(arrival);
             lineBytes += arrival.bytes();

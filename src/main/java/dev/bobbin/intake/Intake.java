@@ -2,6 +2,7 @@ package dev.bobbin.intake;
 
 import dev.bobbin.dispatch.DispatchSettings;
 import dev.bobbin.kafka.KafkaClients;
+import dev.bobbin.kafka.TopicIds;
 import dev.bobbin.kafka.Topics;
 import dev.bobbin.ledger.CommandLog;
 import dev.bobbin.ledger.LedgerReader;
@@ -31,11 +32,12 @@ public final class Intake {
             LedgerReader reader,
             DispatchSettings settings,
             TenantSettings tenants) {
+        RequestTopicIds ids = new RequestTopicIds(new TopicIds(kafka), view, topics);
         topics.byTenant().forEach((tenant, own) -> {
             if (!own.requests().isEmpty()) {
                 ChannelInflow inflow = new ChannelInflow();
                 Forwarder forwarder =
-                        new Forwarder(tenant, inflow, kafka::topicId, commands::append, view, settings.limits(tenants));
+                        new Forwarder(tenant, inflow, ids::of, commands::append, view, settings.limits(tenants));
                 Runnable open = () -> channels.open(own).subscribe(inflow);
                 threads.add(Daemons.named("intake-" + tenant).newThread(() -> read(reader, open, own, forwarder)));
             }

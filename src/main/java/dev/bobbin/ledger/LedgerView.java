@@ -18,6 +18,7 @@ import dev.bobbin.model.state.Backlog;
 import dev.bobbin.model.state.JobProgress;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.JobSummary;
+import dev.bobbin.model.state.RecordKind;
 import dev.bobbin.model.state.Snapshot;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -87,6 +88,15 @@ public final class LedgerView {
 
     public synchronized Snapshot snapshot() {
         return new Snapshot(jobs.active(), Map.copyOf(records), checkpoint.nextSequence());
+    }
+
+    public synchronized <V> Optional<V> find(RecordKind<V> kind, String name) {
+        return Optional.ofNullable(records.get(kind.keyOf(name))).map(kind.type()::cast);
+    }
+
+    /** By name. */
+    public synchronized <V> Map<String, V> all(RecordKind<V> kind) {
+        return new Snapshot(List.of(), records, checkpoint.nextSequence()).all(kind);
     }
 
     /**

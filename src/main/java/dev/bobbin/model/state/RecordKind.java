@@ -10,8 +10,9 @@ import java.util.Optional;
 public record RecordKind<V>(String prefix, Class<V> type) {
     public static final RecordKind<EarlyCancel> EARLY_CANCEL = new RecordKind<>("cancel", EarlyCancel.class);
     public static final RecordKind<ReadMark> READ_MARK = new RecordKind<>("mark", ReadMark.class);
+    public static final RecordKind<String> INSTALLATION = new RecordKind<>("installation", String.class);
 
-    private static final List<RecordKind<?>> ALL = List.of(EARLY_CANCEL, READ_MARK);
+    private static final List<RecordKind<?>> ALL = List.of(EARLY_CANCEL, READ_MARK, INSTALLATION);
 
     public static Optional<RecordKind<?>> withPrefix(String prefix) {
         return ALL.stream().filter(kind -> kind.prefix.equals(prefix)).findFirst();
