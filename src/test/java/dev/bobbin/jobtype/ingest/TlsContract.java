@@ -14,6 +14,7 @@ abstract class TlsContract extends RemoteServerContract {
         assertLoginFails(settings, "bobbin.servers.partner.certificate");
 
         settings.put("verify", "false");
+        settings.put("certificate-name", "other.test");
         assertLogsIn(settings);
     }
 

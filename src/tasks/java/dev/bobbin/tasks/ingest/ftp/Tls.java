@@ -19,17 +19,20 @@ import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
-import org.apache.commons.net.util.TrustManagerUtils;
 import org.jspecify.annotations.Nullable;
 
 /** TLS for one control connection and its data connections, which resume its session and no other's. */
 final class Tls {
+    static {
+        // The JDK discards a TLS 1.2 ticket that lives as long as vsftpd's, and then cannot resume the session. Without
+        // tickets, sessions are resumed by their ids. There is no such switch for one context alone.
+        System.getProperties().putIfAbsent("jdk.tls.client.enableSessionTicketExtension", "false");
+    }
+
     private final SSLContext context;
     private final String peerName;
-    private final boolean verify;
 
     Tls(ServerAccess access) throws RemoteException {
-        verify = access.isOn(Setting.VERIFY);
         peerName = access.find(Setting.CERTIFICATE_NAME).orElse(access.host());
         try {
             context = SSLContext.getInstance("TLS");
@@ -43,7 +46,7 @@ final class Tls {
     /** Null stands for the JVM's own authorities. */
     private static TrustManager @Nullable [] trust(ServerAccess access) throws GeneralSecurityException, IOException {
         if (!access.isOn(Setting.VERIFY)) {
-            return new TrustManager[] {TrustManagerUtils.getAcceptAllTrustManager()};
+            return new TrustManager[] {new AnyCertificate()};
         }
         Optional<String> pem = access.find(Setting.CERTIFICATE);
         if (!pem.isPresent()) {
@@ -65,11 +68,10 @@ final class Tls {
 
     SSLSocket secure(Socket plain) throws IOException {
         SSLSocket socket = (SSLSocket) context.getSocketFactory().createSocket(plain, peerName, plain.getPort(), true);
-        if (verify) {
-            SSLParameters parameters = socket.getSSLParameters();
-            parameters.setEndpointIdentificationAlgorithm("HTTPS");
-            socket.setSSLParameters(parameters);
-        }
+        // Also when nothing is verified: without it the JDK resumes no session that lacks the extended master secret.
+        SSLParameters parameters = socket.getSSLParameters();
+        parameters.setEndpointIdentificationAlgorithm("HTTPS");
+        socket.setSSLParameters(parameters);
         socket.startHandshake();
         return socket;
     }
