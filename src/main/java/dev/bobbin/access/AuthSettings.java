@@ -4,6 +4,7 @@ import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Who may call the service over HTTP. OIDC is set with {@code quarkus.oidc.*}. */
 @ConfigMapping(prefix = "bobbin.auth")
@@ -17,7 +18,10 @@ public interface AuthSettings {
 
     /** One holder's token. */
     interface Token {
-        String token();
+        Optional<String> token();
+
+        /** In place of the token. It is read anew while the service runs. */
+        Optional<String> tokenFile();
 
         List<String> roles();
     }

@@ -4,29 +4,23 @@ import com.google.common.net.InetAddresses;
 import dev.bobbin.tenant.TenantSettings;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.config.Config;
 
 /** Which kinds of authentication are on, and whether that is enough for where the service listens. */
 @Singleton
 public final class Authentication {
-    private static final int MIN_TOKEN_LENGTH = 16;
-
     private final AuthSettings settings;
-    private final ManagementSettings management;
+    private final Tokens tokens;
     private final TenantSettings tenants;
     private final Config config;
     private final boolean oidc;
     private final boolean browserLogin;
 
-    Authentication(AuthSettings settings, ManagementSettings management, TenantSettings tenants, Config config) {
-        this.management = management;
+    Authentication(AuthSettings settings, Tokens tokens, TenantSettings tenants, Config config) {
+        this.tokens = tokens;
         this.settings = settings;
         this.tenants = tenants;
         this.config = config;
@@ -79,17 +73,7 @@ public final class Authentication {
             problems.add(
                     "Set quarkus.oidc.token.audience, or a token issued for any other application would be taken.");
         }
-        Map<String, String> tokens = new TreeMap<>();
-        settings.tokens()
-                .forEach((name, holder) -> tokens.put("bobbin.auth.tokens." + name + ".token", holder.token()));
-        management.token().ifPresent(token -> tokens.put("bobbin.management.token", token));
-        Set<String> seen = new HashSet<>();
-        tokens.forEach((setting, token) -> {
-            if (token.strip().length() < MIN_TOKEN_LENGTH || !seen.add(token.strip())) {
-                problems.add(setting + " must have at least " + MIN_TOKEN_LENGTH
-                        + " characters, and be nobody else's. Make one with `openssl rand -hex 32`.");
-            }
-        });
+        problems.addAll(tokens.problems());
         tenants.tenants().forEach((name, team) -> {
             if (team.role().isEmpty()
                     && Stream.of(Role.values()).anyMatch(role -> role.toString().equals(name))) {

@@ -14,4 +14,7 @@ public interface ManagementSettings {
 
     /** Opens the metrics that name jobs on this port. It grants nothing else, and does not turn authentication on. */
     Optional<String> token();
+
+    /** In place of the token. It is read anew while the service runs, and need not exist yet. */
+    Optional<String> tokenFile();
 }

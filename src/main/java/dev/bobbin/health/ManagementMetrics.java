@@ -1,17 +1,12 @@
 package dev.bobbin.health;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.HashCode;
-import com.google.common.hash.Hashing;
-import dev.bobbin.access.ManagementSettings;
+import dev.bobbin.access.Tokens;
 import io.micrometer.prometheus.PrometheusMeterRegistry;
 import io.prometheus.client.exporter.common.TextFormat;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -19,18 +14,14 @@ import java.util.stream.Collectors;
 @Singleton
 @SuppressWarnings("deprecation") // It is the registry that Quarkus serves.
 final class ManagementMetrics {
-    private static final String BEARER = "Bearer ";
-
     /** The path of a call that was refused before it reached a resource is recorded as it is, with its job's id. */
     private static final Pattern MAY_NAME_A_JOB = Pattern.compile("[{,](?:job_id=|name=|uri=(?!\"/api/jobs\"))");
 
-    /** A hash, so that the time a comparison takes says nothing of the token. */
-    private final Optional<HashCode> token;
-
+    private final Tokens tokens;
     private final Provider<PrometheusMeterRegistry> registry;
 
-    ManagementMetrics(ManagementSettings settings, Provider<PrometheusMeterRegistry> registry) {
-        this.token = settings.token().map(ManagementMetrics::hash);
+    ManagementMetrics(Tokens tokens, Provider<PrometheusMeterRegistry> registry) {
+        this.tokens = tokens;
         this.registry = registry;
     }
 
@@ -43,14 +34,13 @@ final class ManagementMetrics {
                             .putHeader(HttpHeaders.CONTENT_TYPE, TextFormat.CONTENT_TYPE_004)
                             .end(text))
                     .onFailure(context::fail);
-        } else if (sent.regionMatches(true, 0, BEARER, 0, BEARER.length())
-                && token.equals(Optional.of(hash(sent.substring(BEARER.length()))))) {
+        } else if (tokens.opensManagement(sent)) {
             context.next();
         } else {
             // Fewer series would look like jobs that have stopped succeeding.
             var unused = context.response()
                     .setStatusCode(401)
-                    .putHeader("WWW-Authenticate", BEARER.strip())
+                    .putHeader("WWW-Authenticate", "Bearer")
                     .end("This port takes only the token in bobbin.management.token. Send that, or send none to get"
                             + " the metrics that name no job.\n");
         }
@@ -62,9 +52,5 @@ final class ManagementMetrics {
                 .lines()
                 .filter(line -> !MAY_NAME_A_JOB.matcher(line).find())
                 .collect(Collectors.joining("\n", "", "\n"));
-    }
-
-    private static HashCode hash(String token) {
-        return Hashing.sha256().hashString(token.strip(), UTF_8);
     }
 }

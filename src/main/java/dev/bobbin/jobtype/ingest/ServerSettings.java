@@ -26,6 +26,8 @@ public interface ServerSettings {
 
         Optional<String> password();
 
+        Optional<String> passwordFile();
+
         /** Of file names. */
         @WithDefault("UTF-8")
         Charset charset();
@@ -38,6 +40,8 @@ public interface ServerSettings {
         Optional<String> privateKey();
 
         Optional<String> passphrase();
+
+        Optional<String> passphraseFile();
 
         /** Fingerprints or public keys. */
         Optional<List<String>> hostKey();

@@ -1,7 +1,6 @@
 package dev.bobbin.jobtype.ingest;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
+import dev.bobbin.cluster.security.SecretFile;
 import dev.bobbin.jobtype.ingest.ServerSettings.Server;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Texts;
@@ -13,8 +12,6 @@ import dev.bobbin.tasks.ingest.sftp.HostKeys;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /** Checks the operator's settings for a server, and turns them into what a connection needs. */
 final class Servers {
@@ -64,6 +62,12 @@ final class Servers {
                 .chars()
                 .anyMatch(c -> c == '\n' || c == '\r')) {
             throw misconfigured(name, "username or .password", "holds a line break, perhaps from the end of a file");
+        }
+        if (server.password().isPresent() && server.passwordFile().isPresent()) {
+            throw misconfigured(name, "password", "cannot be set together with .password-file");
+        }
+        if (server.passphrase().isPresent() && server.passphraseFile().isPresent()) {
+            throw misconfigured(name, "passphrase", "cannot be set together with .passphrase-file");
         }
         for (String algorithm : allowedAlgorithms(server)) {
             if (!Algorithms.isKnown(algorithm)) {
@@ -113,11 +117,18 @@ final class Servers {
                 .with(Setting.MAX_ENTRIES, maxEntries);
         Map<Setting, Optional<String>> optional = Map.of(
                 Setting.USERNAME, server.username(),
-                Setting.PASSWORD, server.password(),
-                Setting.PASSPHRASE, server.passphrase(),
+                Setting.PASSWORD,
+                        server.passwordFile()
+                                .map(file -> read(name, "password-file", file, SecretFile::password))
+                                .or(server::password),
+                Setting.PASSPHRASE,
+                        server.passphraseFile()
+                                .map(file -> read(name, "passphrase-file", file, SecretFile::password))
+                                .or(server::passphrase),
                 Setting.CERTIFICATE_NAME, server.certificateName(),
-                Setting.PRIVATE_KEY, server.privateKey().map(file -> read(name, "private-key", file)),
-                Setting.CERTIFICATE, server.certificate().map(file -> read(name, "certificate", file)));
+                Setting.PRIVATE_KEY, server.privateKey().map(file -> read(name, "private-key", file, SecretFile::text)),
+                Setting.CERTIFICATE,
+                        server.certificate().map(file -> read(name, "certificate", file, SecretFile::text)));
         for (Map.Entry<Setting, Optional<String>> setting : optional.entrySet()) {
             if (setting.getValue().isPresent()) {
                 access = access.with(setting.getKey(), setting.getValue().get());
@@ -143,7 +154,7 @@ final class Servers {
                 fingerprints.add(HostKeys.fingerprint(key));
             }
             if (server.knownHosts().isPresent()) {
-                String file = read(name, "known-hosts", server.knownHosts().get());
+                String file = read(name, "known-hosts", server.knownHosts().get(), SecretFile::text);
                 fingerprints.addAll(HostKeys.known(file, access.host(), access.port()));
             }
         } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
@@ -152,17 +163,11 @@ final class Servers {
         return fingerprints;
     }
 
-    private static String read(String name, String setting, String file) {
+    private static String read(String name, String setting, String file, Function<SecretFile, String> content) {
         try {
-            // Windows editors put a byte-order mark first.
-            return Files.readString(Path.of(file.strip()), ISO_8859_1).replaceFirst("^\u00EF\u00BB\u00BF", "");
-        } catch (IOException | IllegalArgumentException e) {
-            // The exception would quote the value, which may be a key pasted in place of its file's name.
-            throw misconfigured(
-                    name,
-                    setting,
-                    "must name a file that the service can read ("
-                            + e.getClass().getSimpleName() + ")");
+            return content.apply(new SecretFile("bobbin.servers." + name + "." + setting, file));
+        } catch (SecretFile.Unusable e) {
+            throw JobException.invalid(e.getMessage() + " Ask the operator to fix it.");
         }
     }
 
