@@ -8,6 +8,7 @@ RUN ./mvnw -B --no-transfer-progress -Dquick -Ptarball -Dmaven.test.skip package
 FROM eclipse-temurin:17-jre
 # Hadoop's client fails for a user id that has no name.
 RUN groupadd --gid 10001 bobbin && useradd --uid 10001 --gid 10001 --create-home bobbin
+# Mount your own jars at /opt/bobbin/extra-jars, or copy them there in an image that starts FROM this one.
 COPY --from=build /opt/bobbin /opt/bobbin
 ENV PATH=/opt/bobbin/bin:$PATH \
     HADOOP_CONF_DIR=/etc/hadoop/conf \

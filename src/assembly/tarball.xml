@@ -7,6 +7,12 @@
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </file>
+    <file>
+      <source>src/assembly/extra-jars.md</source>
+      <outputDirectory>extra-jars</outputDirectory>
+      <destName>README.md</destName>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
   <fileSets>
     <fileSet>

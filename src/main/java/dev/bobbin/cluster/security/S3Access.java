@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.cluster.yarn.TaskLibrary;
+import dev.bobbin.tasks.s3.WebIdentityRole;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
@@ -61,19 +62,27 @@ public final class S3Access {
                 .collect(Collectors.toSet());
         for (String bucket : buckets) {
             // The file system's own configuration has the bucket's options and key stores applied.
-            Configuration conf =
-                    new Path("s3a", bucket, "/").getFileSystem(serviceConf).getConf();
+            FileSystem fs = new Path("s3a", bucket, "/").getFileSystem(serviceConf);
+            Configuration conf = fs.getConf();
+            String providers = conf.get(Constants.AWS_CREDENTIALS_PROVIDER, "");
             Map<String, String> secrets = new HashMap<>();
             for (String key : SECRETS) {
                 secrets.put(key, S3AUtils.lookupPassword(bucket, conf, key));
             }
-            if ("".equals(secrets.get(Constants.ACCESS_KEY)) && takesKeysFrom(environment, conf)) {
+            Map<String, String> fromFiles = new S3KeyFiles(fs.getUri(), conf).read();
+            boolean hasKeys = !"".equals(secrets.get(Constants.ACCESS_KEY));
+            if (!fromFiles.isEmpty()) {
+                secrets.remove(Constants.SESSION_TOKEN);
+                secrets.putAll(fromFiles);
+            } else if (!hasKeys && takesKeysFrom(environment, providers)) {
                 VARIABLES.forEach((key, variable) -> secrets.put(key, environment.getOrDefault(variable, "")));
                 job.getConfiguration()
                         .setStrings(
                                 forBucket(bucket, Constants.AWS_CREDENTIALS_PROVIDER),
                                 "org.apache.hadoop.fs.s3a.TemporaryAWSCredentialsProvider",
                                 "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider");
+            } else if (!hasKeys && providers.contains(WebIdentityRole.class.getName())) {
+                grantRole(job, bucket, conf);
             }
             secrets.values().removeIf(String::isEmpty);
             secrets.forEach((key, value) ->
@@ -84,14 +93,25 @@ public final class S3Access {
         return buckets.isEmpty() ? Set.of() : Set.of(TaskLibrary.S3);
     }
 
-    private static boolean takesKeysFrom(Map<String, String> environment, Configuration conf) {
-        String providers = conf.get(Constants.AWS_CREDENTIALS_PROVIDER, "");
+    /** A node that cannot reach STS goes on to its own role. */
+    private static void grantRole(Job job, String bucket, Configuration conf) {
+        String token = new SecretFile("AWS_WEB_IDENTITY_TOKEN_FILE", conf.get(WebIdentityRole.TOKEN_FILE)).token();
+        job.getCredentials().addSecretKey(new Text(WebIdentityRole.TOKEN), token.getBytes(UTF_8));
+        Configuration tasks = job.getConfiguration();
+        Stream.of(WebIdentityRole.ROLE, WebIdentityRole.REGION).forEach(key -> tasks.set(key, conf.get(key)));
+        tasks.setStrings(
+                forBucket(bucket, Constants.AWS_CREDENTIALS_PROVIDER),
+                WebIdentityRole.class.getName(),
+                S3Credentials.MACHINE_ROLE);
+    }
+
+    private static boolean takesKeysFrom(Map<String, String> environment, String providers) {
         return environment.containsKey("AWS_ACCESS_KEY_ID")
                 && (providers.contains("EnvironmentVariableCredentialsProvider")
                         || providers.contains("DefaultAWSCredentialsProviderChain"));
     }
 
-    private static String forBucket(String bucket, String key) {
+    static String forBucket(String bucket, String key) {
         return Constants.FS_S3A_BUCKET_PREFIX + bucket + "." + key.substring(PREFIX.length());
     }
 }

@@ -9,7 +9,7 @@ import org.apache.hadoop.conf.Configuration;
 public final class SecretKeys implements Predicate<String> {
     /** Hadoop's own list leaves some of these out, and a cluster can shorten it. */
     private static final Pattern MORE = Pattern.compile(
-            "(?i)(access\\.?key(\\.?id)?|secret(\\.?key)?|encryption\\.key|session\\.token|password)$|\\.sas\\.(?!token\\.provider)|\\.account\\.key\\.");
+            "(?i)(access\\.?key(\\.?id)?|secret(\\.?key)?|(encryption|private)\\.key|session\\.token|password)$|\\.sas\\.(?!token\\.provider)|\\.account\\.key\\.");
 
     private final ConfigRedactor redactor;
 

@@ -1,6 +1,7 @@
 package dev.bobbin.cluster.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.files.Location;
@@ -8,6 +9,7 @@ import dev.bobbin.cluster.yarn.TaskLibrary;
 import dev.bobbin.testing.S3Server;
 import dev.bobbin.testing.TestHadoop;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.security.PrivilegedExceptionAction;
 import java.util.HashMap;
@@ -66,6 +68,40 @@ class S3AccessIT {
 
         assertTasksReachTheBucket(
                 Map.of("AWS_ACCESS_KEY_ID", S3Server.ACCESS_KEY, "AWS_SECRET_ACCESS_KEY", S3Server.SECRET_KEY));
+    }
+
+    @Test
+    void keysInFilesAreReadAnewByTheServiceAndForEachJob(@TempDir java.nio.file.Path folder) throws Exception {
+        java.nio.file.Path secret = Files.writeString(folder.resolve("secret"), "marker-revoked\n");
+        properties.put("fs.s3a.secret.key.file", secret.toString());
+        assertThat(S3Credentials.problems(TestHadoop.with(properties).conf()))
+                .containsExactly("Set fs.s3a.access.key.file, which fs.s3a.secret.key.file needs.");
+        properties.put(
+                "fs.s3a.access.key.file",
+                Files.writeString(folder.resolve("access"), S3Server.ACCESS_KEY + "\r\n")
+                        .toString());
+        FileSystem service =
+                bucket.toPath().getFileSystem(TestHadoop.with(properties).conf());
+        assertThatThrownBy(() -> service.listStatus(bucket.toPath())).isInstanceOf(AccessDeniedException.class);
+
+        Files.writeString(secret, S3Server.SECRET_KEY + "\n");
+
+        assertThat(service.listStatus(bucket.toPath())).isEmpty();
+        Job job = granted(Map.of());
+        Files.delete(secret);
+        assertTasksReachTheBucket(job);
+    }
+
+    @Test
+    void aBucketsOwnKeysComeBeforeTheFilesForAllBuckets() throws Exception {
+        properties.put("fs.s3a.access.key.file", "/nowhere");
+        properties.put("fs.s3a.secret.key.file", "/nowhere");
+
+        passesOnTheKeysOfOnlyTheBucketsInUse();
+        assertThat(bucket.toPath()
+                        .getFileSystem(TestHadoop.with(properties).conf())
+                        .listStatus(bucket.toPath()))
+                .hasSize(1);
     }
 
     private Job granted(Map<String, String> environment) throws IOException {
