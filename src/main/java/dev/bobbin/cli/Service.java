@@ -2,11 +2,18 @@ package dev.bobbin.cli;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.bobbin.cluster.ExtraJars;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.runtime.QuarkusBindException;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.smallrye.config.ConfigValidationException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -34,6 +41,12 @@ public final class Service implements QuarkusApplication {
         purpose = why;
         work = what;
         settings.forEach(System::setProperty);
+        try {
+            Thread.currentThread().setContextClassLoader(new ExtraJars(extraJars(), Service.class.getClassLoader()));
+        } catch (IOException | UncheckedIOException e) {
+            System.err.println("Bobbin cannot load its extra jars: " + e.getMessage());
+            return 1;
+        }
         AtomicInteger exitCode = new AtomicInteger(1);
         Quarkus.run(Service.class, (code, failure) -> {
             exitCode.set(code);
@@ -42,6 +55,20 @@ public final class Service implements QuarkusApplication {
             }
         });
         return exitCode.get();
+    }
+
+    /** No setting can name it, because the jars must be there before Quarkus starts. */
+    private static Path extraJars() throws IOException {
+        String named = System.getenv().getOrDefault(ExtraJars.VARIABLE, "").strip();
+        if (named.isEmpty()) {
+            // The tarball has this class in lib/app/bobbin-VERSION.jar.
+            URL jar = Service.class.getProtectionDomain().getCodeSource().getLocation();
+            return Path.of(URI.create(jar.toString())).resolveSibling("../../extra-jars");
+        }
+        if (!Files.isDirectory(Path.of(named))) {
+            throw new IOException(named + " is not a folder. Correct " + ExtraJars.VARIABLE + ", or unset it.");
+        }
+        return Path.of(named);
     }
 
     private static String explain(Throwable failure) {

@@ -2,6 +2,7 @@ package dev.bobbin.cluster;
 
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.cluster.security.ClientKeyStores;
+import dev.bobbin.cluster.security.S3Credentials;
 import dev.bobbin.cluster.security.SecretKeys;
 import jakarta.inject.Singleton;
 import java.io.File;
@@ -52,6 +53,7 @@ public final class Hadoop {
         this.forCluster = withoutSecrets(loaded);
         ClientDefaults.setForService(loaded);
         settings.properties().forEach(loaded::set);
+        S3Credentials.addTo(loaded, System.getenv());
         this.conf = loaded;
         sslFile().ifPresent(file -> ClientKeyStores.use(file, loaded));
     }
@@ -131,6 +133,7 @@ public final class Hadoop {
                 .flatMap(Stream::of)
                 .forEach(folder -> locations.add(Location.parse(folder)));
         Stream.concat(siteFiles(), sslFile().stream()).forEach(file -> locations.add(Location.onDisk(file.toPath())));
+        ExtraJars.of(conf).ifPresent(jars -> locations.add(Location.onDisk(jars.folder())));
         return locations;
     }
 

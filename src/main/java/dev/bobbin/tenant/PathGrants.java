@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.files.Location;
-import dev.bobbin.cluster.security.KerberosSettings;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Texts;
@@ -38,7 +37,7 @@ public final class PathGrants {
             TenantSettings tenants,
             PathSettings settings,
             JarPathSettings jarSettings,
-            KerberosSettings kerberos,
+            List<String> secretFiles,
             Hadoop hadoop) {
         this.hadoop = hadoop;
         TenantSettings.Team team = tenants.tenants().get(tenant);
@@ -59,7 +58,7 @@ public final class PathGrants {
         List<Location> denied = new ArrayList<>(hadoop.privateLocations());
         denied.addAll(locate("bobbin.paths.denied", settings.denied(), Hadoop.serviceUser()));
         denied.addAll(locate("bobbin.paths.standalone-data", settings.standaloneData(), Hadoop.serviceUser()));
-        Stream.concat(SETTINGS_FILES.stream(), kerberos.keytab().stream())
+        Stream.concat(SETTINGS_FILES.stream(), secretFiles.stream())
                 .forEach(file -> denied.add(Location.onDisk(Path.of(file.strip()))));
         List<Location> anybodysJars =
                 new ArrayList<>(locate(JARS_ALLOWED, jarSettings.allowed(), Hadoop.serviceUser()));

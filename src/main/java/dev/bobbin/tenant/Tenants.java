@@ -2,6 +2,7 @@ package dev.bobbin.tenant;
 
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.security.KerberosSettings;
+import dev.bobbin.cluster.security.SecretFiles;
 import dev.bobbin.cluster.yarn.ResourceManager;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobException;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Every tenant, by name. The default one is always there, since the ledger may hold jobs from before the others. */
 @Singleton
@@ -26,6 +28,7 @@ public final class Tenants {
             PathSettings paths,
             JarPathSettings jars,
             KerberosSettings kerberos,
+            SecretFiles secrets,
             Hadoop hadoop,
             ResourceManager yarn) {
         if (!settings.tenants().isEmpty()
@@ -35,7 +38,9 @@ public final class Tenants {
                     "Set bobbin.paths.allowed: with bobbin.shared-requests, its default would"
                             + " let anybody read and write the tenants' paths.");
         }
-        Function<String, PathGrants> grants = name -> new PathGrants(name, settings, paths, jars, kerberos, hadoop);
+        List<String> secretFiles = Stream.concat(kerberos.keytab().stream(), secrets.all(hadoop).stream())
+                .toList();
+        Function<String, PathGrants> grants = name -> new PathGrants(name, settings, paths, jars, secretFiles, hadoop);
         byName.put(
                 JobId.DEFAULT_TENANT,
                 new Tenant(

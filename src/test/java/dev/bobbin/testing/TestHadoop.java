@@ -4,6 +4,7 @@ import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.HadoopSettings;
 import dev.bobbin.cluster.security.KerberosSettings;
+import dev.bobbin.cluster.security.SecretFiles;
 import dev.bobbin.cluster.yarn.ResourceManager;
 import dev.bobbin.cluster.yarn.TaskJars;
 import dev.bobbin.cluster.yarn.YarnSettings;
@@ -97,6 +98,7 @@ public final class TestHadoop {
                 config.getConfigMapping(PathSettings.class),
                 config.getConfigMapping(JarPathSettings.class),
                 config.getConfigMapping(KerberosSettings.class),
+                new SecretFiles(config),
                 hadoop,
                 new ResourceManager(hadoop, config.getConfigMapping(YarnSettings.class)));
     }
