@@ -1,5 +1,6 @@
 package dev.bobbin.engine.launcher;
 
+import dev.bobbin.cluster.files.Location;
 import dev.bobbin.engine.Engine;
 import dev.bobbin.engine.RunStatus;
 import dev.bobbin.engine.yarn.FolderFiles;
@@ -17,10 +18,12 @@ import dev.bobbin.tasks.launcher.LauncherMapper;
 import dev.bobbin.tasks.protocol.Artifact;
 import dev.bobbin.tasks.protocol.DriverSpec;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 
@@ -92,5 +95,16 @@ abstract class Launcher implements Engine<Work.Driver> {
             // The job has stopped, and must end whether or not this can ever be read.
             return soFar.withLog("It could not be read: " + e.getMessage());
         }
+    }
+
+    /** The request's files, and the operator's jars for the file systems that its arguments name. */
+    static List<Artifact> filesOf(Work.Driver driver, AttemptContext attempt) throws IOException {
+        List<Artifact> files = new ArrayList<>(driver.files());
+        List<String> schemes =
+                driver.fileSystems().stream().map(Location::scheme).toList();
+        for (Path jar : attempt.cluster().jars().uploadExtra(schemes)) {
+            files.add(new Artifact(Artifact.Kind.LIBRARY, jar.getName(), jar.toUri()));
+        }
+        return files;
     }
 }

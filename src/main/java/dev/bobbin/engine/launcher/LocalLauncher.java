@@ -26,7 +26,7 @@ public final class LocalLauncher extends Launcher {
     Surroundings setUp(Job launcher, Work.Driver driver, AttemptContext attempt) throws IOException {
         Cluster cluster = attempt.cluster();
         return new Surroundings(
-                driver.files(),
+                filesOf(driver, attempt),
                 classPath(cluster.jars()),
                 DriverSite.local(cluster.hadoop(), attempt.job().request()));
     }

@@ -12,7 +12,6 @@ import dev.bobbin.tasks.attempt.Applications;
 import dev.bobbin.tasks.protocol.Artifact;
 import java.io.IOException;
 import java.net.URI;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -37,7 +36,7 @@ public final class YarnLauncher extends Launcher {
     Surroundings setUp(Job launcher, Work.Driver driver, AttemptContext attempt) throws IOException {
         Configuration site = new Configuration(launcher.getConfiguration());
         engine.adopt(site, attempt);
-        List<Artifact> files = new ArrayList<>(driver.files());
+        List<Artifact> files = filesOf(driver, attempt);
         for (TaskLibrary library : driver.libraries()) {
             URI jar = attempt.cluster().jars().upload(library).toUri();
             files.add(new Artifact(Artifact.Kind.LIBRARY, library.fileName(), jar));

@@ -2,6 +2,7 @@ package dev.bobbin.engine.yarn;
 
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.cluster.security.JobAccess;
 import dev.bobbin.cluster.yarn.TaskLibrary;
 import dev.bobbin.engine.ChosenRunner;
 import dev.bobbin.engine.Engine;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.security.authorize.AccessControlList;
@@ -58,6 +60,9 @@ public final class YarnEngine implements Engine<Work.MapReduce> {
         libraries.addAll(work.libraries());
         for (TaskLibrary library : libraries) {
             job.addFileToClassPath(cluster.jars().upload(library));
+        }
+        for (Path jar : cluster.jars().uploadExtra(JobAccess.schemesOf(job))) {
+            job.addFileToClassPath(jar);
         }
         ApplicationId id = cluster.yarn().reserveId();
         ChosenRunner.submit(job, new StagingRunner(job.getConfiguration(), cluster.yarn(), id, attempt.folder()));
