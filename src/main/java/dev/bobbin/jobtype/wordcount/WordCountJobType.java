@@ -82,7 +82,7 @@ public final class WordCountJobType implements JobType<WordCountSpec> {
         Destination destination = outputs.choose(spec, attempt, outputPath);
         WordCountInputs.Found found = inputs.prepare(spec, attempt, outputPath);
         Set<TaskLibrary> forS3 = JobAccess.grant(job, attempt.conf(), found.fileSystems());
-        JobAccess.addTokens(job, attempt.conf(), List.of(destination.result()));
+        JobAccess.grantExceptS3(job, attempt.conf(), List.of(destination.result()));
         Work.MapReduce count = counting.configure(
                 job,
                 attempt,
