@@ -1,5 +1,6 @@
 package dev.bobbin.health;
 
+import dev.bobbin.cluster.ExtraJars;
 import dev.bobbin.kafka.KafkaClients;
 import dev.bobbin.kafka.TopicSetup;
 import dev.bobbin.kafka.Topics;
@@ -7,11 +8,16 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 
 /** Checks the brokers, the topics, and that transactions work. */
 @Singleton
@@ -20,6 +26,7 @@ final class KafkaChecks {
 
     private static final String TOPICS = "Kafka topics";
     private static final int TRANSACTION_TIMEOUT_MS = 12_000;
+    private static final Duration VERSION_TIMEOUT = Duration.ofSeconds(8);
 
     private final KafkaClients kafka;
     private final Topics topics;
@@ -39,10 +46,45 @@ final class KafkaChecks {
         int brokers;
         try {
             brokers = KafkaClients.get(kafka.admin().describeCluster().nodes()).size();
+        } catch (UnsupportedVersionException e) {
+            return List.of(tooOld());
         } catch (KafkaException e) {
-            return List.of(silent(Finding.cause(e)));
+            String cause = Finding.cause(e);
+            return List.of(
+                    cause.matches("No LoginModule found.*|.*Class \\S+ could not be found")
+                            ? Finding.problem(
+                                    KAFKA,
+                                    cause + ". Put its jar in extra-jars, or in the folder that " + ExtraJars.VARIABLE
+                                            + " names.")
+                            : silent(cause));
         }
-        return List.of(transactions(brokers), topics(createTopics));
+        Finding transactions = transactions(brokers);
+        return transactions.ok() && isTooOld() ? List.of(tooOld()) : List.of(transactions, topics(createTopics));
+    }
+
+    /** Brokers do not tell their release. Reading stable offsets came with the fencing that the dispatcher needs. */
+    private boolean isTooOld() {
+        KafkaConsumer<byte[], byte[]> consumer = kafka.consumer(Map.of(
+                ConsumerConfig.GROUP_ID_CONFIG,
+                topics.dispatcher() + ".check",
+                "internal.throw.on.fetch.stable.offset.unsupported",
+                true));
+        try {
+            consumer.committed(Set.of(topics.commands()), VERSION_TIMEOUT);
+            return false;
+        } catch (KafkaException e) {
+            return e instanceof UnsupportedVersionException;
+        } finally {
+            consumer.close(CloseOptions.timeout(Duration.ZERO));
+        }
+    }
+
+    private Finding tooOld() {
+        return Finding.problem(
+                KAFKA,
+                kafka.bootstrapServers().orElseThrow() + " is older than Kafka 2.5, so it cannot refuse the"
+                        + " transactions of a dispatcher that has been replaced, and a job could run twice. Upgrade"
+                        + " the brokers, or set KAFKA_BOOTSTRAP_SERVERS to newer ones.");
     }
 
     Finding silent(String cause) {

@@ -3,6 +3,7 @@ package dev.bobbin.health;
 import dev.bobbin.access.Authentication;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.security.KerberosLogin;
+import dev.bobbin.cluster.security.S3Credentials;
 import dev.bobbin.cluster.security.Users;
 import dev.bobbin.model.JobException;
 import dev.bobbin.tenant.Tenant;
@@ -24,8 +25,15 @@ final class SecurityChecks {
     private final Users users;
     // Making it asks Hadoop who the user is, which must wait for the login.
     private final Provider<Tenants> tenants;
+    private final Provider<Hadoop> hadoop;
 
-    SecurityChecks(Authentication authentication, KerberosLogin kerberos, Users users, Provider<Tenants> tenants) {
+    SecurityChecks(
+            Authentication authentication,
+            KerberosLogin kerberos,
+            Users users,
+            Provider<Tenants> tenants,
+            Provider<Hadoop> hadoop) {
+        this.hadoop = hadoop;
         this.authentication = authentication;
         this.kerberos = kerberos;
         this.users = users;
@@ -64,6 +72,8 @@ final class SecurityChecks {
         List<Finding> findings = new ArrayList<>(List.of(found));
         try {
             tenants.get();
+            S3Credentials.problems(hadoop.get().conf())
+                    .forEach(problem -> findings.add(Finding.problem("S3", problem)));
         } catch (IllegalArgumentException e) {
             findings.add(Finding.problem("Settings", String.valueOf(e.getMessage())));
         }

@@ -1,10 +1,13 @@
 package dev.bobbin.health;
 
 import com.google.common.collect.Streams;
+import dev.bobbin.cluster.ExtraJars;
+import dev.bobbin.cluster.security.SecretFile;
 import dev.bobbin.dispatch.DispatchSettings;
 import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.SmallRyeConfig;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -25,7 +28,34 @@ final class SettingsChecks {
     }
 
     List<Finding> problems() {
-        return Stream.concat(limits(), unsetVariables()).toList();
+        return Streams.concat(limits(), unsetVariables(), passwordFiles(), extraJars())
+                .toList();
+    }
+
+    /** No problem, but the operator wants to see that they were found. */
+    private static Stream<Finding> extraJars() {
+        return Thread.currentThread().getContextClassLoader() instanceof ExtraJars jars
+                        && !jars.all().isEmpty()
+                ? Stream.of(Finding.ok(
+                        "Extra jars",
+                        jars.all().stream().map(jars.folder()::relativize).toList() + " in " + jars.folder()))
+                : Stream.empty();
+    }
+
+    /** As with an unset variable, the start is a better time to learn of it than the night's first pull. */
+    private Stream<Finding> passwordFiles() {
+        List<Finding> problems = new ArrayList<>();
+        for (String name : config.getPropertyNames()) {
+            if (name.matches("bobbin\\.servers\\..*\\.pass(word|phrase)-file")) {
+                try {
+                    config.getOptionalValue(name, String.class)
+                            .ifPresent(file -> new SecretFile(name, file).password());
+                } catch (SecretFile.Unusable e) {
+                    problems.add(Finding.problem(SUBJECT, String.valueOf(e.getMessage())));
+                }
+            }
+        }
+        return problems.stream();
     }
 
     private Stream<Finding> limits() {
