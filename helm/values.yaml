@@ -56,14 +56,23 @@ auth:
 settings: {}
 #  bobbin.max-running: 50
 #  bobbin.paths.allowed: [/logs, /results]
-#  bobbin.servers.partner.password: ${PARTNER_PASSWORD}
+#  bobbin.servers.partner.password-file: /etc/bobbin/secrets/partner/password
 
-# Environment variables from Secrets.
+# Environment variables from Secrets. A pod reads them only when it starts.
 secretEnv: {}
-#  PARTNER_PASSWORD: {secret: partner, key: password}
+#  OIDC_SECRET: {secret: oidc, key: client-secret}
 
-# Secrets to mount, each at /etc/bobbin/secrets/NAME: SSH keys, known hosts, certificates.
+# Secrets to mount, each at /etc/bobbin/secrets/NAME: passwords, S3 and SSH keys, known hosts, certificates.
+# A changed one needs no restart.
 secretMounts: []
+
+# Your own jars, such as a Kafka login module or a file system's driver, in one of two ways.
+extraJars:
+  # An image that has them in the folder `path`, and has cp. They are copied out when a pod starts.
+  image: ""
+  path: /jars
+  # Any volume's source, such as {persistentVolumeClaim: {claimName: bobbin-jars}}.
+  volume: {}
 
 logs:
   json: false
@@ -83,6 +92,26 @@ tmpSizeLimit: 4Gi
 service:
   type: ClusterIP
   port: 8080
+
+# The API and the console, over TLS.
+ingress:
+  enabled: false
+  host: ""
+  className: ""
+  # A Secret of the type kubernetes.io/tls. By default bobbin-tls, for the release bobbin.
+  tlsSecret: ""
+  annotations: {}
+  #  cert-manager.io/cluster-issuer: internal
+
+networkPolicy:
+  enabled: false
+  # Who may reach the API, and who the management port, as NetworkPolicy peers. By default, the pods of this namespace.
+  apiFrom: []
+  #  - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: ingress}}
+  metricsFrom: []
+  # NetworkPolicy egress rules. With any, the pods can reach only these and DNS.
+  egress: []
+  #  - to: [{ipBlock: {cidr: 10.2.0.0/16}}]
 
 # Health and metrics. Only the pods and a headless Service have this port. The metrics that name jobs need the token
 # metrics.token, which the ServiceMonitor sends.

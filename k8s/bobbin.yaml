@@ -54,12 +54,13 @@ spec:
           args:
             - serve
             - "-Dbobbin.auth.tokens.admin.roles=admin"
-            - "-Dbobbin.auth.tokens.admin.token=${TOKEN_ADMIN}"
+            - "-Dbobbin.auth.tokens.admin.token-file=/etc/bobbin/tokens/admin"
             - "-Dbobbin.auth.tokens.scheduler.roles=submitter,reader"
-            - "-Dbobbin.auth.tokens.scheduler.token=${TOKEN_SCHEDULER}"
+            - "-Dbobbin.auth.tokens.scheduler.token-file=/etc/bobbin/tokens/scheduler"
             - "-Dbobbin.hadoop.properties.\"mapreduce.cluster.local.dir\"=/tmp/bobbin-local"
             - "-Dbobbin.management.host=0.0.0.0"
             - "-Dbobbin.management.port=9000"
+            - "-Dbobbin.management.token-file=/etc/bobbin/tokens/metrics.token"
             - "-Dbobbin.topics.prefix=bobbin"
             - "-Dquarkus.http.host=0.0.0.0"
             - "-Dquarkus.http.port=8080"
@@ -76,23 +77,6 @@ spec:
               value: "bobbin"
             - name: JAVA_OPTS
               value: "-XX:MaxRAMPercentage=60"
-            # Optional, because the service runs without it: the metrics then name no job.
-            - name: BOBBIN_MANAGEMENT_TOKEN
-              valueFrom:
-                secretKeyRef:
-                  name: "bobbin-tokens"
-                  key: "metrics.token"
-                  optional: true
-            - name: "TOKEN_ADMIN"
-              valueFrom:
-                secretKeyRef:
-                  name: "bobbin-tokens"
-                  key: "admin"
-            - name: "TOKEN_SCHEDULER"
-              valueFrom:
-                secretKeyRef:
-                  name: "bobbin-tokens"
-                  key: "scheduler"
           ports:
             - name: http
               containerPort: 8080
@@ -139,6 +123,10 @@ spec:
             - name: hadoop
               mountPath: /etc/hadoop/conf
               readOnly: true
+            # Whole folders, because Kubernetes never updates a file that is mounted by subPath.
+            - name: tokens
+              mountPath: /etc/bobbin/tokens
+              readOnly: true
       volumes:
         - name: tmp
           emptyDir:
@@ -146,6 +134,11 @@ spec:
         - name: hadoop
           configMap:
             name: "hadoop-conf"
+        - name: tokens
+          secret:
+            secretName: "bobbin-tokens"
+            # With only OIDC, the service runs without it.
+            optional: false
 ---
 apiVersion: v1
 kind: Service

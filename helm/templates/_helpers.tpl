@@ -34,8 +34,12 @@ metadata:
 metrics.token
 {{- end }}
 
-{{- define "bobbin.tokenVariable" -}}
-TOKEN_{{ . | upper | replace "-" "_" }}
+{{- define "bobbin.confinement" -}}
+securityContext:
+  readOnlyRootFilesystem: true
+  allowPrivilegeEscalation: false
+  capabilities:
+    drop: [ALL]
 {{- end }}
 
 {{/* The files that were given with --set-file, as a Secret's data. */}}

@@ -1,4 +1,4 @@
-{{/* The service's settings, as arguments. Secrets stay out of them: they come through the environment. */}}
+{{/* The service's settings, as arguments. Secrets stay out of them: they come in files or through the environment. */}}
 {{- define "bobbin.arguments" -}}
 {{- $kafka := .Values.kafka }}
 {{- $tls := or $kafka.tls.caSecret $kafka.tls.clientSecret }}
@@ -9,6 +9,7 @@
   "quarkus.log.console.json.enabled" .Values.logs.json
   "bobbin.management.host" "0.0.0.0"
   "bobbin.management.port" .Values.managementPort
+  "bobbin.management.token-file" (printf "/etc/bobbin/tokens/%s" (include "bobbin.metricsTokenKey" .))
   "bobbin.topics.prefix" $kafka.topicPrefix
   "bobbin.hadoop.properties.\"mapreduce.cluster.local.dir\"" "/tmp/bobbin-local"
   "bobbin.yarn.queue" .Values.hadoop.queue
@@ -24,10 +25,17 @@
 {{- if eq (toString $value) "" }}{{ $_ := unset $all $name }}{{ end }}
 {{- end }}
 {{- range $name, $roles := .Values.auth.tokens }}
-{{- $_ := set $all (printf "bobbin.auth.tokens.%s.token" $name) (printf "${%s}" (include "bobbin.tokenVariable" $name)) }}
+{{- $_ := set $all (printf "bobbin.auth.tokens.%s.token-file" $name) (printf "/etc/bobbin/tokens/%s" $name) }}
 {{- $_ := set $all (printf "bobbin.auth.tokens.%s.roles" $name) $roles }}
 {{- end }}
-{{- range $name, $value := .Values.settings }}{{ $_ := set $all $name $value }}{{ end -}}
+{{- if and .Values.ingress.enabled (hasKey .Values.settings "quarkus.oidc.auth-server-url") }}
+{{- /* TLS ends at the Ingress, so the service would send browsers back to http://. */}}
+{{- $_ := set $all "quarkus.oidc.authentication.force-redirect-https-scheme" true }}
+{{- end }}
+{{- range $name, $value := .Values.settings }}
+{{- $_ := set $all $name $value }}
+{{- if hasSuffix ".token" $name }}{{ $_ := unset $all (printf "%s-file" $name) }}{{ end }}
+{{- end -}}
 - serve
 {{- range $name, $value := $all }}
 {{- /* toJson, because Helm would print a million as 1e+06. */}}
@@ -55,22 +63,16 @@
 {{- end }}
 - name: JAVA_OPTS
   value: {{ $javaOpts | quote }}
-# Optional, because the service runs without it: the metrics then name no job.
-- name: BOBBIN_MANAGEMENT_TOKEN
-  valueFrom:
-    secretKeyRef:
-      name: {{ include "bobbin.tokenSecret" . | quote }}
-      key: {{ include "bobbin.metricsTokenKey" . | quote }}
-      optional: true
+{{- if or .Values.extraJars.image .Values.extraJars.volume }}
+- name: BOBBIN_EXTRA_JARS
+  value: /etc/bobbin/extra-jars
+{{- end }}
 {{- $secrets := dict
   "KAFKA_SASL_JAAS_CONFIG" (dict "secret" $kafka.sasl.secret "key" "sasl.jaas.config")
   "KAFKA_SSL_TRUSTSTORE_CERTIFICATES" (dict "secret" $kafka.tls.caSecret "key" "ca.crt")
   "KAFKA_SSL_KEYSTORE_CERTIFICATE_CHAIN" (dict "secret" $kafka.tls.clientSecret "key" "tls.crt")
   "KAFKA_SSL_KEYSTORE_KEY" (dict "secret" $kafka.tls.clientSecret "key" "tls.key")
 }}
-{{- range $name, $_ := .Values.auth.tokens }}
-{{- $_ := set $secrets (include "bobbin.tokenVariable" $name) (dict "secret" (include "bobbin.tokenSecret" $) "key" $name) }}
-{{- end }}
 {{- range $name, $source := .Values.secretEnv }}{{ $_ := set $secrets $name $source }}{{ end }}
 {{- range $name, $source := $secrets }}
 {{- if $source.secret }}

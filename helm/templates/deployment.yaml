@@ -2,6 +2,10 @@
 {{- $sources := list $hadoop.configMap $hadoop.secret $hadoop.coreSite | compact }}
 {{- if ne (len $sources) 1 }}
 {{- $_ := required "Give the Hadoop configuration in exactly one way: hadoop.configMap, hadoop.secret, or --set-file hadoop.coreSite=core-site.xml and the others." "" }}
+{{- end }}
+{{- $jars := .Values.extraJars }}
+{{- if and $jars.image $jars.volume }}
+{{- $_ := required "Give the extra jars in one way: extraJars.image or extraJars.volume." "" }}
 {{- end -}}
 apiVersion: apps/v1
 kind: Deployment
@@ -58,6 +62,18 @@ spec:
           labelSelector:
             matchLabels:
               {{- include "bobbin.selector" . | nindent 14 }}
+      {{- if $jars.image }}
+      initContainers:
+        - name: extra-jars
+          image: {{ $jars.image | quote }}
+          command: [cp, -RL, {{ printf "%s/." $jars.path | quote }}, /etc/bobbin/extra-jars]
+          resources:
+            {{- toYaml .Values.resources | nindent 12 }}
+          {{- include "bobbin.confinement" . | nindent 10 }}
+          volumeMounts:
+            - name: extra-jars
+              mountPath: /etc/bobbin/extra-jars
+      {{- end }}
       containers:
         - name: bobbin
           image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
@@ -97,17 +113,22 @@ spec:
                 command: [sleep, "5"]
           resources:
             {{- toYaml .Values.resources | nindent 12 }}
-          securityContext:
-            readOnlyRootFilesystem: true
-            allowPrivilegeEscalation: false
-            capabilities:
-              drop: [ALL]
+          {{- include "bobbin.confinement" . | nindent 10 }}
           volumeMounts:
             - name: tmp
               mountPath: /tmp
             - name: hadoop
               mountPath: /etc/hadoop/conf
               readOnly: true
+            # Whole folders, because Kubernetes never updates a file that is mounted by subPath.
+            - name: tokens
+              mountPath: /etc/bobbin/tokens
+              readOnly: true
+            {{- if or $jars.image $jars.volume }}
+            - name: extra-jars
+              mountPath: /etc/bobbin/extra-jars
+              readOnly: true
+            {{- end }}
             {{- if .Values.kerberos.principal }}
             - name: kerberos
               mountPath: /etc/bobbin/kerberos
@@ -133,6 +154,15 @@ spec:
           secret:
             secretName: {{ $hadoop.secret | default (printf "%s-hadoop" (include "bobbin.name" .)) | quote }}
           {{- end }}
+        - name: tokens
+          secret:
+            secretName: {{ include "bobbin.tokenSecret" . | quote }}
+            # With only OIDC, the service runs without it.
+            optional: {{ empty .Values.auth.tokens }}
+        {{- if or $jars.image $jars.volume }}
+        - name: extra-jars
+          {{- $jars.volume | default (dict "emptyDir" dict) | toYaml | nindent 10 }}
+        {{- end }}
         {{- if .Values.kerberos.principal }}
         - name: kerberos
           secret:

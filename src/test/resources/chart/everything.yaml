@@ -30,3 +30,10 @@ affinity: {nodeAffinity: {}}
 extraEnv: [{name: TZ, value: UTC}]
 extraVolumes: [{name: drop, persistentVolumeClaim: {claimName: drop}}]
 extraVolumeMounts: [{name: drop, mountPath: /drop}]
+extraJars: {image: registry.example.com/bobbin-jars:1}
+ingress: {enabled: true, host: bobbin.example.com, className: public, annotations: {cert-manager.io/cluster-issuer: internal}}
+networkPolicy:
+  enabled: true
+  apiFrom: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: ingress}}}]
+  metricsFrom: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: monitoring}}}]
+  egress: [{to: [{ipBlock: {cidr: 10.2.0.0/16}}]}]

@@ -5,9 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bobbin.testing.ServerFiles;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
+import io.fabric8.kubernetes.api.model.networking.v1.IngressTLS;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPeer;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicySpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,6 +72,32 @@ class ChartIT {
                         "-Dbobbin.servers.partner.username=$$(not-a-variable)");
         assertThat(chart.find(ConfigMap.class, "bobbin-dashboard").getData().get("bobbin.json"))
                 .isEqualTo(Files.readString(Path.of("helm/dashboard.json")));
+        assertThat(pod.getInitContainers().get(0).getCommand()).endsWith("/jars/.", "/etc/bobbin/extra-jars");
+        assertThat(chart.find(Ingress.class, "bobbin").getSpec().getTls())
+                .containsExactly(new IngressTLS(List.of("bobbin.example.com"), "bobbin-tls"));
+        NetworkPolicySpec policy = chart.find(NetworkPolicy.class, "bobbin").getSpec();
+        assertThat(policy.getPolicyTypes()).containsExactly("Ingress", "Egress");
+        assertThat(policy.getIngress())
+                .extracting(rule -> rule.getPorts().get(0).getPort().getStrVal()
+                        + rule.getFrom()
+                                .get(0)
+                                .getNamespaceSelector()
+                                .getMatchLabels()
+                                .values())
+                .containsExactly("http[ingress]", "management[monitoring]");
+    }
+
+    @Test
+    void aPolicyThatNamesNobodyAdmitsOnlyItsNamespaceAndLeavesEgressOpen() throws IOException {
+        NetworkPolicySpec policy = Manifests.render("networkPolicy: {enabled: true}", "--set", Manifests.REQUIRED)
+                .find(NetworkPolicy.class, "bobbin")
+                .getSpec();
+
+        assertThat(policy.getPolicyTypes()).containsExactly("Ingress");
+        assertThat(policy.getIngress())
+                .hasSize(2)
+                .allSatisfy(rule -> assertThat(rule.getFrom())
+                        .containsExactly(new NetworkPolicyPeer(null, null, new LabelSelector())));
     }
 
     @ParameterizedTest
@@ -74,6 +106,8 @@ class ChartIT {
             hadoop.secret=both              | in exactly one way
             kerberos.principal=bobbin@REALM | Set kerberos.secret
             replicaCount=3                  | replicaCount
+            ingress.enabled=true            | Set ingress.host
+            ingress.enabled=true,ingress.host=a.test,networkPolicy.enabled=true | Set networkPolicy.apiFrom
             """)
     void aMistakeIsRefusedByName(String mistake, String message) throws IOException {
         Program.Result result = Program.named("helm")
