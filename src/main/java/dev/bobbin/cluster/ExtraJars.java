@@ -6,19 +6,20 @@ import java.net.URLClassLoader;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.jar.JarFile;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.util.StringUtils;
 
 /**
@@ -85,20 +86,29 @@ public final class ExtraJars extends URLClassLoader {
         if (jarsByUrl.isEmpty()) {
             return List.of();
         }
-        Set<Path> folders = new HashSet<>();
+        List<String> words = new ArrayList<>();
         for (String scheme : schemes) {
-            Stream.concat(
-                            Stream.of(FileSystem.getFileSystemClass(scheme, serviceConf)),
-                            serviceConf.getPropsWithPrefix("fs." + scheme + ".").values().stream()
-                                    .flatMap(value -> StringUtils.getTrimmedStringCollection(value).stream())
-                                    .filter(word -> word.matches("[\\w$.]+"))
-                                    .map(serviceConf::getClassByNameOrNull))
-                    .filter(type -> type != null && equals(type.getClassLoader()))
-                    .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
-                    .map(url -> jarsByUrl.get(url.toString()))
-                    .filter(Objects::nonNull)
-                    .forEach(jar -> folders.add(jar.getParent()));
+            serviceConf
+                    .getPropsWithPrefix("fs." + scheme + ".")
+                    .values()
+                    .forEach(value -> words.addAll(StringUtils.getTrimmedStringCollection(value)));
+            announcedDriver(scheme).ifPresent(words::add);
         }
+        Set<Path> folders = words.stream()
+                .filter(word -> word.matches("[\\w$.]+"))
+                .flatMap(name -> Stream.ofNullable(getResource(name.replace('.', '/') + ".class")))
+                .flatMap(url -> Stream.ofNullable(jarsByUrl.get(url.getPath().replaceFirst("!/[^!]*$", ""))))
+                .map(Path::getParent)
+                .collect(Collectors.toSet());
         return all().stream().filter(jar -> folders.contains(jar.getParent())).toList();
+    }
+
+    /** One that needs no {@code fs.SCHEME.impl}. There may be none, if only the nodes have the driver. */
+    private static Optional<String> announcedDriver(String scheme) throws IOException {
+        try {
+            return Optional.of(FileSystem.getFileSystemClass(scheme, null).getName());
+        } catch (UnsupportedFileSystemException e) {
+            return Optional.empty();
+        }
     }
 }

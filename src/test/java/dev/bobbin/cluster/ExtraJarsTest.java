@@ -7,6 +7,9 @@ import dev.bobbin.jobtype.jar.Jars;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -25,6 +28,22 @@ class ExtraJarsTest {
 
         try (ExtraJars jars = new ExtraJars(folder, null)) {
             assertThat(jars.all()).containsExactly(folder.resolve("a.jar"), folder.resolve("with space/B.JAR"));
+        }
+    }
+
+    @Test
+    void aFileSystemNeedsTheFoldersOfTheClassesThatItsSettingsName() throws IOException {
+        Path signer = Files.createDirectory(folder.resolve("with space")).resolve("signer.jar");
+        Files.write(signer, Jars.zip(Map.of("acme/Signer.class", new byte[0])));
+        Path library = Files.write(signer.resolveSibling("util.jar"), Jars.probe());
+        Files.write(folder.resolve("login.jar"), Jars.probe());
+        Configuration conf = new Configuration(false);
+        conf.set("fs.s3a.aws.credentials.provider", "acme.Missing, acme.Signer");
+        conf.set("fs.nodes.impl", "acme.OnlyOnTheNodes");
+
+        try (ExtraJars jars = new ExtraJars(folder, null)) {
+            assertThat(jars.neededFor(List.of("s3a"), conf)).containsExactly(signer, library);
+            assertThat(jars.neededFor(List.of("hdfs", "nodes"), conf)).isEmpty();
         }
     }
 
