@@ -1,5 +1,7 @@
 package dev.bobbin.admission;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import java.io.ByteArrayOutputStream;
@@ -44,6 +46,12 @@ final class EncodedText {
     }
 
     String decoded() {
+        if (encoding == Encoding.BYTES) {
+            String plain = new String(bytes, ISO_8859_1);
+            if (plain.indexOf('\\') < 0) {
+                return plain;
+            }
+        }
         StringBuilder text = new StringBuilder(units);
         for (int at = 0; at < units; ) {
             int length = lengthAt(at);

@@ -2,6 +2,7 @@ package dev.bobbin.admission;
 
 import static java.util.regex.Pattern.CASE_INSENSITIVE;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -52,7 +53,9 @@ final class Passwords {
      */
     static RangeSet<Integer> in(String text, boolean cut) {
         RangeSet<Integer> found = TreeRangeSet.create();
-        if (cut || text.indexOf('@') >= 0) {
+        // Nearly every request passes without a pattern being tried.
+        boolean hasAt = text.indexOf('@') >= 0;
+        if (cut || hasAt) {
             Matcher user = USER.matcher(text);
             // The colon that ends one match can be the next URI's.
             for (int from = 0; user.find(from); from = user.end(1)) {
@@ -68,8 +71,12 @@ final class Passwords {
                 addValues(parameter.region(uri.start(), uri.end()), found);
             }
         }
-        addValues(S3_SECRET.matcher(text), found);
-        addValues(LOGIN_FIELD.matcher(text), found);
+        if (text.contains("fs.s3a.")) {
+            addValues(S3_SECRET.matcher(text), found);
+        }
+        if (hasAt || Ascii.toLowerCase(text).contains("password")) {
+            addValues(LOGIN_FIELD.matcher(text), found);
+        }
         return found;
     }
 

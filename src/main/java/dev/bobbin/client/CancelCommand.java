@@ -23,7 +23,10 @@ public final class CancelCommand extends ClientCommand {
 
     private static String fate(JsonNode job) {
         if (!job.has("finishTime")) {
-            return "is stopping.";
+            return job.has("waitingFor")
+                    ? "has not ended, and waits for " + job.at("/waitingFor/0").asText()
+                            + ". If that does not pass, an admin can end it with 'bobbin abandon'."
+                    : "is stopping, unless it has already begun to publish its output.";
         }
         return job.at("/error/code").asText().equals(ErrorCode.CANCELLED.name())
                 ? "is cancelled."

@@ -3,6 +3,7 @@ package dev.bobbin.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.client.ClientFailure.Kind;
 import dev.bobbin.client.terminal.ProgressLine;
+import dev.bobbin.client.terminal.SafeText;
 import dev.bobbin.model.request.Durations;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -79,10 +80,9 @@ final class Waiting {
                     throw failure;
                 }
                 if (first) {
-                    progress.note((failure.kind == Kind.BUSY
-                                    ? "Bobbin has too many waiting jobs."
-                                    : "Bobbin is not answering.")
-                            + " Trying again for up to " + retryFor + ".");
+                    progress.note(
+                            SafeText.line(failure.kind == Kind.BUSY ? failure.getMessage() : "Bobbin is not answering.")
+                                    + " Trying again for up to " + retryFor + ".");
                 }
                 Thread.sleep(RETRY_PAUSE.toMillis());
             }

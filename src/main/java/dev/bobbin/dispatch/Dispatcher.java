@@ -45,6 +45,7 @@ public final class Dispatcher {
     private final LedgerReader reader;
     private final Terms terms;
     private final WaitLog waitLog;
+    private final TenantShares shares;
     private final ScheduledExecutorService chores = Daemons.scheduler("dispatcher-chores", 1);
     private final Duration sessionTimeout;
     private final RestartingLoop loop = new RestartingLoop("bobbin-dispatcher", this::participate);
@@ -57,12 +58,14 @@ public final class Dispatcher {
             LedgerReader reader,
             Terms terms,
             WaitLog waitLog,
+            TenantShares shares,
             DispatchSettings settings) {
         this.kafka = kafka;
         this.topics = topics;
         this.reader = reader;
         this.terms = terms;
         this.waitLog = waitLog;
+        this.shares = shares;
         this.sessionTimeout = settings.sessionTimeout();
     }
 
@@ -128,6 +131,7 @@ public final class Dispatcher {
             List<Chore> duties = List.of(
                     new Chore(chores, TRIM_INTERVAL, terms::trimCommands),
                     new Chore(chores, LOOK_INTERVAL, () -> waitLog.write(Instant.now())),
+                    new Chore(chores, LOOK_INTERVAL, shares::logChanges),
                     new Chore(
                             chores,
                             LOOK_INTERVAL,

@@ -10,6 +10,7 @@ import dev.bobbin.model.state.Failure;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Observation;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Future;
@@ -40,6 +41,7 @@ final class Effect {
     private final Consumer<Observation> observer;
     private @Nullable Future<?> next;
     private boolean abandoned;
+    private boolean answered;
     private String heldBy = "";
     private int tries;
     private long pauseMs = FIRST_PAUSE_MS;
@@ -78,6 +80,14 @@ final class Effect {
         }
     }
 
+    /** For a step that neither answers nor throws, or that waits for a thread behind such steps. */
+    synchronized void reportIfSilent(Duration silence) {
+        if (!answered && heldBy.isEmpty() && !isOver()) {
+            heldBy = phaseName() + " to finish, which has taken over " + silence.toSeconds() + " s";
+            observer.accept(held(job, heldBy));
+        }
+    }
+
     private void tryOnce() {
         Observation seen;
         try {
@@ -93,6 +103,11 @@ final class Effect {
             JobLines.warn(job, "failed while " + phaseName(), e);
             seen = failed(Diagnosis.ofStep(phaseName(), e));
         }
+        answer(seen);
+    }
+
+    private synchronized void answer(Observation seen) {
+        answered = true;
         observer.accept(seen);
     }
 
@@ -107,7 +122,7 @@ final class Effect {
         return !mustFinish && !Diagnosis.isOutage(thrown) && ++tries >= MAX_TRIES_WITHOUT_OUTAGE;
     }
 
-    private void tryAgain(Throwable thrown) {
+    private synchronized void tryAgain(Throwable thrown) {
         String reason = Diagnosis.waitingFor(phaseName(), thrown);
         if (!Diagnosis.isSameCause(heldBy, reason) && !isOver()) {
             heldBy = reason;

@@ -16,6 +16,7 @@ import dev.bobbin.model.state.Observation;
 import dev.bobbin.model.state.Outcome;
 import dev.bobbin.threads.Daemons;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,6 +24,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -37,6 +39,8 @@ final class Effects implements Watcher.Listener, AutoCloseable {
     private static final String FOLLOWING = "following";
     private static final String CHORES = "chores";
     private static final int SWEEP_SECONDS = 5;
+    /** Longer than Hadoop's clients take to give up a call, so that an outage is reported with its cause. */
+    private static final Duration USUAL_SILENCE = Duration.ofSeconds(30);
 
     private record Current(AttemptKey attempt, Phase phase, Runnable abandon) {}
 
@@ -54,7 +58,20 @@ final class Effects implements Watcher.Listener, AutoCloseable {
     // tenant.
     private final Map<String, ScheduledExecutorService> pools = new HashMap<>();
 
+    private final ScheduledExecutorService watchdog = Daemons.scheduler("watchdog", 1);
+    private final Duration usualSilence;
+
     Effects(OpenEngines engines, Steps steps, Workspace workspace, Consumer<Observation> observer) {
+        this(engines, steps, workspace, observer, USUAL_SILENCE);
+    }
+
+    Effects(
+            OpenEngines engines,
+            Steps steps,
+            Workspace workspace,
+            Consumer<Observation> observer,
+            Duration usualSilence) {
+        this.usualSilence = usualSilence;
         this.engines = engines;
         this.steps = steps;
         this.workspace = workspace;
@@ -142,6 +159,7 @@ final class Effects implements Watcher.Listener, AutoCloseable {
         synchronized (this) {
             current.clear();
             pools.values().forEach(ExecutorService::shutdownNow);
+            watchdog.shutdownNow();
         }
         watchers.values().forEach(Watcher::close);
         engines.close();
@@ -176,7 +194,12 @@ final class Effects implements Watcher.Listener, AutoCloseable {
 
     private void run(JobState job, Effect.Step step, UnaryOperator<Failure> ifFailed, String work) {
         Effect effect = new Effect(job, () -> steps.asOwnerOf(job, step::run), ifFailed, pool(work, job), observer);
-        current.put(job.id(), new Current(job.attemptKey(), job.phase(), effect::abandon));
+        Future<?> alarm = watchdog.schedule(
+                () -> effect.reportIfSilent(usualSilence), usualSilence.toMillis(), TimeUnit.MILLISECONDS);
+        current.put(job.id(), new Current(job.attemptKey(), job.phase(), () -> {
+            alarm.cancel(false);
+            effect.abandon();
+        }));
         effect.startIn(0);
     }
 

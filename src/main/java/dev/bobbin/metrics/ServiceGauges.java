@@ -1,5 +1,6 @@
 package dev.bobbin.metrics;
 
+import dev.bobbin.dispatch.TenantShares;
 import dev.bobbin.health.Finding;
 import dev.bobbin.health.Probes;
 import dev.bobbin.kafka.Topics;
@@ -22,8 +23,16 @@ final class ServiceGauges extends Collector {
     private final RequestLag requestLag;
     private final LedgerView view;
     private final Topics topics;
+    private final TenantShares shares;
 
-    ServiceGauges(Leadership leadership, Probes probes, RequestLag requestLag, LedgerView view, Topics topics) {
+    ServiceGauges(
+            Leadership leadership,
+            Probes probes,
+            RequestLag requestLag,
+            LedgerView view,
+            Topics topics,
+            TenantShares shares) {
+        this.shares = shares;
         this.view = view;
         this.topics = topics;
         this.leadership = leadership;
@@ -51,7 +60,18 @@ final class ServiceGauges extends Collector {
                     .forEach((topic, records) ->
                             lag.addMetric(List.of(requestLag.tenantOf(topic), topic), (double) records));
         }
-        return List.of(leading, up, lag, undelivered(leads));
+        return List.of(leading, up, lag, undelivered(leads), sharesUsed(leads));
+    }
+
+    private GaugeMetricFamily sharesUsed(boolean leads) {
+        GaugeMetricFamily family = new GaugeMetricFamily(
+                "bobbin_share_used_ratio",
+                "The part of its share of a limit that a tenant uses",
+                List.of("tenant", "limit"));
+        if (leads) {
+            shares.all().forEach(share -> family.addMetric(List.of(share.tenant(), share.setting()), share.used()));
+        }
+        return family;
     }
 
     private GaugeMetricFamily undelivered(boolean leads) {

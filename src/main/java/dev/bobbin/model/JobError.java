@@ -11,6 +11,7 @@ public record JobError(ErrorCode code, String message) {
     public static JobError jobNotFound(String id) {
         return new JobError(
                 ErrorCode.JOB_NOT_FOUND,
-                "No job has the id " + Texts.quote(id) + ". Check the id; a job is forgotten after bobbin.retention.");
+                "No job has the id " + Texts.quote(id)
+                        + ". Check the id. A rejected request is not a job, and a job is forgotten after bobbin.retention.");
     }
 }

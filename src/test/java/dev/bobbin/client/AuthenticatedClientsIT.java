@@ -10,9 +10,11 @@ import dev.bobbin.testing.Replica;
 import java.io.IOException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The command line and the console with authentication on, and while the service is away. */
+@Tag("long")
 class AuthenticatedClientsIT {
     private static final String RED = "token-of-team-red";
     private static final String READER = "token-of-a-reader";

@@ -22,6 +22,7 @@ import dev.bobbin.testing.TestJobs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,6 +39,10 @@ final class DispatchRig implements AutoCloseable {
     final Effects effects;
 
     DispatchRig(Path folder) throws IOException {
+        this(folder, Duration.ofHours(1));
+    }
+
+    DispatchRig(Path folder, Duration usualSilence) throws IOException {
         data = Files.createDirectory(folder.toRealPath().resolve("data"));
         Hadoop hadoop = TestHadoop.local(folder.resolve("work"));
         Cluster cluster = TestHadoop.cluster(hadoop);
@@ -53,7 +58,7 @@ final class DispatchRig implements AutoCloseable {
         JobTypes types = new JobTypes(List.of(type, new LineCountJobType()));
         ConfSettings conf = () -> Optional.of(Set.of("mapreduce.job.reduces"));
         steps = new Steps(types, engines, workspace, new MemoryLedger().view().jobs(), tenants, conf, users);
-        effects = new Effects(engines, steps, workspace, seen);
+        effects = new Effects(engines, steps, workspace, seen, usualSilence);
         effects.start(attempt -> false);
     }
 

@@ -13,11 +13,13 @@ import dev.bobbin.testing.Inbox;
 import dev.bobbin.testing.TestJobs;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -31,12 +33,12 @@ import org.junit.jupiter.params.provider.EnumSource;
 class EffectTest {
     private final Inbox<Observation> seen = new Inbox<>();
     private final AtomicInteger tries = new AtomicInteger();
-    private final Queue<Runnable> due = new java.util.ArrayDeque<>();
+    private final Queue<Runnable> due = new ArrayDeque<>();
 
     /** Runs nothing by itself, so that no test sits through a pause. */
     private final ScheduledExecutorService pool = new ScheduledThreadPoolExecutor(0) {
         @Override
-        public java.util.concurrent.ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
+        public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
             due.add(task);
             return null;
         }

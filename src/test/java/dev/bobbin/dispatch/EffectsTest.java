@@ -25,6 +25,7 @@ import java.net.ConnectException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -75,6 +76,21 @@ class EffectsTest {
         assertThat(rig.seen.next(Observation.Held.class).reason()).contains("stopping", "MODIFY_APP");
         rig.yarn.stopFault = null;
         rig.seen.next(Observation.Stopped.class);
+    }
+
+    @Test
+    void aStepThatHangsWithoutAnErrorIsShownAndStillAnswers(@TempDir Path other) throws Exception {
+        try (DispatchRig impatient = new DispatchRig(other, Duration.ZERO)) {
+            impatient.type.planning = attempt -> {
+                Uninterruptibles.awaitUninterruptibly(fileSystemAnswers);
+                return new Plan.Run(new Work.Nothing(), Map.of());
+            };
+            impatient.effects.follow(TestJobs.staging());
+
+            assertThat(impatient.seen.next(Observation.Held.class).reason()).startsWith("staging to finish");
+            fileSystemAnswers.countDown();
+            impatient.seen.next(Observation.Staged.class);
+        }
     }
 
     @Test

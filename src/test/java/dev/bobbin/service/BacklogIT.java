@@ -30,6 +30,9 @@ class BacklogIT {
                             .status())
                     .isEqualTo(429);
             assertThat(rest.get("/api/jobs/w3").status()).isEqualTo(404);
+            assertThat(rest.metric("bobbin_share_used_ratio", "limit=\"max-waiting\""))
+                    .isOne();
+            await().until(() -> rest.process().output().contains("bobbin.max-waiting for tenant default is full"));
 
             for (int i = 0; i < 5; i++) {
                 bobbin.events().awaitKey("w" + i);

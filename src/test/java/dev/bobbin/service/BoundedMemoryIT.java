@@ -12,9 +12,11 @@ import java.time.Duration;
 import java.util.Map;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Loads that are several times the heap. A replica that runs out of memory exits, and the test then fails. */
+@Tag("long")
 class BoundedMemoryIT {
     private final Jobs jobs = new Jobs();
 

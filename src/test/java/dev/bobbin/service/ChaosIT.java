@@ -26,9 +26,11 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Real processes under random faults. {@code -Dchaos.faults=300} is the long form; {@code -Dchaos.seed} varies it. */
+@Tag("long")
 class ChaosIT {
     private static final int FAULTS = Integer.getInteger("chaos.faults", Fault.values().length);
     private static final long SEED = Long.getLong("chaos.seed", 1);

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.Replica;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("long")
 class LargeLedgerIT {
     private final Jobs jobs = new Jobs();
 

@@ -15,10 +15,12 @@ import java.time.Instant;
 import java.util.Locale;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Kafka, HDFS and YARN go away and come back. */
+@Tag("long")
 class OutageIT {
     private final Installation bobbin = Installation.shared();
     private final Replica rest = bobbin.replica();

@@ -1,6 +1,7 @@
 package dev.bobbin.client.terminal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.Texts;
 import java.io.PrintWriter;
 
@@ -27,7 +28,11 @@ public final class JobList {
 
     private static String note(JsonNode job) {
         if (job.has("error")) {
-            return job.at("/error/code").asText();
+            // A rejection has an id of its own, which its sender does not know.
+            String requestId = job.path("requestId").asText();
+            boolean namesRequest =
+                    job.path("status").asText().equals(JobStatus.REJECTED.name()) && !requestId.isEmpty();
+            return job.at("/error/code").asText() + (namesRequest ? " for " + Texts.cap(requestId, 60) : "");
         }
         if (job.has("waitingFor")) {
             return Texts.cap("waiting for " + Formats.list(job.get("waitingFor")), 60);

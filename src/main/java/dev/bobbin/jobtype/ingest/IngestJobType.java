@@ -203,6 +203,8 @@ public final class IngestJobType implements JobType<IngestSpec> {
     /** Each file was published by its task, as soon as it was whole. What is left is to make the files this job's. */
     @Override
     public List<String> publish(IngestSpec spec, AttemptContext attempt, Outcome outcome) throws IOException {
+        // The grants may have been narrowed since the job was planned.
+        requireNonNull(attempt.tenant().paths().resolveTree(spec.output()));
         Mirror mirror = Mirror.at(new Path(new Handover(attempt.folder()).order().output), attempt.conf());
         Optional<String> deed = Manifest.deedIn(
                 mirror,

@@ -5,6 +5,7 @@ import dev.bobbin.model.JobError;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * The operator's numbers that decisions depend on. Every judgement of whether a request still fits is made here.
@@ -63,6 +64,14 @@ public record Limits(
         return backlog.bytes() > maxWaitingBytes + maxWaitingBytes / 2 + 2 * BYTES_OF_THE_LARGEST_JOB
                 ? Optional.of(tooManyJobs(backlog))
                 : Optional.empty();
+    }
+
+    /** The part of its share that a tenant uses, by the name of each setting. From 1 on, new jobs wait or are refused. */
+    public Map<String, Double> usage(Backlog backlog, long rememberedBytes) {
+        return new TreeMap<>(Map.of(
+                "max-waiting", (double) backlog.jobs() / maxWaiting,
+                "max-waiting-size", (double) backlog.bytes() / maxWaitingBytes,
+                "max-remembered-size", (double) rememberedBytes / maxRememberedBytes));
     }
 
     /** How many of a tenant's rejections are remembered. No back-pressure bounds those. */

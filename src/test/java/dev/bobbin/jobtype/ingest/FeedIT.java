@@ -6,7 +6,10 @@ import static org.awaitility.Awaitility.await;
 
 import dev.bobbin.jobtype.ingest.IngestRig.Run;
 import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
 import dev.bobbin.model.state.Failure;
+import dev.bobbin.tenant.Tenant;
+import dev.bobbin.testing.TestHadoop;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -80,6 +83,22 @@ class FeedIT extends ScriptedCase {
         rig.run().succeeded();
 
         assertThat(rig.texts()).isEqualTo(Map.of("a", "mon", "a.20240520T101530Z", "tuesday"));
+    }
+
+    @Test
+    void aPullWhoseOutputIsNoLongerAllowedDoesNotPublishAndHandsItsFilesOn() throws IOException {
+        server.put("/a", "mon");
+        Run run = rig.plan().start().conclude();
+        Tenant before = rig.tenant;
+        rig.tenant = TestHadoop.tenant(rig.hadoop, "file:///elsewhere");
+
+        assertThatThrownBy(run::publish)
+                .isInstanceOfSatisfying(
+                        JobException.class, e -> assertThat(e.error().code()).isEqualTo(ErrorCode.FORBIDDEN));
+
+        rig.tenant = before;
+        run.kill();
+        assertThat(rig.count(rig.run().succeeded())).containsExactly("mon");
     }
 
     @Test

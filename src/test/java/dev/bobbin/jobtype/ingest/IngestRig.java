@@ -59,7 +59,7 @@ final class IngestRig {
     final FileSystem fs;
     final Hadoop hadoop;
     final IngestJobType type;
-    final Tenant tenant;
+    Tenant tenant;
     final MemoryLineage ledger = new MemoryLineage();
     private final Cluster cluster;
     private final Path work;

@@ -25,6 +25,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The packaged service pulls from real servers into HDFS on YARN and counts, with a partly failed night in the middle. */
 @EnabledIf(value = "dev.bobbin.testing.ftp.OpenSsh#isExpected", disabledReason = "Run .ci/ftp-servers")
+@Tag("long")
 class NightlyFeedIT {
     private static final String BASE = "/feed/" + UUID.randomUUID();
 

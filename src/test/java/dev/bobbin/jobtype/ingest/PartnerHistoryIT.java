@@ -19,10 +19,12 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Seeded histories of a feed over many nights. {@code -Dhistories=500} runs more of them. */
+@Tag("long")
 class PartnerHistoryIT extends ScriptedCase {
     private static final int NIGHTS = 8;
     private static final List<List<String>> HABITS =

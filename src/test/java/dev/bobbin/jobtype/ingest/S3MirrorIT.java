@@ -15,8 +15,10 @@ import dev.bobbin.testing.TestHadoop;
 import java.io.IOException;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("long")
 class S3MirrorIT extends MirrorContract {
     @Override
     IngestRig newRig(Map<String, String> settings) throws IOException {

@@ -33,9 +33,11 @@ import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Drivers in launcher containers, on a cluster that has neither S3A nor a history server. */
+@Tag("long")
 class JarOnYarnIT {
     /** {@code -Djar.jobs=40} is the full case, which takes several minutes. */
     private static final int JOBS_AT_ONCE = Integer.getInteger("jar.jobs", 4);

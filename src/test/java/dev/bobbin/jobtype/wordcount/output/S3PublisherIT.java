@@ -6,8 +6,10 @@ import dev.bobbin.testing.S3Server;
 import dev.bobbin.testing.TestHadoop;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("long")
 class S3PublisherIT extends PublisherContract {
     @BeforeEach
     void useS3(@TempDir Path folder) {
