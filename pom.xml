@@ -121,6 +121,11 @@
       <artifactId>commons-text</artifactId>
     </dependency>
     <dependency>
+      <!-- For SubjectPatch. Quarkus brings it along anyway. -->
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
     </dependency>
@@ -142,7 +147,7 @@
         </exclusion>
       </exclusions>
     </dependency>
-        <dependency>
+    <dependency>
       <!-- Only the nodes need it, for HeadlessMaster. -->
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-mapreduce-client-app</artifactId>
@@ -323,7 +328,7 @@
           <execution>
             <id>benchmark-sources</id>
             <goals><goal>add-test-source</goal></goals>
-            <configuration><sources><source>src/bench/java</source></sources></configuration>
+            <configuration><sources><source>src/bench/java</source><source>src/build/java</source></sources></configuration>
           </execution>
         </executions>
       </plugin>
@@ -346,6 +351,41 @@
               <compilerArgs><arg>-Xlint:-options</arg></compilerArgs>
               <compileSourceRoots><root>${project.basedir}/src/tasks/java</root></compileSourceRoots>
               <outputDirectory>${project.build.directory}/task-classes</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
+      <plugin>
+        <!-- Gives each dependency's path a property. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <goals><goal>properties</goal></goals>
+          </execution>
+        </executions>
+      </plugin>
+
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <id>hadoop-on-new-java</id>
+            <phase>process-classes</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>--class-path=${org.ow2.asm:asm:jar}</argument>
+                <argument>src/build/java/dev/bobbin/build/SubjectPatch.java</argument>
+                <argument>${org.apache.hadoop:hadoop-client-api:jar}</argument>
+                <argument>${project.build.outputDirectory}</argument>
+                <argument>${task-jars}/bobbin-identity.jar</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>
@@ -474,14 +514,53 @@
             </configuration>
           </execution>
           <execution>
+            <!-- Goes inside the S3 jar, for BridgedS3. -->
+            <id>s3-hadoop</id>
+            <phase>prepare-package</phase>
+            <goals><goal>shade</goal></goals>
+            <configuration>
+              <outputFile>${project.build.directory}/s3-hadoop.jar</outputFile>
+              <extraArtifacts>
+                <artifact>org.apache.hadoop:hadoop-common:${hadoop.version}</artifact>
+                <artifact>org.apache.hadoop:hadoop-auth:${hadoop.version}</artifact>
+                <artifact>org.apache.hadoop.thirdparty:hadoop-shaded-guava:1.1.1</artifact>
+                <artifact>org.apache.hadoop.thirdparty:hadoop-shaded-protobuf_3_7:1.1.1</artifact>
+              </extraArtifacts>
+              <artifactSet>
+                <excludes><exclude>dev.bobbin:*</exclude></excludes>
+                <includes>
+                  <include>org.apache.hadoop:hadoop-common</include>
+                  <include>org.apache.hadoop:hadoop-auth</include>
+                  <include>org.apache.hadoop.thirdparty:*</include>
+                  <include>org.apache.commons:commons-lang3</include>
+                </includes>
+              </artifactSet>
+              <relocations combine.self="override"/>
+            </configuration>
+          </execution>
+          <execution>
             <id>s3</id>
             <phase>prepare-package</phase>
             <goals><goal>shade</goal></goals>
             <configuration>
               <outputFile>${task-jars}/bobbin-s3.jar</outputFile>
+              <extraArtifacts><artifact>dev.bobbin:bobbin:jar:task-classes:${project.version}</artifact></extraArtifacts>
+              <filters combine.children="append">
+                <filter>
+                  <artifact>dev.bobbin:*</artifact>
+                  <includes><include>dev/bobbin/tasks/s3/**</include></includes>
+                </filter>
+              </filters>
+              <transformers combine.children="append">
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>dev/bobbin/tasks/s3/hadoop.jar</resource>
+                  <file>${project.build.directory}/s3-hadoop.jar</file>
+                </transformer>
+              </transformers>
               <artifactSet>
-                <excludes><exclude>dev.bobbin:*</exclude></excludes>
+                <excludes><exclude>dev.bobbin:bobbin:jar:</exclude></excludes>
                 <includes>
+                  <include>dev.bobbin:bobbin:jar:task-classes</include>
                   <include>org.apache.hadoop:hadoop-aws</include>
                   <include>com.amazonaws:*</include>
                   <include>joda-time:joda-time</include>

@@ -103,6 +103,7 @@ components:
         files: {type: array, items: {type: string}, description: 'PATH, or PATH#NAME.'}
         archives: {type: array, items: {type: string}, description: 'PATH, or PATH#NAME.'}
         driverMemory: {type: string, default: 512M}
+        preferOwnClasses: {type: boolean, default: false, description: The driver's own libraries win over the cluster's.}
         <<: *every-job
       examples:
         - {type: jar, jar: 's3a://apps/etl.jar', mainClass: com.acme.Etl, args: [/raw, /clean], after: [pull-0520]}

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.jobtype.jar.Jars;
 import dev.bobbin.service.Jobs;
 import dev.bobbin.service.Yarn;
+import dev.bobbin.testing.HadoopJars;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.JavaProcess;
 import dev.bobbin.testing.Replica;
@@ -55,7 +56,8 @@ final class JarBenchmark implements Callable<Integer> {
         try (Stack running = stack) {
             fs = running.fileSystem();
             scratch = running.scratch();
-            java.nio.file.Path examples = ServerFiles.jars("hadoop").resolve("hadoop-mapreduce-examples-3.3.6.jar");
+            java.nio.file.Path examples =
+                    HadoopJars.of(HadoopJars.USUAL_RELEASE).resolve("hadoop-mapreduce-examples-3.3.6.jar");
             write(fs, new Path(scratch, "apps/examples.jar"), Files.readAllBytes(examples));
             write(fs, new Path(scratch, "input.txt"), Jobs.TEXT.repeat(50_000).getBytes(UTF_8));
             String bucket = S3Server.shared().newBucket();

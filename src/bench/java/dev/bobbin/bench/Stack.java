@@ -1,6 +1,7 @@
 package dev.bobbin.bench;
 
 import dev.bobbin.testing.HadoopCluster;
+import dev.bobbin.testing.HadoopJars;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.JavaProcess;
 import dev.bobbin.testing.KafkaBroker;
@@ -65,7 +66,7 @@ public final class Stack implements AutoCloseable {
     public JavaProcess.Builder hadoop(String mainClass) throws IOException {
         String jars = classpath != null
                 ? classpath
-                : ServerFiles.jars("hadoop").resolve("*").toString();
+                : HadoopJars.of(HadoopJars.USUAL_RELEASE).resolve("*").toString();
         return JavaProcess.mainClass(confDir() + java.io.File.pathSeparator + jars, mainClass)
                 .jvmOptions("--add-opens=java.base/java.lang=ALL-UNNAMED");
     }

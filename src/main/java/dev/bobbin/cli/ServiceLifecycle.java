@@ -22,10 +22,12 @@ import jakarta.inject.Singleton;
 import jakarta.interceptor.Interceptor;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jboss.logging.Logger;
 
 /** Starts the service's threads once its checks pass, ahead of intake and HTTP, and stops them first. */
 @Singleton
 final class ServiceLifecycle {
+    private static final Logger LOG = Logger.getLogger(ServiceLifecycle.class);
     private static final int FIRST = Interceptor.Priority.PLATFORM_BEFORE + 100;
 
     private final StartupChecks checks;
@@ -72,6 +74,9 @@ final class ServiceLifecycle {
                                     .collect(Collectors.joining("\n", "Bobbin cannot start:\n", "")));
         }
         if (!onlyChecks) {
+            findings.stream()
+                    .filter(finding -> finding.kind() == Finding.Kind.WARNING)
+                    .forEach(finding -> LOG.warnf("%s: %s", finding.subject(), finding.detail()));
             management.open(vertx);
             followers.forEach(view.get()::follow);
             reader.get().loop().start();

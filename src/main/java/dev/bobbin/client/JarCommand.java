@@ -49,6 +49,10 @@ public final class JarCommand extends StartCommand {
         @Nullable
         String driverMemory;
 
+        @Option(names = "--prefer-own-classes", description = "Let the driver's libraries win over the cluster's.")
+        @Nullable
+        Boolean preferOwnClasses;
+
         @Nullable
         String mainClass;
 

@@ -27,7 +27,7 @@ public record Cluster(Hadoop hadoop, ResourceManager yarn, TaskJars jars) {
         requested.forEach(conf::set);
         conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.YARN_FRAMEWORK_NAME);
         conf.set(MRJobConfig.QUEUE_NAME, queue);
-        conf.setInt(YarnConfiguration.RM_SCHEDULER_MAXIMUM_ALLOCATION_VCORES, yarn.mostCoresInAContainer());
+        conf.setInt(YarnConfiguration.RM_SCHEDULER_MAXIMUM_ALLOCATION_VCORES, yarn.mostCoresInAContainer(queue));
         return conf;
     }
 

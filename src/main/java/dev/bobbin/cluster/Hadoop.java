@@ -156,10 +156,13 @@ public final class Hadoop {
         return settings.confDir().map(folder -> ClientKeyStores.fileIn(folder, conf));
     }
 
+    /** One of the cluster's files, if the configuration folder has it. */
+    public Optional<File> confFile(String name) {
+        return settings.confDir().map(folder -> new File(folder, name)).filter(File::isFile);
+    }
+
     private Stream<File> siteFiles() {
-        return settings.confDir().stream()
-                .flatMap(folder -> SITE_FILES.stream().map(name -> new File(folder, name)))
-                .filter(File::isFile);
+        return SITE_FILES.stream().flatMap(name -> confFile(name).stream());
     }
 
     /** Copies values rather than unsetting keys, which would come back whenever Hadoop reloads its files. */

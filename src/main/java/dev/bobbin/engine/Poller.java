@@ -15,6 +15,11 @@ public interface Poller extends AutoCloseable {
     /** The shortest useful pause between two polls. */
     Duration pollInterval();
 
+    /** Whether a poll costs a server something, so that a long run should be looked at less often. */
+    default boolean isRemote() {
+        return false;
+    }
+
     /** Lets go of all runs: YARN's go on, local ones are stopped. */
     @Override
     default void close() {}

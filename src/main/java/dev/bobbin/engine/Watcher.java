@@ -37,6 +37,7 @@ public final class Watcher implements AutoCloseable {
 
     private static final class Watch {
         final JobState job;
+        final Pace pace = new Pace(System.nanoTime());
 
         @Nullable
         RunStatus reported;
@@ -98,7 +99,7 @@ public final class Watcher implements AutoCloseable {
                 long pause =
                         Math.max(poller.pollInterval().toNanos(), PAUSE_PER_POLL_TIME * (System.nanoTime() - start));
                 TimeUnit.NANOSECONDS.sleep(Math.min(pause, IDLE_INTERVAL.toNanos()));
-                awaitWork();
+                awaitNextLook(start);
             }
         } catch (InterruptedException e) {
             // Closed.
@@ -110,10 +111,16 @@ public final class Watcher implements AutoCloseable {
     }
 
     /** With nothing to watch it still polls now and then, for runs whose attempt has ended. */
-    private synchronized void awaitWork() throws InterruptedException {
-        long end = System.nanoTime() + IDLE_INTERVAL.toNanos();
-        while (watches.isEmpty() && end - System.nanoTime() > 0) {
-            TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+    private synchronized void awaitNextLook(long lastLook) throws InterruptedException {
+        while (true) {
+            long now = System.nanoTime();
+            long pause = watches.values().stream()
+                    .mapToLong(watch -> poller.isRemote() ? watch.pace.pause(now) : 0)
+                    .reduce(IDLE_INTERVAL.toNanos(), Math::min);
+            if (now - lastLook >= pause) {
+                return;
+            }
+            TimeUnit.NANOSECONDS.timedWait(this, lastLook + pause - now);
         }
     }
 
@@ -150,6 +157,7 @@ public final class Watcher implements AutoCloseable {
             }
             return;
         }
+        watch.pace.saw(status, System.nanoTime());
         if (status.waitingFor().isEmpty()) {
             watch.movingAt = System.nanoTime();
         } else if (System.nanoTime() - watch.movingAt >= usualWait.toNanos()) {

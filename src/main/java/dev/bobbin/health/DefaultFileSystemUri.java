@@ -19,9 +19,11 @@ final class DefaultFileSystemUri {
 
     static Finding check(Configuration conf) {
         String value = conf.getTrimmed(FileSystem.FS_DEFAULT_NAME_KEY, "");
+        String found = "fs.defaultFS in core-site.xml is " + Texts.quote(value) + ", ";
         return problem(value, conf)
-                .map(problem -> Finding.problem(
-                        SUBJECT, "fs.defaultFS in core-site.xml is " + Texts.quote(value) + ", " + problem))
+                .map(problem -> Finding.problem(SUBJECT, found + problem))
+                // A host that is away can lose its name, as a pod does.
+                .or(() -> unknownHost(URI.create(value), conf).map(problem -> Finding.outage(SUBJECT, found + problem)))
                 .orElseGet(() -> Finding.ok(SUBJECT, value));
     }
 
@@ -45,10 +47,18 @@ final class DefaultFileSystemUri {
         if (uri.getHost() == null) {
             return Optional.of("which has no valid host name (an underscore is not allowed in one)." + example);
         }
-        String host = uri.getHost();
-        if (conf.getTrimmedStringCollection("dfs.nameservices").contains(host)) {
-            return nameServiceProblem(uri, conf);
+        return isNameService(uri, conf) ? nameServiceProblem(uri, conf) : Optional.empty();
+    }
+
+    private static boolean isNameService(URI uri, Configuration conf) {
+        return conf.getTrimmedStringCollection("dfs.nameservices").contains(uri.getHost());
+    }
+
+    private static Optional<String> unknownHost(URI uri, Configuration conf) {
+        if (!uri.getScheme().equals("hdfs") || isNameService(uri, conf)) {
+            return Optional.empty();
         }
+        String host = uri.getHost();
         try {
             var unused = InetAddress.getByName(host);
             return Optional.empty();

@@ -6,13 +6,34 @@ import com.google.common.base.Throwables;
 import dev.bobbin.model.Texts;
 
 /** The result of one start-up check: what was found, or else the problem with its remedy. */
-public record Finding(String subject, boolean ok, String detail) {
+public record Finding(String subject, Kind kind, String detail) {
+    /** An outage is a problem that may pass by itself. */
+    public enum Kind {
+        OK,
+        WARNING,
+        OUTAGE,
+        PROBLEM
+    }
+
     static Finding ok(String subject, String detail) {
-        return new Finding(subject, true, detail);
+        return new Finding(subject, Kind.OK, detail);
+    }
+
+    static Finding warning(String subject, String detail) {
+        return new Finding(subject, Kind.WARNING, detail);
+    }
+
+    static Finding outage(String subject, String detail) {
+        return new Finding(subject, Kind.OUTAGE, detail);
     }
 
     static Finding problem(String subject, String detail) {
-        return new Finding(subject, false, detail);
+        return new Finding(subject, Kind.PROBLEM, detail);
+    }
+
+    /** Whether the service can start with it. */
+    public boolean ok() {
+        return kind == Kind.OK || kind == Kind.WARNING;
     }
 
     /** The innermost message, without Hadoop's links and stack frames. */
@@ -24,6 +45,6 @@ public record Finding(String subject, boolean ok, String detail) {
 
     @Override
     public String toString() {
-        return String.format("%-4s  %-20s  %s", ok ? "ok" : "FAIL", subject, detail);
+        return String.format("%-4s  %-20s  %s", kind == Kind.OK ? "ok" : ok() ? "WARN" : "FAIL", subject, detail);
     }
 }

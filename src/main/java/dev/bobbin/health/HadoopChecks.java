@@ -1,22 +1,17 @@
 package dev.bobbin.health;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.HadoopSettings;
+import dev.bobbin.cluster.files.FileFaults;
 import dev.bobbin.cluster.yarn.ResourceManager;
 import dev.bobbin.engine.Diagnosis;
-import dev.bobbin.model.Texts;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsAction;
-import org.apache.hadoop.yarn.api.records.QueueInfo;
-import org.apache.hadoop.yarn.api.records.QueueState;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
@@ -25,6 +20,9 @@ final class HadoopChecks {
     static final String CONFIGURATION = "Hadoop configuration";
     static final String FILE_SYSTEM = "File system";
     static final String YARN = "YARN";
+
+    /** A router picks a sub-cluster at random for each id, so even two are all but sure to show in this many. */
+    private static final int IDS_TO_COMPARE = 20;
 
     private final Hadoop hadoop;
     private final ResourceManager yarn;
@@ -72,7 +70,7 @@ final class HadoopChecks {
     }
 
     Finding fileSystemSilent(String cause) {
-        return Finding.problem(
+        return Finding.outage(
                 FILE_SYSTEM,
                 defaultUri() + " is not available: " + cause
                         + ". Check fs.defaultFS in core-site.xml, and that the file system is up.");
@@ -86,8 +84,20 @@ final class HadoopChecks {
         }
     }
 
-    List<Finding> queues() {
-        Finding jobs = queue(yarn.defaultQueue(), "bobbin.yarn.queue");
+    List<Finding> yarnAndQueues() {
+        if (address().startsWith("0.0.0.0")) {
+            return List.of(
+                    Finding.problem(
+                            YARN,
+                            "No ResourceManager is configured. Set yarn.resourcemanager.address or .hostname in yarn-site.xml."));
+        }
+        Finding jobs = asking(() -> isFederated()
+                ? Finding.problem(
+                        YARN,
+                        "This is a YARN federation, in which Bobbin cannot tell whether an application has already run. Set "
+                                + YarnConfiguration.RM_ADDRESS + " to the ResourceManager of one sub-cluster, and "
+                                + YarnConfiguration.FEDERATION_ENABLED + " to false.")
+                : queue(yarn.defaultQueue(), "bobbin.yarn.queue"));
         String launchers = yarn.launcherQueue(yarn.defaultQueue());
         return !jobs.ok() || launchers.equals(yarn.defaultQueue())
                 ? List.of(jobs)
@@ -95,38 +105,37 @@ final class HadoopChecks {
     }
 
     Finding queue(String name, String setting) {
-        if (address().startsWith("0.0.0.0")) {
-            return Finding.problem(
-                    YARN,
-                    "No ResourceManager is configured. Set yarn.resourcemanager.address or .hostname in yarn-site.xml.");
+        return asking(() -> new Queues(yarn, hadoop.confFile("capacity-scheduler.xml"))
+                .objectionTo(name, setting)
+                .orElseGet(() -> Finding.ok(YARN, address() + ", queue " + name)));
+    }
+
+    /** An id holds its ResourceManager's start time. One restart during the check changes that only once. */
+    private boolean isFederated() throws IOException {
+        if (hadoop.conf().getBoolean(YarnConfiguration.FEDERATION_ENABLED, false)) {
+            return true;
         }
+        int changes = 0;
+        long last = yarn.reserveId().getClusterTimestamp();
+        for (int i = 1; i < IDS_TO_COMPARE; i++) {
+            long next = yarn.reserveId().getClusterTimestamp();
+            changes += next == last ? 0 : 1;
+            last = next;
+        }
+        return changes > 1;
+    }
+
+    private Finding asking(FileFaults.Calls<Finding> question) {
         try {
-            Optional<QueueInfo> queue = yarn.call(client -> Optional.ofNullable(client.getQueueInfo(name)));
-            if (queue.isEmpty()
-                    || !requireNonNullElse(queue.get().getChildQueues(), List.of())
-                            .isEmpty()
-                    || queue.get().getQueueState() != QueueState.RUNNING) {
-                List<String> leaves = yarn.call(YarnClient::getAllQueues).stream()
-                        .filter(candidate ->
-                                candidate.getChildQueues().isEmpty() && candidate.getQueueState() == QueueState.RUNNING)
-                        .map(QueueInfo::getQueueName)
-                        .toList();
-                if (!leaves.contains(name)) {
-                    return Finding.problem(
-                            YARN,
-                            "The queue " + Texts.quote(name)
-                                    + " is not a running leaf queue. Set " + setting + " to one of: "
-                                    + Texts.cap(String.join(", ", leaves), 500) + ".");
-                }
-            }
-            return Finding.ok(YARN, address() + ", queue " + name);
+            return question.call();
         } catch (IOException | RuntimeException e) {
-            return yarnSilent(Finding.cause(e));
+            Finding silent = yarnSilent(Finding.cause(e));
+            return Diagnosis.isOutage(e) ? silent : Finding.problem(YARN, silent.detail());
         }
     }
 
     Finding yarnSilent(String cause) {
-        return Finding.problem(
+        return Finding.outage(
                 YARN,
                 "The ResourceManager (" + address() + ") is not available: " + cause
                         + ". Check yarn.resourcemanager.address in yarn-site.xml, and that it is up.");

@@ -29,12 +29,18 @@ public final class Probes {
     private final Map<String, Answer> answers = new ConcurrentHashMap<>();
     private final ScheduledExecutorService threads = Daemons.scheduler("probe", 3);
 
-    Probes(Hadoop hadoop, ResourceManager yarn, LedgerReader reader, KafkaChecks kafka) {
+    Probes(Hadoop hadoop, ResourceManager yarn, LedgerReader reader, KafkaChecks kafka, ReachedAddresses reached) {
         HadoopChecks checks = new HadoopChecks(hadoop, yarn);
         probes.put(KafkaChecks.KAFKA, () -> ledger(reader, kafka));
         probes.put(HadoopChecks.FILE_SYSTEM, checks::fileSystem);
         if (hadoop.hasCluster()) {
-            probes.put(HadoopChecks.YARN, checks::resourceManager);
+            probes.put(HadoopChecks.YARN, () -> {
+                Finding finding = checks.resourceManager();
+                if (finding.ok() && latest(HadoopChecks.FILE_SYSTEM).ok()) {
+                    reached.note(hadoop.conf());
+                }
+                return finding;
+            });
         }
     }
 

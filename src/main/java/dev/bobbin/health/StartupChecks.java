@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.HadoopSettings;
+import dev.bobbin.cluster.files.Location;
 import dev.bobbin.cluster.yarn.ResourceManager;
+import dev.bobbin.tenant.Tenants;
 import dev.bobbin.threads.Daemons;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
@@ -19,6 +21,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 
 /** Everything that must hold before the service starts. The checks run side by side, against one deadline. */
 @Singleton
@@ -38,6 +41,8 @@ public final class StartupChecks {
     private final KafkaChecks kafka;
     private final SettingsChecks values;
     private final SecurityChecks security;
+    private final ReachedAddresses reached;
+    private final Provider<Tenants> tenants;
 
     StartupChecks(
             HadoopSettings settings,
@@ -45,7 +50,11 @@ public final class StartupChecks {
             Provider<ResourceManager> yarn,
             KafkaChecks kafka,
             SettingsChecks values,
-            SecurityChecks security) {
+            SecurityChecks security,
+            ReachedAddresses reached,
+            Provider<Tenants> tenants) {
+        this.reached = reached;
+        this.tenants = tenants;
         this.security = security;
         this.settings = settings;
         this.hadoop = hadoop;
@@ -73,10 +82,30 @@ public final class StartupChecks {
                     new ArrayList<>(startHadoopChecks(needsCluster, starting, findings, threads, deadline));
             running.add(brokers);
             running.forEach(check -> findings.addAll(finish(check, deadline)));
-            return findings;
+            return needsCluster && starting ? excusingAnOutage(findings) : findings;
         } finally {
             threads.shutdownNow();
         }
+    }
+
+    /** Addresses that have answered before are not wrong, and requests can wait for them. */
+    private List<Finding> excusingAnOutage(List<Finding> findings) {
+        if (findings.stream().allMatch(Finding::ok)) {
+            reached.note(hadoop.get().conf());
+            return findings;
+        }
+        if (findings.stream().anyMatch(finding -> finding.kind() == Finding.Kind.PROBLEM)
+                || !reached.include(hadoop.get().conf())) {
+            return findings;
+        }
+        return findings.stream()
+                .map(finding -> finding.ok()
+                        ? finding
+                        : Finding.warning(
+                                finding.subject(),
+                                finding.detail()
+                                        + " It has answered before, so requests are taken, and jobs wait for it."))
+                .toList();
     }
 
     private List<Running> startHadoopChecks(
@@ -111,7 +140,7 @@ public final class StartupChecks {
         running.add(new Running(
                 threads.submit(() -> fileSystem(checks, needsCluster)), checks.fileSystemSilent(NO_ANSWER)));
         if (needsCluster) {
-            running.add(new Running(threads.submit(checks::queues), checks.yarnSilent(NO_ANSWER)));
+            running.add(new Running(threads.submit(checks::yarnAndQueues), checks.yarnSilent(NO_ANSWER)));
         }
         // One team's broken folder or queue must not keep the service from the others.
         if (needsCluster && !starting) {
@@ -126,7 +155,21 @@ public final class StartupChecks {
             return security.afterTenantSettings(checks.fileSystem());
         }
         Finding uri = DefaultFileSystemUri.check(hadoop.get().conf());
-        return uri.ok() ? security.afterTenantSettings(uri, checks.fileSystem()) : List.of(uri);
+        if (uri.kind() == Finding.Kind.PROBLEM) {
+            return List.of(uri);
+        }
+        List<Finding> findings = new ArrayList<>(security.afterTenantSettings(uri));
+        if (findings.stream().allMatch(Finding::ok)) {
+            Stream<Location> allowed =
+                    tenants.get().all().stream().flatMap(tenant -> tenant.paths().fileSystems().stream());
+            findings.addAll(MountTables.among(
+                    Stream.concat(Stream.of(hadoop.get().defaultFileSystem()), allowed),
+                    hadoop.get().conf()));
+        }
+        if (findings.stream().allMatch(Finding::ok)) {
+            findings.add(checks.fileSystem());
+        }
+        return findings;
     }
 
     private static List<Finding> finish(Running check, long deadline) {

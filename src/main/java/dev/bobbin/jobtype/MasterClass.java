@@ -15,10 +15,7 @@ public final class MasterClass {
 
     /** For a job that lasts seconds. */
     public static void useHeadless(Configuration conf) {
-        // That setting keeps the task jar off the master's own class path.
-        if (!conf.getBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, false)) {
-            conf.set(KEY, HEADLESS);
-        }
+        conf.set(KEY, HEADLESS);
     }
 
     public static void applyTo(ContainerLaunchContext master, Configuration conf) {

@@ -24,6 +24,7 @@ public sealed interface Work {
      *
      * @param mainClass empty for the one in the jar's manifest
      * @param files the application's own jar comes first
+     * @param preferOwnClasses whether a class in those files wins over the cluster's of the same name
      * @param containerMb the memory of the launcher and the driver together
      * @param libraries what the driver needs on a cluster's nodes besides its own files
      * @param fileSystems those besides the default one that the driver needs tokens for
@@ -32,6 +33,7 @@ public sealed interface Work {
             String mainClass,
             List<String> args,
             List<Artifact> files,
+            boolean preferOwnClasses,
             int heapMb,
             int containerMb,
             Set<TaskLibrary> libraries,

@@ -71,4 +71,9 @@ public final class Topics {
     public String dispatcher() {
         return prefix + ".dispatcher";
     }
+
+    /** The consumer group that holds the note of which Hadoop has been reached. */
+    public String reached() {
+        return prefix + ".reached";
+    }
 }

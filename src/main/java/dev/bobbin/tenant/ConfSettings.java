@@ -14,7 +14,7 @@ import java.util.TreeSet;
 public interface ConfSettings {
     /** The Hadoop keys that a request's {@code conf}, or a driver's {@code -D}, may set. By default only sizes, counts and switches. */
     @WithDefault("dfs.blocksize,dfs.replication,mapreduce.input.fileinputformat.split.maxsize,"
-            + "mapreduce.job.priority,mapreduce.job.reduces,mapreduce.job.running.map.limit,"
+            + "mapreduce.job.classloader,mapreduce.job.priority,mapreduce.job.reduces,mapreduce.job.running.map.limit,"
             + "mapreduce.job.running.reduce.limit,mapreduce.job.ubertask.enable,mapreduce.map.cpu.vcores,"
             + "mapreduce.map.maxattempts,mapreduce.map.memory.mb,mapreduce.map.speculative,"
             + "mapreduce.reduce.cpu.vcores,mapreduce.reduce.maxattempts,mapreduce.reduce.memory.mb,"

@@ -45,7 +45,11 @@ public final class ThreeJobs implements AutoCloseable {
         partner = new ApacheFtp(ServerFiles.newFolder("partner"), "ftp");
         Files.writeString(partner.root().resolve("orders.csv"), DELIVERY);
         partner.settings().forEach((key, value) -> bobbin.set("bobbin.servers.partner." + key, value));
-        bobbin.set("bobbin.jars.allowed", folder + "/apps");
+        bobbin.set("bobbin.jars.allowed", jarFolder());
+    }
+
+    String jarFolder() {
+        return folder + "/apps";
     }
 
     public void runAndCheck() throws IOException {

@@ -78,6 +78,19 @@ class StartupIT {
     }
 
     @Test
+    void serveRefusesAParentQueueAFederationAndViewFs() {
+        try (Installation bobbin = Installation.create().set("bobbin.yarn.queue", "root")) {
+            assertThat(run(
+                            bobbin.set("bobbin.paths.also-allowed", "viewfs://cluster/data")
+                                    .command("serve"),
+                            1))
+                    .contains("'root' is a parent queue", "viewfs://cluster/ is a ViewFs mount table");
+            assertThat(run(bobbin.setInHadoop("yarn.federation.enabled", true).command("doctor"), 1))
+                    .contains("This is a YARN federation");
+        }
+    }
+
+    @Test
     void aNewRequestTopicKeepsRequestsForAMonthAndAnOldOneThatDropsThemIsNamed() throws Exception {
         try (Installation bobbin = Installation.create()) {
             String brief = bobbin.topic("brief");

@@ -46,8 +46,8 @@ class ThrottledS3IT {
         Configuration conf = new Configuration();
         direct.forEach(conf::set);
         s3 = FileSystem.newInstance(URI.create(output), conf);
-        direct.forEach((key, value) -> bobbin.set("bobbin.hadoop.properties.\"" + key + "\"", value));
-        rest = bobbin.set("bobbin.hadoop.properties.\"fs.s3a.endpoint\"", "http://" + proxy.address())
+        direct.forEach(bobbin::setInHadoop);
+        rest = bobbin.setInHadoop("fs.s3a.endpoint", "http://" + proxy.address())
                 .start();
         assertThat(rest.run(countOf("old")).get("status").asText()).isEqualTo("SUCCEEDED");
     }

@@ -32,16 +32,20 @@ public final class HadoopCluster implements AutoCloseable {
      * @param stockTimings Hadoop's own heartbeats and the JVM's own compiler settings, for benchmarks
      * @param properties added to the cluster's files, for daemons and clients alike
      */
-    public record Options(boolean stockTimings, int nodeManagers, Map<String, String> properties) {
-        public static final Options FAST = new Options(false, 1, Map.of());
-        public static final Options STOCK = new Options(true, 1, Map.of());
+    public record Options(boolean stockTimings, int nodeManagers, Map<String, String> properties, String release) {
+        public static final Options FAST = new Options(false, 1, Map.of(), HadoopJars.USUAL_RELEASE);
+        public static final Options STOCK = new Options(true, 1, Map.of(), HadoopJars.USUAL_RELEASE);
 
         public Options withNodeManagers(int count) {
-            return new Options(stockTimings, count, properties);
+            return new Options(stockTimings, count, properties, release);
         }
 
         public Options withProperties(Map<String, String> extra) {
-            return new Options(stockTimings, nodeManagers, extra);
+            return new Options(stockTimings, nodeManagers, extra, release);
+        }
+
+        public Options withRelease(String version) {
+            return new Options(stockTimings, nodeManagers, properties, version);
         }
     }
 
@@ -57,7 +61,7 @@ public final class HadoopCluster implements AutoCloseable {
     private HadoopCluster(Path dir, Options options) throws IOException {
         this.dir = dir;
         this.options = options;
-        this.jars = ServerFiles.jars("hadoop");
+        this.jars = HadoopJars.of(options.release());
         this.conf = ClusterSite.write(confDir(), dir.resolve("data"), jars, options);
         this.fileSystem = (DistributedFileSystem) FileSystem.newInstance(conf);
     }
@@ -132,6 +136,21 @@ public final class HadoopCluster implements AutoCloseable {
     public void startNameNode() {
         launchNameNode();
         awaitHdfs();
+    }
+
+    /** It has made its folders when this returns. */
+    public void startHistoryServer(String user) {
+        JavaProcess server = command("org.apache.hadoop.mapreduce.v2.hs.JobHistoryServer")
+                .jvmOptions(JavaProcess.QUICK_START)
+                .env("HADOOP_USER_NAME", user)
+                .args("-Dmapreduce.jobhistory.admin.address=" + Ports.freeAddress())
+                .start(dir.resolve("logs/historyserver.log"));
+        workers.add(server);
+        server.awaitUntil(
+                "the history server listens",
+                START_LIMIT,
+                () -> Ports.isListening(conf.getSocketAddr("mapreduce.jobhistory.address", null, 0)
+                        .getPort()));
     }
 
     @Override

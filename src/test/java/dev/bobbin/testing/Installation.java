@@ -67,6 +67,11 @@ public final class Installation implements AutoCloseable {
         return this;
     }
 
+    /** Overrides a key of Hadoop's configuration. */
+    public Installation setInHadoop(String key, Object value) {
+        return set("bobbin.hadoop.properties.\"" + key + "\"", value);
+    }
+
     /** Replaces the options that trade peak speed for a quick start. */
     public Installation jvmOptions(String... options) {
         jvmOptions = List.of(options);

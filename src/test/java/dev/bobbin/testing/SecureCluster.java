@@ -25,7 +25,7 @@ public final class SecureCluster implements AutoCloseable {
     private static final Duration LIMIT = Duration.ofMinutes(3);
 
     private final Path dir = Installation.newFolder("secure");
-    private final Path jars = ServerFiles.jars("hadoop");
+    private final Path jars = HadoopJars.of(HadoopJars.USUAL_RELEASE);
     private final int kdcPort = Ports.free();
     private final Path krb5 = krb5Conf("krb5.conf", Duration.ofHours(1));
     private final Map<String, JavaProcess> processes = new LinkedHashMap<>();

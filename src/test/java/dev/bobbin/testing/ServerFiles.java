@@ -12,10 +12,15 @@ public final class ServerFiles {
     private ServerFiles() {}
 
     /** The folder of the jars that {@code src/test/servers/NAME/pom.xml} lists, resolved on first use. */
-    public static synchronized Path jars(String name) throws IOException {
+    public static Path jars(String name) throws IOException {
+        return jars(name, "");
+    }
+
+    /** For a pom that leaves {@code version.of.server} open. */
+    public static synchronized Path jars(String name, String release) throws IOException {
         Path pom = Path.of("src", "test", "servers", name, "pom.xml");
         String version = Hashing.crc32().hashBytes(Files.readAllBytes(pom)).toString();
-        Path jars = ROOT.resolve(name + "-jars-" + version);
+        Path jars = ROOT.resolve(name + release + "-jars-" + version);
         if (Files.isDirectory(jars)) {
             return jars;
         }
@@ -28,8 +33,11 @@ public final class ServerFiles {
                         "-f",
                         pom.toString(),
                         "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies",
+                        "-Dversion.of.server=" + release,
                         "-DincludeScope=runtime",
-                        "-DexcludeArtifactIds=slf4j-log4j12,log4j",
+                        release.matches("3\\.[0-2]\\..*")
+                                ? "-DexcludeArtifactIds="
+                                : "-DexcludeArtifactIds=slf4j-log4j12,log4j",
                         "-DoutputDirectory=" + partial)
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())

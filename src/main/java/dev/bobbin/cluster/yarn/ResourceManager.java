@@ -15,6 +15,9 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.QueueConfigurations;
+import org.apache.hadoop.yarn.api.records.QueueInfo;
+import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.client.ClientRMProxy;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
@@ -86,12 +89,29 @@ public final class ResourceManager {
         return call(yarn -> yarn.createApplication().getNewApplicationResponse().getApplicationId());
     }
 
-    /** YARN refuses a container with more cores than its largest node has, whatever the cluster's files say. */
-    public int mostCoresInAContainer() throws IOException {
-        return call(yarn -> yarn.createApplication()
+    /**
+     * The most cores that a container of this queue is sure to get in the end. YARN refuses more than its largest node
+     * has, whatever the cluster's files say, and never starts a container that is too large for its queue. Only the
+     * capacity scheduler tells a queue's size, so under any other the answer is one.
+     */
+    public int mostCoresInAContainer(String queue) throws IOException {
+        int ofQueue = limitsOf(queue)
+                .map(QueueConfigurations::getEffectiveMaxCapacity)
+                .map(Resource::getVirtualCores)
+                .orElse(0);
+        int ofNode = call(yarn -> yarn.createApplication()
                 .getNewApplicationResponse()
                 .getMaximumResourceCapability()
                 .getVirtualCores());
+        // One is left for the job's master.
+        return Math.max(1, Math.min(ofNode, ofQueue - 1));
+    }
+
+    /** Empty unless the queue exists, and belongs to the capacity scheduler. */
+    public Optional<QueueConfigurations> limitsOf(String queue) throws IOException {
+        return call(yarn -> Optional.ofNullable(yarn.getQueueInfo(queue)))
+                .map(QueueInfo::getQueueConfigurations)
+                .map(byPartition -> byPartition.get(""));
     }
 
     public void kill(ApplicationId id, String reason) throws IOException {

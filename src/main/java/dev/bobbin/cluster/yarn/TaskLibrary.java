@@ -12,6 +12,8 @@ public enum TaskLibrary {
     FTP,
     /** S3A and the AWS SDK, for nodes that lack them. */
     S3,
+    /** The classes of Hadoop that the build has mended for new Java, for a driver that runs without a cluster. */
+    IDENTITY,
     /** What Hadoop logs through, for a driver that runs without a cluster. */
     LOGGING;
 

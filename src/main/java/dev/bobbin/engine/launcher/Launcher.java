@@ -45,8 +45,13 @@ abstract class Launcher implements Engine<Work.Driver> {
     public String stage(Work.Driver driver, AttemptContext attempt) throws IOException {
         Job job = attempt.newJob();
         Surroundings around = setUp(job, driver, attempt);
-        DriverSpec spec =
-                new DriverSpec(driver.mainClass(), driver.args(), around.files(), driver.heapMb(), around.classPath());
+        DriverSpec spec = new DriverSpec(
+                driver.mainClass(),
+                driver.args(),
+                around.files(),
+                driver.preferOwnClasses(),
+                driver.heapMb(),
+                around.classPath());
         attempt.folder().write(DriverSpec.SITE_FILE, DriverSite.of(around.site()));
         attempt.folder().write(DriverSpec.FILE, spec.fields().toBytes());
         job.setInputFormatClass(BlankInputFormat.class);

@@ -40,6 +40,7 @@ public final class LocalLauncher extends Launcher {
     /** Hadoop's client as the service has it, and none of the service's own libraries. */
     private static List<String> classPath(TaskJars taskJars) throws IOException {
         List<String> jars = new ArrayList<>();
+        jars.add(taskJars.upload(TaskLibrary.IDENTITY).toUri().getPath());
         for (String resource : List.of(
                 "org/apache/hadoop/conf/Configuration.class",
                 "org/apache/hadoop/shaded/com/ctc/wstx/api/ReaderConfig.class")) {

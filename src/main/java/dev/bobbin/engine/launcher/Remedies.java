@@ -16,6 +16,10 @@ final class Remedies {
         if (evidence.contains("ClassNotFoundException") || evidence.contains("NoClassDefFoundError")) {
             return "A class is missing. Add its jar to libJars; if it is in the application's own jar, call job.setJarByClass.";
         }
+        if (evidence.contains("NoSuchMethodError") || evidence.contains("NoSuchFieldError")) {
+            return "The cluster may have another version of one of the jar's libraries. To use the jar's own, set "
+                    + (inChildJob ? "mapreduce.job.classloader to true in the request's conf." : "preferOwnClasses.");
+        }
         if (evidence.contains("OutOfMemoryError")) {
             return inChildJob
                     ? "Raise mapreduce.map.memory.mb or mapreduce.reduce.memory.mb in the request's conf."

@@ -9,6 +9,7 @@ import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Work;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.tasks.attempt.Applications;
+import dev.bobbin.tasks.launcher.AddressSpace;
 import dev.bobbin.tasks.protocol.Artifact;
 import java.io.IOException;
 import java.net.URI;
@@ -77,6 +78,9 @@ public final class YarnLauncher extends Launcher {
                         MRJobConfig.JOB_UBERTASK_MAXMAPS)
                 .forEach(key -> conf.setInt(key, 1));
         conf.setInt(MRJobConfig.TASK_TIMEOUT, 0);
-        conf.set(MRJobConfig.MR_AM_COMMAND_OPTS, "-Xmx192m");
+        conf.set(
+                MRJobConfig.MR_AM_COMMAND_OPTS,
+                "-Xmx192m -Xss512k -XX:CompressedClassSpaceSize=32m -XX:ReservedCodeCacheSize=48m");
+        conf.set(MRJobConfig.MR_AM_ENV + "." + AddressSpace.ARENAS, "1");
     }
 }

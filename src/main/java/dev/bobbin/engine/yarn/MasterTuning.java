@@ -2,6 +2,8 @@ package dev.bobbin.engine.yarn;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.bobbin.tasks.launcher.AddressSpace;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -19,6 +21,18 @@ final class MasterTuning {
         // Each round of containers waits for a heartbeat, by default a second apart.
         conf.setInt(MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, 250);
         conf.setLong(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 1_000);
+    }
+
+    /** For the jobs whose tasks are Bobbin's own. */
+    static void forOwnTasks(Configuration conf) {
+        // Their libraries are relocated, and that class loader would hide the task jars from the master.
+        conf.setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, false);
+        String options = String.join(" ", AddressSpace.OPTIONS);
+        append(conf, MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS, options);
+        for (String key : List.of(MRJobConfig.MAPRED_MAP_ADMIN_JAVA_OPTS, MRJobConfig.MAPRED_REDUCE_ADMIN_JAVA_OPTS)) {
+            conf.setIfUnset(key, MRJobConfig.DEFAULT_MAPRED_ADMIN_JAVA_OPTS);
+            append(conf, key, options);
+        }
     }
 
     static void forQuickStart(Configuration conf) {

@@ -51,6 +51,7 @@ public final class YarnEngine implements Engine<Work.MapReduce> {
         Job job = work.job();
         Cluster cluster = attempt.cluster();
         adopt(job.getConfiguration(), attempt);
+        MasterTuning.forOwnTasks(job.getConfiguration());
         if (work.shortLived()) {
             MasterTuning.forQuickStart(job.getConfiguration());
         }

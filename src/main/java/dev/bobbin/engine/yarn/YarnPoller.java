@@ -62,6 +62,11 @@ public final class YarnPoller implements Poller {
     }
 
     @Override
+    public boolean isRemote() {
+        return true;
+    }
+
+    @Override
     public void close() {
         killers.shutdownNow();
     }

@@ -82,6 +82,7 @@ public final class JarJobType implements JobType<JarSpec> {
                 requireNonNullElse(spec.mainClass(), ""),
                 JarSpec.orNone(spec.args()),
                 artifacts.prepare(spec, named.attachmentsUsedAsCode(), attempt),
+                Boolean.TRUE.equals(spec.preferOwnClasses()),
                 spec.heapMb(),
                 room.containerMb(spec),
                 spec.namesS3() ? Set.of(TaskLibrary.S3) : Set.of(),

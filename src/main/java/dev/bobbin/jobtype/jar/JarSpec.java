@@ -19,7 +19,8 @@ public record JarSpec(
         @Nullable List<String> libJars,
         @Nullable List<String> files,
         @Nullable List<String> archives,
-        @Nullable String driverMemory) {
+        @Nullable String driverMemory,
+        @Nullable Boolean preferOwnClasses) {
 
     private static final Pattern MEMORY = Pattern.compile("(\\d{1,6}) ?([MG])(?:I?B)?", Pattern.CASE_INSENSITIVE);
     private static final Pattern S3_PATH = Pattern.compile("s3a?://", Pattern.CASE_INSENSITIVE);
@@ -42,7 +43,8 @@ public record JarSpec(
                 orNone(archives).stream()
                         .map(entry -> NamedPath.parse(entry).admitted(grants))
                         .toList(),
-                requireNonNullElse(driverMemory, "512M"));
+                requireNonNullElse(driverMemory, "512M"),
+                Boolean.TRUE.equals(preferOwnClasses));
         if (admitted.heapMb() < MIN_HEAP_MB) {
             throw JobException.invalid("'driverMemory' must be a size of at least 64M, such as \"768M\" or \"2G\".");
         }

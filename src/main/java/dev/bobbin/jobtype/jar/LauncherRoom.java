@@ -26,7 +26,6 @@ import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.yarn.api.records.QueueConfigurations;
-import org.apache.hadoop.yarn.api.records.QueueInfo;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.jboss.logging.Logger;
@@ -36,6 +35,8 @@ import org.jboss.logging.Logger;
 final class LauncherRoom {
     private static final Logger LOG = Logger.getLogger(LauncherRoom.class);
     private static final int MASTER_AND_OVERHEAD_MB = 448;
+    /** What the two JVMs reserve besides the driver's heap, with a margin. */
+    private static final int ADDRESS_SPACE_MB = 1_600;
     /** So that the sum of two claims is still an int. */
     private static final int MAX_CLAIM_MB = Integer.MAX_VALUE / 2;
 
@@ -65,7 +66,12 @@ final class LauncherRoom {
 
     /** The launcher's master, the driver's heap, and what both JVMs need besides. */
     int containerMb(JarSpec spec) {
-        return allocated(spec.heapMb() + spec.heapMb() / 8 + MASTER_AND_OVERHEAD_MB);
+        int physical = spec.heapMb() + spec.heapMb() / 8 + MASTER_AND_OVERHEAD_MB;
+        boolean limitsAddressSpace = conf.getBoolean(
+                YarnConfiguration.NM_VMEM_CHECK_ENABLED, YarnConfiguration.DEFAULT_NM_VMEM_CHECK_ENABLED);
+        float ratio = conf.getFloat(YarnConfiguration.NM_VMEM_PMEM_RATIO, YarnConfiguration.DEFAULT_NM_VMEM_PMEM_RATIO);
+        int virtual = limitsAddressSpace ? (int) ((spec.heapMb() + ADDRESS_SPACE_MB) / ratio) : 0;
+        return allocated(Math.max(physical, virtual));
     }
 
     /** Launchers get half of the share at most, and always leave room for a child's master. Unknown means one at a time. */
@@ -124,22 +130,14 @@ final class LauncherRoom {
 
     private void refresh(String queue) {
         try {
-            yarn.call(client -> Optional.ofNullable(client.getQueueInfo(queue)))
-                    .flatMap(LauncherRoom::shareOf)
-                    .ifPresent(share -> shares.put(queue, share));
+            yarn.limitsOf(queue).flatMap(LauncherRoom::shareOf).ifPresent(share -> shares.put(queue, share));
         } catch (IOException | RuntimeException e) {
             LOG.debugf(e, "The launchers' queue could not be read");
         }
     }
 
     /** Only the capacity scheduler tells, and only while it has nodes. */
-    private static Optional<Share> shareOf(QueueInfo queue) {
-        QueueConfigurations limits = requireNonNullElse(
-                        queue.getQueueConfigurations(), Map.<String, QueueConfigurations>of())
-                .get("");
-        if (limits == null) {
-            return Optional.empty();
-        }
+    private static Optional<Share> shareOf(QueueConfigurations limits) {
         Resource least = limits.getEffectiveMinCapacity();
         Resource most = limits.getEffectiveMaxCapacity();
         return least == null || most == null || most.getMemorySize() == 0

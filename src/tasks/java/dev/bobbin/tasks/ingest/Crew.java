@@ -2,6 +2,7 @@ package dev.bobbin.tasks.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bobbin.tasks.identity.TaskThreads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.ExecutorService;
@@ -22,11 +23,7 @@ final class Crew implements AutoCloseable {
     private final AtomicReference<IOException> fault = new AtomicReference<>();
 
     Crew(String name, int size) {
-        threads = Executors.newFixedThreadPool(size, work -> {
-            Thread thread = new Thread(work, name);
-            thread.setDaemon(true);
-            return thread;
-        });
+        threads = Executors.newFixedThreadPool(size, TaskThreads.named(name));
     }
 
     void add(Chore chore) {

@@ -11,9 +11,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.stream.IntStream;
 import org.apache.commons.io.IOUtils;
-import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.StreamCapabilities;
 
 /** One task's temporary files, hidden in the output so that a rename publishes them. */
 final class Drafts {
@@ -40,15 +38,6 @@ final class Drafts {
 
     OutputStream create(IngestFile file, int part) throws IOException {
         return mirror.create(of(file, part), durable);
-    }
-
-    /** Closing would upload the part to an object store, perhaps after a stopped task's folder has been deleted. */
-    @SuppressWarnings("PatternMatchingInstanceof") // Java 8.
-    static void abort(OutputStream unfinished) {
-        if (unfinished instanceof FSDataOutputStream
-                && ((FSDataOutputStream) unfinished).hasCapability(StreamCapabilities.ABORTABLE_STREAM)) {
-            ((FSDataOutputStream) unfinished).abort();
-        }
     }
 
     void join(IngestFile file, int parts) throws IOException {

@@ -2,6 +2,7 @@ package dev.bobbin.tasks.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bobbin.tasks.ingest.mirror.Uploads;
 import dev.bobbin.tasks.ingest.remote.Connections;
 import dev.bobbin.tasks.ingest.remote.RemoteEntry;
 import dev.bobbin.tasks.ingest.remote.RemoteException;
@@ -65,7 +66,7 @@ final class Fetcher {
                             .ifPresent(download::giveUp);
                 } finally {
                     if (sink.count() < range.length()) {
-                        Drafts.abort(out);
+                        Uploads.abort(out);
                     }
                 }
                 range.setCrc(sink.crc());

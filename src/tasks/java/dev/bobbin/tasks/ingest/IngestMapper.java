@@ -9,6 +9,7 @@ import dev.bobbin.tasks.ingest.remote.Patience;
 import dev.bobbin.tasks.ingest.remote.ServerAccess;
 import dev.bobbin.tasks.protocol.IngestOrder;
 import dev.bobbin.tasks.protocol.TaskException;
+import dev.bobbin.tasks.s3.NodeS3;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.hadoop.fs.Path;
@@ -22,6 +23,7 @@ public final class IngestMapper extends Mapper<NullWritable, FloatWritable, Null
     @Override
     public void run(Context context) throws IOException, InterruptedException {
         try {
+            NodeS3.adapt(context.getConfiguration());
             copyShare(context);
         } catch (IOException | RuntimeException | Error e) {
             TaskFailure.record(context, explained(e));

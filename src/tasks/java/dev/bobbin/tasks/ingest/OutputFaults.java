@@ -2,16 +2,15 @@ package dev.bobbin.tasks.ingest;
 
 import java.nio.file.AccessDeniedException;
 import java.util.regex.Pattern;
-import org.apache.hadoop.fs.ClusterStorageCapacityExceededException;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.security.AccessControlException;
 
 /** Tells the output's refusals from its outages. */
 public final class OutputFaults {
-    // HDFS wraps some of its exceptions, and the local disk has no class for these.
+    // HDFS wraps some of its exceptions, and neither the local disk nor Hadoop 3.1 has a class for all of these.
     private static final Pattern REFUSAL = Pattern.compile(
-            "(?i)QuotaExceeded|PathComponentTooLong|MaxDirectoryItemsExceeded|name too long|not a directory");
+            "(?i)QuotaExceeded|StorageCapacityExceeded|PathComponentTooLong|MaxDirectoryItemsExceeded|name too long|not a directory");
 
     private OutputFaults() {}
 
@@ -19,7 +18,6 @@ public final class OutputFaults {
         return fault instanceof AccessControlException
                 || fault instanceof AccessDeniedException
                 || isFileInTheWay(fault)
-                || fault instanceof ClusterStorageCapacityExceededException
                 || REFUSAL.matcher(firstLine(fault)).find();
     }
 

@@ -125,7 +125,8 @@ public final class DriverMain {
         for (Path entry : entries) {
             urls.add(entry.toUri().toURL());
         }
-        return new URLClassLoader(urls.toArray(new URL[0]));
+        URL[] own = urls.toArray(new URL[0]);
+        return spec.prefersOwnClasses() ? new OwnClassesFirst(own) : new URLClassLoader(own);
     }
 
     private static TaskException unstartable(String message) {

@@ -57,6 +57,11 @@ final class DriverProcess {
         List<String> command = new ArrayList<>();
         command.add(Paths.get(System.getProperty("java.home"), "bin", "java").toString());
         command.add("-Xmx" + spec.heapMb() + "m");
+        if (!spec.isLocal()) {
+            command.addAll(AddressSpace.OPTIONS);
+            // The other collectors keep tables, and a thread for each core of the node.
+            command.add("-XX:+UseSerialGC");
+        }
         command.add("-Dfile.encoding=UTF-8");
         command.add("-Djava.io.tmpdir=" + folder.temp());
         if (!System.getProperty("java.specification.version").startsWith("1.")) {
@@ -70,6 +75,7 @@ final class DriverProcess {
             environment.keySet().retainAll(SERVICE_VARIABLES_KEPT);
         } else {
             environment.keySet().removeAll(CONTAINER_VARIABLES_DROPPED);
+            environment.put(AddressSpace.ARENAS, "1");
             environment.put(
                     DriverMain.USER, UserGroupInformation.getCurrentUser().getShortUserName());
             if (UserGroupInformation.isSecurityEnabled()) {

@@ -20,11 +20,17 @@ public final class DriverSpec {
      * @param localClassPath Hadoop's jars on the local engine; empty on YARN, where they are the container's
      */
     public DriverSpec(
-            String mainClass, List<String> args, List<Artifact> artifacts, int heapMb, List<String> localClassPath) {
+            String mainClass,
+            List<String> args,
+            List<Artifact> artifacts,
+            boolean preferOwnClasses,
+            int heapMb,
+            List<String> localClassPath) {
         this(new Fields()
                 .put("mainClass", mainClass)
                 .putList("arg", args)
                 .putList("artifact", artifacts.stream().map(Artifact::toString).collect(Collectors.toList()))
+                .put("preferOwnClasses", String.valueOf(preferOwnClasses))
                 .put("heapMb", heapMb)
                 .putList("localClassPath", localClassPath));
     }
@@ -48,6 +54,10 @@ public final class DriverSpec {
     /** The application's own jar comes first. */
     public List<Artifact> artifacts() {
         return fields.list("artifact").stream().map(Artifact::parse).collect(Collectors.toList());
+    }
+
+    public boolean prefersOwnClasses() {
+        return Boolean.parseBoolean(fields.get("preferOwnClasses"));
     }
 
     public int heapMb() {

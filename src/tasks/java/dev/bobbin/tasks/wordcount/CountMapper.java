@@ -1,6 +1,7 @@
 package dev.bobbin.tasks.wordcount;
 
 import dev.bobbin.tasks.attempt.TaskFailure;
+import dev.bobbin.tasks.s3.NodeS3;
 import dev.bobbin.tasks.text.read.TextReport;
 import java.io.IOException;
 import java.util.Collection;
@@ -14,6 +15,7 @@ public final class CountMapper extends Mapper<NullWritable, NullWritable, IntWri
     @Override
     public void run(Context task) throws IOException, InterruptedException {
         try {
+            NodeS3.adapt(task.getConfiguration());
             count(CountSpec.of(task.getConfiguration()), task);
         } catch (IOException | RuntimeException | Error e) {
             TaskFailure.record(task, e);

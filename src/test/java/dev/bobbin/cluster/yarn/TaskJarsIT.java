@@ -22,7 +22,10 @@ class TaskJarsIT {
     private static final int JAVA_8 = 52;
 
     @ParameterizedTest
-    @EnumSource(value = TaskLibrary.class, mode = EnumSource.Mode.EXCLUDE, names = "LOGGING")
+    @EnumSource(
+            value = TaskLibrary.class,
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"LOGGING", "IDENTITY"})
     void aJarHoldsOnlyJava8BytecodeThatCannotClashWithTheNodes(TaskLibrary library) throws IOException {
         List<String> classes = new ArrayList<>();
         try (ZipInputStream jar =

@@ -61,7 +61,7 @@ public final class Jars {
         return request;
     }
 
-    static String logs(Replica replica, JsonNode result) {
+    public static String logs(Replica replica, JsonNode result) {
         return replica.get("/api/jobs/" + result.get("jobId").asText() + "/logs")
                 .body();
     }

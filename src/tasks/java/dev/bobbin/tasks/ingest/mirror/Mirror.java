@@ -17,13 +17,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.CommonPathCapabilities;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.FileUtil;
-import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
@@ -81,7 +78,7 @@ public class Mirror {
     public Copy asCopy(String target, FileStatus stored) {
         long time = stored.getModificationTime();
         // S3 gives one object's time to the second, but some stores add milliseconds in their listings.
-        return new Copy(target, stored.getLen(), "s3a".equals(fs.getUri().getScheme()) ? time / 1000 * 1000 : time);
+        return new Copy(target, stored.getLen(), isS3() ? time / 1000 * 1000 : time);
     }
 
     public Optional<Copy> copyAt(String target) throws IOException {
@@ -182,8 +179,16 @@ public class Mirror {
 
     /** Readers see the old file or the new one, wherever the file system can do that. */
     public void replace(Path temporary, Path target) throws IOException {
-        if (!fs.hasPathCapability(target, CommonPathCapabilities.ABORTABLE_STREAM)) {
-            FileUtil.rename(fs, temporary, target, Options.Rename.OVERWRITE);
+        if (!isS3()) {
+            // As Hadoop's own overwriting rename does it, which is not public before 3.3.
+            fs.getFileStatus(temporary);
+            if (status(target).filter(FileStatus::isDirectory).isPresent()) {
+                throw new FileAlreadyExistsException(target + " is a folder");
+            }
+            fs.delete(target, false);
+            if (!fs.rename(temporary, target)) {
+                throw new IOException("Cannot rename " + temporary + " to " + target);
+            }
             return;
         }
         // S3A cannot rename onto an object, but an upload replaces one in a single step.
@@ -192,12 +197,16 @@ public class Mirror {
             try {
                 IOUtils.copyBytes(in, out, 64 * 1024);
             } catch (IOException | RuntimeException e) {
-                out.abort();
+                Uploads.abort(out);
                 throw e;
             }
             out.close();
         }
         fs.delete(temporary, false);
+    }
+
+    private boolean isS3() {
+        return "s3a".equals(fs.getUri().getScheme());
     }
 
     /** Whether a rename keeps a file's time, and cannot give one name to two files. On an object store it does neither. */

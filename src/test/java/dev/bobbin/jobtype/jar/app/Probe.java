@@ -37,6 +37,12 @@ public final class Probe {
             }
             case "attachments" -> System.out.println("driver: " + attachments());
             case "throw" -> throw new IllegalStateException("the ledger of " + args[1] + " is unbalanced");
+            case "origin" ->
+                System.out.println("from "
+                        + Class.forName(args[1])
+                                .getProtectionDomain()
+                                .getCodeSource()
+                                .getLocation());
             case "exit" -> System.exit(Integer.parseInt(args[1]));
             case "wrong-fs" -> FileSystem.get(conf).exists(new Path("s3://apps/lib/a.jar"));
             case "job" -> {

@@ -113,14 +113,10 @@ class JobShapeTest {
 
     @Test
     void onlyACountOfSecondsGoesWithoutTheMastersWebPages() throws Exception {
-        Configuration isolating = new Configuration();
-        isolating.setBoolean("mapreduce.job.classloader", true);
-
         assertThat(masterOf(onYarn(), "a.gz", MB)).isEqualTo("HeadlessMaster");
         assertThat(masterOf(onYarn(), "a.gz", 4096 * MB)).isEqualTo("MRAppMaster");
         assertThat(masterOf(onYarn().setting("headless-master", false), "a", MB))
                 .isEqualTo("MRAppMaster");
-        assertThat(masterOf(new CountRun(folder).onYarn(isolating), "a", MB)).isEqualTo("MRAppMaster");
     }
 
     @Test

@@ -1,0 +1,39 @@
+package dev.bobbin.tasks.s3;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.alias.CredentialProvider;
+import org.apache.hadoop.security.alias.CredentialProviderFactory;
+
+/** S3A's settings for {@link OwnHadoop}, with their secrets: only the node's Hadoop can open the places that hold those. */
+final class BucketSettings {
+    private static final String PREFIX = "fs.s3a.";
+    private static final String STORES = "security.credential.provider.path";
+
+    private BucketSettings() {}
+
+    static Map<String, String> of(String bucket, Configuration conf) throws IOException {
+        Map<String, String> settings = new HashMap<>(conf.getValByRegex("^(fs\\.s3a\\.|hadoop\\.tmp\\.dir$)"));
+        settings.keySet().removeIf(key -> key.endsWith(STORES));
+        Configuration stores = new Configuration(conf);
+        stores.set(
+                CredentialProviderFactory.CREDENTIAL_PROVIDER_PATH,
+                Stream.of("hadoop.", PREFIX, PREFIX + "bucket." + bucket + ".")
+                        .flatMap(prefix -> conf.getTrimmedStringCollection(prefix + STORES).stream())
+                        .filter(store -> !store.contains("://s3"))
+                        .collect(Collectors.joining(",")));
+        for (CredentialProvider store : CredentialProviderFactory.getProviders(stores)) {
+            for (String alias : store.getAliases()) {
+                if (alias.startsWith(PREFIX)) {
+                    settings.put(
+                            alias, new String(store.getCredentialEntry(alias).getCredential()));
+                }
+            }
+        }
+        return settings;
+    }
+}
