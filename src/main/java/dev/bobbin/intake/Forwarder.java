@@ -125,7 +125,7 @@ final class Forwarder {
         group.forEach(Arrival::acknowledge);
     }
 
-    private static <T> T untilDone(Supplier<T> call) throws InterruptedException {
+    static <T> T untilDone(Supplier<T> call) throws InterruptedException {
         for (boolean first = true; ; first = false) {
             try {
                 return call.get();

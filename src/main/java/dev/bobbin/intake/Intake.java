@@ -35,11 +35,14 @@ public final class Intake {
         RequestTopicIds ids = new RequestTopicIds(new TopicIds(kafka), view, topics);
         topics.byTenant().forEach((tenant, own) -> {
             if (!own.requests().isEmpty()) {
-                ChannelInflow inflow = new ChannelInflow();
+                ChannelInflow channel = new ChannelInflow();
+                RewindingInflow inflow =
+                        new RewindingInflow(channel, new TopicIds(kafka), partition -> channels.rewind(own, partition));
                 Forwarder forwarder =
                         new Forwarder(tenant, inflow, ids::of, commands::append, view, settings.limits(tenants));
-                Runnable open = () -> channels.open(own).subscribe(inflow);
-                threads.add(Daemons.named("intake-" + tenant).newThread(() -> read(reader, open, own, forwarder)));
+                Runnable open = () -> channels.open(own).subscribe(channel);
+                threads.add(
+                        Daemons.named("intake-" + tenant).newThread(() -> read(reader, inflow, open, own, forwarder)));
             }
         });
     }
@@ -57,10 +60,12 @@ public final class Intake {
         threads.forEach(Thread::interrupt);
     }
 
-    private void read(LedgerReader reader, Runnable open, Topics.OfTenant topics, Forwarder forwarder) {
+    private void read(
+            LedgerReader reader, RewindingInflow inflow, Runnable open, Topics.OfTenant topics, Forwarder forwarder) {
         try {
             // Until then the backlog is not known, and another replica can have the partitions.
             reader.awaitLoaded();
+            inflow.watch(topics.requests());
             open.run();
             while (!stopped) {
                 forwarder.step();

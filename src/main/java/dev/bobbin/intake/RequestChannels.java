@@ -1,5 +1,6 @@
 package dev.bobbin.intake;
 
+import com.google.common.collect.Iterables;
 import dev.bobbin.kafka.BoundedDecompression;
 import dev.bobbin.kafka.KafkaClients;
 import dev.bobbin.kafka.RecordCaps;
@@ -7,10 +8,13 @@ import dev.bobbin.kafka.Topics;
 import io.smallrye.config.PropertiesConfigSource;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import io.smallrye.reactive.messaging.kafka.KafkaConnector;
+import io.smallrye.reactive.messaging.kafka.KafkaConsumer;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Flow;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.eclipse.microprofile.reactive.messaging.Message;
 import org.eclipse.microprofile.reactive.messaging.spi.Connector;
@@ -62,9 +66,24 @@ final class RequestChannels {
         Flow.Publisher<? extends Message<?>> batches = connector.getPublisher(new SmallRyeConfigBuilder()
                 .withSources(new PropertiesConfigSource(settings, topics.intakeGroup(), 100))
                 .build());
-        // The connector also remembers the consumers of channels that had this name before.
-        var consumers = connector.getConsumers(topics.intakeGroup());
-        BoundedDecompression.install(consumers.get(consumers.size() - 1).unwrap(), RecordCaps.REQUESTS);
+        BoundedDecompression.install(consumerOf(topics).unwrap(), RecordCaps.REQUESTS);
         return batches;
+    }
+
+    /** Returns once no later poll can go on from the old position. */
+    void rewind(Topics.OfTenant topics, TopicPartition partition) {
+        consumerOf(topics)
+                .runOnPollingThread(consumer -> {
+                    if (consumer.assignment().contains(partition)) {
+                        consumer.seekToBeginning(List.of(partition));
+                    }
+                })
+                .await()
+                .indefinitely();
+    }
+
+    /** The connector also remembers the consumers of channels that had this name before. */
+    private KafkaConsumer<Object, Object> consumerOf(Topics.OfTenant topics) {
+        return Iterables.getLast(connector.getConsumers(topics.intakeGroup()));
     }
 }

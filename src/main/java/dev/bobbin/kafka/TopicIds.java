@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Tells a topic from an earlier one of the same name, also on brokers that give topics no id. */
 public final class TopicIds {
@@ -23,15 +26,27 @@ public final class TopicIds {
         return kafka.topicId(partition.topic());
     }
 
+    /** The broker's id, or else that of where the partition starts now. */
+    public String of(TopicPartition partition) {
+        String id = fromBroker(partition);
+        return id.equals(NONE) ? startOf(partition).id() : id;
+    }
+
+    /** Empty if there is no such topic. */
+    public Map<TopicPartition, String> ofEachPartition(String topic) {
+        try {
+            return IntStream.range(0, partitionsOf(topic))
+                    .mapToObj(partition -> new TopicPartition(topic, partition))
+                    .collect(Collectors.toMap(partition -> partition, this::of));
+        } catch (UnknownTopicOrPartitionException e) {
+            return Map.of();
+        }
+    }
+
     /** Where the partition starts now. One that a new topic lacks counts as empty. */
     public LogStart startOf(TopicPartition partition) {
         String topic = partition.topic();
-        int partitions = requireNonNull(KafkaClients.get(
-                                kafka.admin().describeTopics(List.of(topic)).allTopicNames())
-                        .get(topic))
-                .partitions()
-                .size();
-        if (partition.partition() >= partitions) {
+        if (partition.partition() >= partitionsOf(topic)) {
             return new LogStart(topic, 0, 0, -1);
         }
         ListOffsetsResultInfo first = find(partition, OffsetSpec.forTimestamp(0));
@@ -48,6 +63,14 @@ public final class TopicIds {
         return LogStart.parse(id)
                 .map(known -> known.isSameLogAs(startOf(partition)))
                 .orElseGet(() -> fromBroker(partition).equals(id));
+    }
+
+    private int partitionsOf(String topic) {
+        return requireNonNull(KafkaClients.get(
+                                kafka.admin().describeTopics(List.of(topic)).allTopicNames())
+                        .get(topic))
+                .partitions()
+                .size();
     }
 
     private ListOffsetsResultInfo find(TopicPartition partition, OffsetSpec spec) {

@@ -37,6 +37,8 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Kafka 2.7.2, which has no topic ids. The last test upgrades the broker to 3.9, which gives its topics ids. */
 @Tag("compatibility")
@@ -60,9 +62,10 @@ class OldKafkaIT {
         broker.close();
     }
 
-    @Test
-    void aBacklogInTwoTopicsIsAnsweredWholeAndSoAreTopicsThatAreMadeAgain() throws Exception {
-        try (Installation bobbin = installation()) {
+    @ParameterizedTest(name = "with topic ids: {0}")
+    @ValueSource(booleans = {false, true})
+    void aBacklogInTwoTopicsIsAnsweredWholeAndSoAreTopicsThatAreMadeAgain(boolean current) throws Exception {
+        try (Installation bobbin = current ? Installation.create() : installation()) {
             String more = bobbin.topic("more");
             bobbin.set("bobbin.topics.more-requests", more);
             Instant now = Instant.now();
@@ -72,10 +75,12 @@ class OldKafkaIT {
             awaitAnswers(bobbin, "first", 20);
             awaitAnswers(bobbin, "second", 20);
 
-            // Its records have offsets that were seen before, and are not even newer.
+            // Its records are not even newer, and fill it past the consumer's position before that notices anything.
+            replica.process().signal("STOP");
             delete(bobbin, more);
-            makeAndFill(bobbin, more, "again", 5, now.minusSeconds(60));
-            awaitAnswers(bobbin, "again", 5);
+            makeAndFill(bobbin, more, "again", 30, now.minusSeconds(60));
+            replica.process().signal("CONT");
+            awaitAnswers(bobbin, "again", 30);
 
             replica.stop();
             delete(bobbin, bobbin.topic("commands"));
@@ -83,7 +88,7 @@ class OldKafkaIT {
             makeAndFill(bobbin, more, "later", 60, now.minusSeconds(120));
             bobbin.start();
             awaitAnswers(bobbin, "later", 60);
-            assertThat(bobbin.results().all()).hasSize(105);
+            assertThat(bobbin.results().all()).hasSize(130);
         }
     }
 
@@ -230,7 +235,7 @@ class OldKafkaIT {
     }
 
     private static void awaitAnswers(Installation bobbin, String stem, int count) {
-        await().atMost(Duration.ofMinutes(1))
+        await().atMost(Duration.ofSeconds(45))
                 .untilAsserted(() -> assertThat(bobbin.results().all())
                         .extracting(result -> result.json().path("requestId").asText())
                         .containsAll(IntStream.range(0, count)
