@@ -1,6 +1,5 @@
 package dev.bobbin.intake;
 
-import com.google.common.collect.Iterables;
 import dev.bobbin.kafka.BoundedDecompression;
 import dev.bobbin.kafka.KafkaClients;
 import dev.bobbin.kafka.RecordCaps;
@@ -84,6 +83,7 @@ final class RequestChannels {
 
     /** The connector also remembers the consumers of channels that had this name before. */
     private KafkaConsumer<Object, Object> consumerOf(Topics.OfTenant topics) {
-        return Iterables.getLast(connector.getConsumers(topics.intakeGroup()));
+        List<KafkaConsumer<Object, Object>> consumers = connector.getConsumers(topics.intakeGroup());
+        return consumers.get(consumers.size() - 1);
     }
 }

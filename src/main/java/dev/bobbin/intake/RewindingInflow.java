@@ -1,6 +1,5 @@
 package dev.bobbin.intake;
 
-import com.google.common.collect.Iterables;
 import dev.bobbin.kafka.TopicIds;
 import java.time.Duration;
 import java.util.HashMap;
@@ -82,7 +81,7 @@ final class RewindingInflow implements Forwarder.Inflow {
         if (dropped == null || records.get(0).offset() <= dropped) {
             return true;
         }
-        rewinding.put(partition, Iterables.getLast(records).offset());
+        rewinding.put(partition, records.get(records.size() - 1).offset());
         rewind.accept(partition);
         return false;
     }
