@@ -102,7 +102,8 @@ public final class S3Access {
         tasks.setStrings(
                 forBucket(bucket, Constants.AWS_CREDENTIALS_PROVIDER),
                 WebIdentityRole.class.getName(),
-                S3Credentials.MACHINE_ROLE);
+                // Hadoop's own provider for it came with 3.3, and a node may have an older S3A.
+                "com.amazonaws.auth.InstanceProfileCredentialsProvider");
     }
 
     private static boolean takesKeysFrom(Map<String, String> environment, String providers) {

@@ -11,8 +11,7 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Adds the two sources of credentials that S3A lacks to the service's own configuration: files, and a pod's role. */
 public final class S3Credentials {
-    static final String MACHINE_ROLE = "org.apache.hadoop.fs.s3a.auth.IAMInstanceCredentialsProvider";
-
+    private static final String MACHINE_ROLE = "org.apache.hadoop.fs.s3a.auth.IAMInstanceCredentialsProvider";
     private static final String CHAINS = "^fs\\.s3a\\..*credentials\\.provider$";
     private static final String KEY_FILES = "^fs\\.s3a\\.(.*\\.)?(access\\.key|secret\\.key|session\\.token)\\.file$";
     private static final Pattern READS_KEYS =
