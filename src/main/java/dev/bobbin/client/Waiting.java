@@ -80,9 +80,11 @@ final class Waiting {
                     throw failure;
                 }
                 if (first) {
-                    progress.note(
-                            SafeText.line(failure.kind == Kind.BUSY ? failure.getMessage() : "Bobbin is not answering.")
-                                    + " Trying again for up to " + retryFor + ".");
+                    progress.note(SafeText.line(
+                                    failure.kind == Kind.BUSY
+                                            ? String.valueOf(failure.getMessage())
+                                            : "Bobbin is not answering.")
+                            + " Trying again for up to " + retryFor + ".");
                 }
                 Thread.sleep(RETRY_PAUSE.toMillis());
             }
