@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.bobbin.testing.Ports;
 import dev.bobbin.testing.S3Server;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
 import java.time.Instant;
@@ -29,7 +30,8 @@ final class TokenService implements AutoCloseable {
             </AssumeRoleWithWebIdentityResult></AssumeRoleWithWebIdentityResponse>
             """;
 
-    private final HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", Ports.free()), 0);
+    private final HttpServer server =
+            HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), Ports.free()), 0);
     private final List<String> tokens = new CopyOnWriteArrayList<>();
 
     TokenService() throws IOException {
