@@ -533,6 +533,7 @@
                   <include>org.apache.hadoop:hadoop-auth</include>
                   <include>org.apache.hadoop.thirdparty:*</include>
                   <include>org.apache.commons:commons-lang3</include>
+                  <include>commons-collections:commons-collections</include>
                 </includes>
               </artifactSet>
               <relocations combine.self="override"/>

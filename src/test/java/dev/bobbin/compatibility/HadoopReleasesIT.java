@@ -76,7 +76,7 @@ class HadoopReleasesIT {
     }
 
     static List<String> releases() {
-        return List.of(System.getProperty("hadoop.releases", "3.1.0,3.4.2").split(",", -1));
+        return List.of(System.getProperty("hadoop.releases", "3.0.0,3.4.2").split(",", -1));
     }
 
     /** A user's jar gets no keys from Bobbin. */

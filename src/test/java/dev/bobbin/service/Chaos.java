@@ -7,10 +7,12 @@ import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.KafkaBroker;
 import dev.bobbin.testing.Replica;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import org.awaitility.core.ConditionTimeoutException;
 
 /** Two replicas, and the faults that strike them and what they stand on. */
 final class Chaos {
@@ -42,10 +44,8 @@ final class Chaos {
     }
 
     /** The moment is random: the sleep is part of the fault, and waits for nothing. */
-    void strike(Fault fault, Runnable sendRequests) throws InterruptedException {
-        Replica leader = await().atMost(Replica.PATIENCE)
-                .until(() -> replicas.stream().filter(Replica::isLeading).toList(), leaders -> leaders.size() == 1)
-                .get(0);
+    void strike(Fault fault, Runnable sendRequests) throws InterruptedException, IOException {
+        Replica leader = awaitLeader();
         Replica standby = replicas.get(1 - replicas.indexOf(leader));
         HadoopCluster cluster = HadoopCluster.shared();
         sendRequests.run();
@@ -83,6 +83,20 @@ final class Chaos {
                 .as("the leader survives %s", fault)
                 .isTrue();
         replenish();
+    }
+
+    private Replica awaitLeader() throws IOException {
+        try {
+            return await().atMost(Replica.PATIENCE)
+                    .until(() -> replicas.stream().filter(Replica::isLeading).toList(), leaders -> leaders.size() == 1)
+                    .get(0);
+        } catch (ConditionTimeoutException e) {
+            StringBuilder threads = new StringBuilder("There is not exactly one leader.\n");
+            for (Replica replica : replicas) {
+                threads.append(replica.get("/q/health/ready").body()).append(replica.threadDump());
+            }
+            throw new AssertionError(threads.toString(), e);
+        }
     }
 
     private void replenish() {

@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.logging.Handler;
+import java.util.logging.Level;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.common.acl.AccessControlEntry;
@@ -20,6 +22,9 @@ import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
+import org.jboss.logmanager.LogContext;
+import org.jboss.logmanager.formatters.PatternFormatter;
+import org.jboss.logmanager.handlers.ConsoleHandler;
 import org.testcontainers.kafka.KafkaContainer;
 
 /** A real broker: in a JVM of its own, or from Testcontainers under the {@code docker} profile. */
@@ -102,6 +107,7 @@ public abstract class KafkaBroker implements AutoCloseable {
         private Server() {}
 
         public static void main(String[] arguments) throws Exception {
+            logToConsole();
             Map<String, String> overrides = Stream.of(arguments)
                     .skip(2)
                     .map(setting -> setting.split("=", 2))
@@ -111,6 +117,16 @@ public abstract class KafkaBroker implements AutoCloseable {
                 System.out.println("Serving on " + kafka.address());
                 new CountDownLatch(1).await();
             }
+        }
+
+        /** On the service's class path, Kafka's log would wait for a Quarkus that never starts. */
+        private static void logToConsole() {
+            LogContext log = LogContext.getLogContext();
+            log.getLogger("").setLevel(Level.WARNING);
+            log.getLogger("org.apache.kafka.coordinator").setLevel(Level.INFO);
+            log.getLogger("")
+                    .setHandlers(
+                            new Handler[] {new ConsoleHandler(new PatternFormatter("%d{HH:mm:ss.SSS} %p %s%e%n"))});
         }
     }
 

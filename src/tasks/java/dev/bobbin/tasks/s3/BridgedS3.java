@@ -31,7 +31,7 @@ public final class BridgedS3 extends FileSystem {
         super.initialize(name, conf);
         setConf(conf);
         root = URI.create(name.getScheme() + "://" + name.getAuthority());
-        bucket = OwnHadoop.connect(root, BucketSettings.of(root.getAuthority(), conf));
+        bucket = OwnHadoop.connect(root, BucketSettings.of(root.getAuthority(), conf), conf.getClassLoader());
     }
 
     @Override

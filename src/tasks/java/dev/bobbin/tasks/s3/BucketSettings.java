@@ -12,12 +12,13 @@ import org.apache.hadoop.security.alias.CredentialProviderFactory;
 /** S3A's settings for {@link OwnHadoop}, with their secrets: only the node's Hadoop can open the places that hold those. */
 final class BucketSettings {
     private static final String PREFIX = "fs.s3a.";
+    private static final String KEYS = "^(fs\\.s3a\\..*|bobbin\\.s3\\..*|hadoop\\.tmp\\.dir)$";
     private static final String STORES = "security.credential.provider.path";
 
     private BucketSettings() {}
 
     static Map<String, String> of(String bucket, Configuration conf) throws IOException {
-        Map<String, String> settings = new HashMap<>(conf.getValByRegex("^(fs\\.s3a\\.|hadoop\\.tmp\\.dir$)"));
+        Map<String, String> settings = new HashMap<>(conf.getValByRegex(KEYS));
         settings.keySet().removeIf(key -> key.endsWith(STORES));
         Configuration stores = new Configuration(conf);
         stores.set(
@@ -28,7 +29,7 @@ final class BucketSettings {
                         .collect(Collectors.joining(",")));
         for (CredentialProvider store : CredentialProviderFactory.getProviders(stores)) {
             for (String alias : store.getAliases()) {
-                if (alias.startsWith(PREFIX)) {
+                if (alias.matches(KEYS)) {
                     settings.put(
                             alias, new String(store.getCredentialEntry(alias).getCredential()));
                 }

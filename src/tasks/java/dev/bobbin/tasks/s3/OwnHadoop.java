@@ -25,27 +25,28 @@ final class OwnHadoop {
 
     private OwnHadoop() {}
 
-    static Bucket connect(URI bucket, Map<String, String> settings) throws IOException {
+    /** {@code nodes} must have the S3 jar. */
+    static Bucket connect(URI bucket, Map<String, String> settings, ClassLoader nodes) throws IOException {
+        ClassLoader own = loader(nodes);
         ClassLoader before = Thread.currentThread().getContextClassLoader();
         // Hadoop finds its defaults and its plug-ins through this one.
-        Thread.currentThread().setContextClassLoader(loader());
+        Thread.currentThread().setContextClassLoader(own);
         try {
-            Bucket connected = loader().loadClass("dev.bobbin.tasks.s3.S3aBucket")
+            Bucket connected = own.loadClass("dev.bobbin.tasks.s3.S3aBucket")
                     .asSubclass(Bucket.class)
                     .getConstructor()
                     .newInstance();
             connected.connect(bucket, settings);
             return connected;
         } catch (ReflectiveOperationException e) {
-            throw new IOException("S3A could not be loaded", e);
+            throw new IOException("S3A could not be loaded: " + (e.getCause() == null ? e : e.getCause()), e);
         } finally {
             Thread.currentThread().setContextClassLoader(before);
         }
     }
 
-    private static synchronized ClassLoader loader() throws IOException {
+    private static synchronized ClassLoader loader(ClassLoader nodes) throws IOException {
         if (loader == null) {
-            ClassLoader nodes = requireNonNull(OwnHadoop.class.getClassLoader());
             URL nested = requireNonNull(nodes.getResource(JAR), "Bobbin's S3 jar is not on the class path");
             // YARN deletes the container's temporary folder.
             Path hadoop = Files.createTempFile("s3-hadoop", ".jar");

@@ -27,6 +27,8 @@ public final class S3aBucket implements Bucket {
         settings.forEach(conf::set);
         // Without the node's own settings, which may call for Kerberos or LDAP. S3 needs neither.
         UserGroupInformation.setConfiguration(conf);
+        // S3A buffers uploads there. Later, Hadoop would look for its class through the caller's class loader.
+        FileSystem.getLocal(conf);
         s3a.initialize(bucket, conf);
     }
 
