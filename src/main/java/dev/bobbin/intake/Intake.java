@@ -2,7 +2,6 @@ package dev.bobbin.intake;
 
 import dev.bobbin.dispatch.DispatchSettings;
 import dev.bobbin.kafka.KafkaClients;
-import dev.bobbin.kafka.TopicIds;
 import dev.bobbin.kafka.Topics;
 import dev.bobbin.ledger.CommandLog;
 import dev.bobbin.ledger.LedgerReader;
@@ -32,12 +31,12 @@ public final class Intake {
             LedgerReader reader,
             DispatchSettings settings,
             TenantSettings tenants) {
-        RequestTopicIds ids = new RequestTopicIds(new TopicIds(kafka), view, topics);
         topics.byTenant().forEach((tenant, own) -> {
             if (!own.requests().isEmpty()) {
                 ChannelInflow channel = new ChannelInflow();
                 RewindingInflow inflow =
-                        new RewindingInflow(channel, new TopicIds(kafka), partition -> channels.rewind(own, partition));
+                        new RewindingInflow(channel, kafka, partition -> channels.rewind(own, partition));
+                RequestTopicIds ids = new RequestTopicIds(inflow.ids(), view, topics);
                 Forwarder forwarder =
                         new Forwarder(tenant, inflow, ids::of, commands::append, view, settings.limits(tenants));
                 Runnable open = () -> channels.open(own).subscribe(channel);

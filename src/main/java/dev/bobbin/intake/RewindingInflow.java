@@ -1,5 +1,6 @@
 package dev.bobbin.intake;
 
+import dev.bobbin.kafka.KafkaClients;
 import dev.bobbin.kafka.TopicIds;
 import java.time.Duration;
 import java.util.HashMap;
@@ -23,14 +24,20 @@ final class RewindingInflow implements Forwarder.Inflow {
     private final Forwarder.Inflow channel;
     private final TopicIds ids;
     private final Consumer<TopicPartition> rewind;
+    private final Map<String, String> askedForThisBatch = new HashMap<>();
     private final Map<TopicPartition, String> known = new HashMap<>();
     /** The last offset dropped. Batches that were polled before the rewind go on from there, and the first after it does not. */
     private final Map<TopicPartition, Long> rewinding = new HashMap<>();
 
-    RewindingInflow(Forwarder.Inflow channel, TopicIds ids, Consumer<TopicPartition> rewind) {
+    RewindingInflow(Forwarder.Inflow channel, KafkaClients kafka, Consumer<TopicPartition> rewind) {
         this.channel = channel;
-        this.ids = ids;
+        this.ids = new TopicIds(kafka, topic -> askedForThisBatch.computeIfAbsent(topic, kafka::topicId));
         this.rewind = rewind;
+    }
+
+    /** As they were just after the last batch was polled: the brokers are asked once for each topic in a batch. */
+    TopicIds ids() {
+        return ids;
     }
 
     /** Call it before the channel opens. */
@@ -46,6 +53,7 @@ final class RewindingInflow implements Forwarder.Inflow {
         if (polled.isEmpty()) {
             return polled;
         }
+        askedForThisBatch.clear();
         ConsumerRecords<byte[], byte[]> records = polled.get().records();
         Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> kept = new HashMap<>();
         Map<TopicPartition, String> readFrom = new HashMap<>();
@@ -87,6 +95,7 @@ final class RewindingInflow implements Forwarder.Inflow {
     }
 
     private boolean areStill(Map<TopicPartition, String> readFrom) {
+        askedForThisBatch.clear();
         try {
             return readFrom.entrySet().stream().allMatch(was -> ids.isStill(was.getKey(), was.getValue(), 0));
         } catch (KafkaException e) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
@@ -18,12 +19,20 @@ public final class TopicIds {
 
     private final KafkaClients kafka;
 
+    private final UnaryOperator<String> brokersIds;
+
     public TopicIds(KafkaClients kafka) {
+        this(kafka, kafka::topicId);
+    }
+
+    /** With another source of what {@link KafkaClients#topicId} says. */
+    public TopicIds(KafkaClients kafka, UnaryOperator<String> brokersIds) {
         this.kafka = kafka;
+        this.brokersIds = brokersIds;
     }
 
     public String fromBroker(TopicPartition partition) {
-        return kafka.topicId(partition.topic());
+        return brokersIds.apply(partition.topic());
     }
 
     /** The broker's id, or else that of where the partition starts now. */
