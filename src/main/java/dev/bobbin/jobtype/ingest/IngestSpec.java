@@ -1,5 +1,7 @@
 package dev.bobbin.jobtype.ingest;
 
+import dev.bobbin.jobtype.Selections;
+import dev.bobbin.tasks.names.Selection;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -73,6 +75,6 @@ public record IngestSpec(
     }
 
     Selection selection() {
-        return new Selection(requireNonNullElse(include, List.of()), requireNonNullElse(exclude, List.of()));
+        return Selections.of(include, exclude);
     }
 }

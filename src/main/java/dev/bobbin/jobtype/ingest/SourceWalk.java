@@ -1,5 +1,6 @@
 package dev.bobbin.jobtype.ingest;
 
+import dev.bobbin.tasks.names.Selection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;

@@ -1,4 +1,4 @@
-package dev.bobbin.jobtype.ingest;
+package dev.bobbin.tasks.names;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

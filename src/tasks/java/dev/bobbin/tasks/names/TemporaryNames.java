@@ -1,5 +1,6 @@
-package dev.bobbin.jobtype.ingest;
+package dev.bobbin.tasks.names;
 
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,8 +27,13 @@ final class TemporaryNames {
      */
     static Optional<String> blanked(String path) {
         Matcher mark = MARK.matcher(path);
-        return mark.find()
-                ? Optional.of(mark.replaceAll(found -> "\0".repeat(found.group().length())))
-                : Optional.empty();
+        if (!mark.find()) {
+            return Optional.empty();
+        }
+        char[] blanked = path.toCharArray();
+        do {
+            Arrays.fill(blanked, mark.start(), mark.end(), '\0');
+        } while (mark.find());
+        return Optional.of(new String(blanked));
     }
 }
