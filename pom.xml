@@ -203,9 +203,24 @@
       <version>2.0.3</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.lucene</groupId>
-      <artifactId>lucene-analyzers-smartcn</artifactId>
-      <version>8.11.4</version>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+      <version>1.12</version>
+    </dependency>
+    <dependency>
+      <!-- Only its dictionaries, whose layout HanLpFile knows. -->
+      <groupId>com.hankcs</groupId>
+      <artifactId>hanlp</artifactId>
+      <version>portable-1.8.6</version>
+    </dependency>
+    <dependency>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+      <version>77.1</version>
     </dependency>
     <dependency>
       <groupId>commons-net</groupId>
@@ -382,7 +397,29 @@
                 <exclude>META-INF/maven/**</exclude>
                 <exclude>META-INF/versions/**</exclude>
                 <exclude>module-info.class</exclude>
-                <exclude>org/tartarus/**</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>com.hankcs:hanlp</artifact>
+              <includes>
+                <include>data/dictionary/CoreNatureDictionary.mini.txt.bin</include>
+                <include>data/dictionary/custom/CustomDictionary.txt.bin</include>
+                <include>data/dictionary/person/nr.txt.bin</include>
+                <include>data/dictionary/person/nrf.txt.trie.dat</include>
+                <include>data/dictionary/tc/t2s.txt</include>
+              </includes>
+            </filter>
+            <filter>
+              <artifact>com.ibm.icu:icu4j</artifact>
+              <excludes>
+                <exclude>com/ibm/icu/impl/data/icudata/coll/**</exclude>
+                <exclude>com/ibm/icu/impl/data/icudata/curr/**</exclude>
+                <exclude>com/ibm/icu/impl/data/icudata/lang/**</exclude>
+                <exclude>com/ibm/icu/impl/data/icudata/rbnf/**</exclude>
+                <exclude>com/ibm/icu/impl/data/icudata/region/**</exclude>
+                <exclude>com/ibm/icu/impl/data/icudata/translit/**</exclude>
+                <exclude>com/ibm/icu/impl/data/icudata/unit/**</exclude>
+                <exclude>com/ibm/icu/impl/data/icudata/zone/**</exclude>
               </excludes>
             </filter>
           </filters>
@@ -393,7 +430,12 @@
           <relocations>
             <relocation><pattern>org.mozilla.universalchardet</pattern><shadedPattern>dev.bobbin.shaded.chardet</shadedPattern></relocation>
             <relocation><pattern>io.airlift.compress</pattern><shadedPattern>dev.bobbin.shaded.aircompressor</shadedPattern></relocation>
-            <relocation><pattern>org.apache.lucene</pattern><shadedPattern>dev.bobbin.shaded.lucene</shadedPattern></relocation>
+            <relocation><pattern>org.apache.commons.compress</pattern><shadedPattern>dev.bobbin.shaded.commons.compress</shadedPattern></relocation>
+            <relocation><pattern>org.apache.commons.codec</pattern><shadedPattern>dev.bobbin.shaded.commons.codec</shadedPattern></relocation>
+            <relocation><pattern>org.apache.commons.lang3</pattern><shadedPattern>dev.bobbin.shaded.commons.lang3</shadedPattern></relocation>
+            <relocation><pattern>org.tukaani.xz</pattern><shadedPattern>dev.bobbin.shaded.xz</shadedPattern></relocation>
+            <relocation><pattern>com.ibm.icu</pattern><shadedPattern>dev.bobbin.shaded.icu</shadedPattern></relocation>
+            <relocation><pattern>data.dictionary</pattern><shadedPattern>dev.bobbin.shaded.hanlp</shadedPattern></relocation>
             <relocation><pattern>org.apache.commons.net</pattern><shadedPattern>dev.bobbin.shaded.commons.net</shadedPattern></relocation>
             <relocation><pattern>org.apache.commons.io</pattern><shadedPattern>dev.bobbin.shaded.commons.io</shadedPattern></relocation>
             <relocation><pattern>org.apache.sshd</pattern><shadedPattern>dev.bobbin.shaded.sshd</shadedPattern></relocation>
@@ -414,6 +456,11 @@
                   <include>dev.bobbin:bobbin:jar:task-classes</include>
                   <include>com.github.albfernandez:juniversalchardet</include>
                   <include>io.airlift:aircompressor</include>
+                  <include>org.apache.commons:commons-compress</include>
+                  <include>org.apache.commons:commons-lang3</include>
+                  <include>commons-codec:commons-codec</include>
+                  <include>commons-io:commons-io</include>
+                  <include>org.tukaani:xz</include>
                 </includes>
               </artifactSet>
             </configuration>
@@ -427,9 +474,21 @@
               <artifactSet>
                 <excludes><exclude>dev.bobbin:*</exclude></excludes>
                 <includes>
-                  <include>org.apache.lucene:lucene-core</include>
-                  <include>org.apache.lucene:lucene-analyzers-common</include>
-                  <include>org.apache.lucene:lucene-analyzers-smartcn</include>
+                  <include>com.hankcs:hanlp</include>
+                </includes>
+              </artifactSet>
+            </configuration>
+          </execution>
+          <execution>
+            <id>unicode</id>
+            <phase>prepare-package</phase>
+            <goals><goal>shade</goal></goals>
+            <configuration>
+              <outputFile>${task-jars}/bobbin-unicode.jar</outputFile>
+              <artifactSet>
+                <excludes><exclude>dev.bobbin:*</exclude></excludes>
+                <includes>
+                  <include>com.ibm.icu:icu4j</include>
                 </includes>
               </artifactSet>
             </configuration>
@@ -444,7 +503,6 @@
                 <excludes><exclude>dev.bobbin:*</exclude></excludes>
                 <includes>
                   <include>commons-net:commons-net</include>
-                  <include>commons-io:commons-io</include>
                   <include>org.apache.sshd:*</include>
                   <include>net.i2p.crypto:eddsa</include>
                 </includes>
