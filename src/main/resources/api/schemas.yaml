@@ -32,15 +32,19 @@ components:
         type: {type: string, enum: [wordcount]}
         inputPaths: {type: array, items: {type: string}, minItems: 1, maxItems: 10000, description: 'Files, folders and globs.'}
         inputFrom: {$ref: '#/components/schemas/JobId'}
+        include: {type: array, items: {type: string}, maxItems: 200, description: Globs for files and for the members of archives.}
+        exclude: {type: array, items: {type: string}, maxItems: 200, description: 'Globs, which win over include.'}
         outputPath: {type: string}
         encoding: {type: string, default: auto, description: Or the name of a charset.}
-        tokenizer: {type: string, enum: [words, whitespace, chinese], default: words}
+        tokenizer: {type: string, enum: [words, whitespace, chinese, unicode], default: words}
+        userWords: {type: array, items: {type: string}, maxItems: 20000, description: Words that the chinese tokenizer keeps whole.}
         lowercase: {type: boolean, default: false}
         stopWords: {type: array, items: {type: string}, maxItems: 20000}
         minCount: {type: integer, format: int64, minimum: 0, default: 1}
         top: {type: integer, minimum: 0, maximum: 1000, default: 20, description: The length of topWords.}
         maxWordLength: {type: integer, minimum: 1, maximum: 10000, description: 50 unless given. Not for the whitespace tokenizer.}
-        outputLayout: {type: string, enum: [timestamped, daily, exact], default: timestamped}
+        outputLayout: {type: string, enum: [timestamped, daily, table, exact], default: timestamped}
+        day: {type: string, format: date, description: 'The day that a table or daily result is for. Unless given, the day of the request.'}
         overwrite: {type: boolean, default: false, description: Lets the exact layout replace an earlier result.}
         <<: &every-job
           requestId: {$ref: '#/components/schemas/RequestId'}

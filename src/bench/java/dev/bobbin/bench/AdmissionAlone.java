@@ -42,7 +42,7 @@ final class AdmissionAlone implements Function<ConsumerRecord<byte[], byte[]>, b
                 .build();
         WordCountSettings settings = config.getConfigMapping(WordCountSettings.class);
         WordCountJobType type = new WordCountJobType(
-                new WordCountInputs(settings),
+                new WordCountInputs(settings, config.getConfigMapping(CountingSettings.class)),
                 new WordCountOutputs(settings),
                 new Counting(config.getConfigMapping(CountingSettings.class)));
         admission = new Admission(

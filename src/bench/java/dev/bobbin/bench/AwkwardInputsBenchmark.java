@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.bobbin.bench.WordCountRuns.Measured;
+import java.io.BufferedOutputStream;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -13,6 +14,9 @@ import java.nio.charset.Charset;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.zip.GZIPOutputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import picocli.CommandLine.Command;
@@ -22,6 +26,7 @@ import picocli.CommandLine.Option;
 @Command(name = "wordcount-inputs", description = "Word count on awkward inputs, each beside plain UTF-8.")
 final class AwkwardInputsBenchmark implements Callable<Integer> {
     private static final int FILES = 8;
+    private static final int ZIP_MEMBERS = 1000;
     private static final int SMALL_FILES = 10_000;
     private static final int LINES_IN_SMALL_FILE = 150;
     private static final int DISTINCT_WORDS = 20_000_000;
@@ -29,6 +34,7 @@ final class AwkwardInputsBenchmark implements Callable<Integer> {
     enum Input {
         gb18030,
         gzip,
+        zip,
         small,
         distinct
     }
@@ -42,7 +48,7 @@ final class AwkwardInputsBenchmark implements Callable<Integer> {
     @Option(
             names = "--mb",
             defaultValue = "512",
-            description = "The size of the text for gb18030 and gzip. Default: 512.")
+            description = "The size of the text for gb18030, gzip and zip. Default: 512.")
     long megabytes;
 
     @Option(names = "--engines", split = ",", defaultValue = "yarn,local", description = "Default: ${DEFAULT-VALUE}.")
@@ -86,6 +92,12 @@ final class AwkwardInputsBenchmark implements Callable<Integer> {
                         write(GeneratedText.mixed(), awkward, FILES, lines, true);
                         yield "gzip (%d MB of text in %d files)".formatted(megabytes, FILES);
                     }
+                    case zip -> {
+                        long lines = GeneratedText.mixed().linesIn(megabytes << 20) / ZIP_MEMBERS;
+                        write(GeneratedText.mixed(), plain, FILES, lines * ZIP_MEMBERS / FILES, false);
+                        writeZip(awkward, lines);
+                        yield "one zip (%d MB of text in %d members)".formatted(megabytes, ZIP_MEMBERS);
+                    }
                     case small -> {
                         write(GeneratedText.mixed(), plain, FILES, SMALL_FILES * LINES_IN_SMALL_FILE / FILES, false);
                         write(GeneratedText.mixed(), awkward, SMALL_FILES, LINES_IN_SMALL_FILE, false);
@@ -128,6 +140,17 @@ final class AwkwardInputsBenchmark implements Callable<Integer> {
         for (int file = 0; file < files; file++) {
             OutputStream out = fs.create(new Path(folder, file + (gzip ? ".gz" : ".txt")));
             text.write(gzip ? new GZIPOutputStream(out, 1 << 16) : out, lines);
+        }
+    }
+
+    private void writeZip(Path folder, long lines) throws IOException {
+        GeneratedText text = GeneratedText.mixed();
+        try (ZipOutputStream zip =
+                new ZipOutputStream(new BufferedOutputStream(stack.fileSystem().create(new Path(folder, "all.zip"))))) {
+            for (int member = 0; member < ZIP_MEMBERS; member++) {
+                zip.putNextEntry(new ZipEntry(member + ".txt"));
+                text.write(CloseShieldOutputStream.wrap(zip), lines);
+            }
         }
     }
 

@@ -9,6 +9,7 @@ import picocli.CommandLine;
         subcommands = {
             WordCountBenchmark.class,
             AwkwardInputsBenchmark.class,
+            ChineseBenchmark.class,
             IngestBenchmark.class,
             DispatchBenchmark.class,
             JarBenchmark.class,

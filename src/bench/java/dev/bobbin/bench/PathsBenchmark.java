@@ -7,6 +7,7 @@ import dev.bobbin.cluster.files.ParallelIo;
 import dev.bobbin.jobtype.wordcount.input.InputFiles;
 import dev.bobbin.jobtype.wordcount.output.Destination;
 import dev.bobbin.jobtype.wordcount.output.Publisher;
+import dev.bobbin.tasks.names.Selection;
 import dev.bobbin.tenant.PathRules;
 import dev.bobbin.testing.ServerFiles;
 import dev.bobbin.testing.TestHadoop;
@@ -71,7 +72,8 @@ final class PathsBenchmark implements Callable<Integer> {
             List<Duration> peer = new ArrayList<>();
             for (int round = 0; round < ROUNDS; round++) {
                 own.add(Report.time(() -> {
-                    InputFiles listing = new InputFiles(hadoop.conf(), rules, folder.child("out"), count);
+                    InputFiles listing =
+                            new InputFiles(hadoop.conf(), rules, Selection.ALL, folder.child("out"), count);
                     listing.add(folder);
                     check(listing.files().size(), count);
                 }));

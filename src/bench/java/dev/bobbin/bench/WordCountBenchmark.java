@@ -1,6 +1,7 @@
 package dev.bobbin.bench;
 
 import dev.bobbin.bench.WordCountRuns.Measured;
+import dev.bobbin.tasks.wordcount.ReferenceCount;
 import dev.bobbin.testing.JavaProcess;
 import dev.bobbin.testing.ServerFiles;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import picocli.CommandLine.Command;
@@ -21,8 +21,6 @@ import picocli.CommandLine.Option;
 
 @Command(name = "wordcount", description = "Word count beside Hadoop's example WordCount, on one cluster and input.")
 final class WordCountBenchmark implements Callable<Integer> {
-    private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{M}\\p{N}]+");
-    private static final int MAX_WORD_LENGTH = 50;
     private static final long FILE_BYTES = 128 << 20;
 
     @Mixin
@@ -115,7 +113,7 @@ final class WordCountBenchmark implements Callable<Integer> {
                 !equal ? "DIFFERS" : alone ? "" : "equal");
     }
 
-    /** Its output also gives what {@code words} must find: the runs of letters in each of its tokens. */
+    /** Its output also gives what {@code words} must find: the words in each of its tokens. */
     private Duration runExample(Path input, WordCountRuns bobbin, Map<String, Long> expected) throws Exception {
         Path output = new Path(stack.scratch(), "example-" + UUID.randomUUID());
         JavaProcess.Builder command =
@@ -133,13 +131,13 @@ final class WordCountBenchmark implements Callable<Integer> {
         bobbin.forEachLine(output, line -> {
             int tab = line.indexOf('\t');
             long count = Long.parseLong(line.substring(tab + 1));
-            WORD.matcher(line).region(0, tab).results().forEach(word -> words.merge(word.group(), count, Long::sum));
+            ReferenceCount.words(line.substring(0, tab))
+                    .forEach((word, times) -> words.merge(word, times * count, Long::sum));
         });
         expected.put("whitespace", bobbin.digest(output));
         expected.put(
                 "words",
                 words.entrySet().stream()
-                        .filter(word -> word.getKey().codePoints().count() <= MAX_WORD_LENGTH)
                         .mapToLong(word -> WordCountRuns.digestOf(word.getKey() + "\t" + word.getValue()))
                         .sum());
         return time;

@@ -8,12 +8,13 @@ import picocli.CommandLine.Parameters;
 
 @CommandLine.Command(
         name = "wordcount",
-        description = "Count the words in files, in any encoding.",
+        description = "Count the words in files and archives, in any encoding.",
         footer = {
             "",
             "Examples:",
             "  bobbin wordcount '/logs/0520/*.log' -o /results --wait",
-            "  bobbin wordcount --from pull-0520 -o /results --tokenizer chinese"
+            "  bobbin wordcount --from pull-0520 -o /results --tokenizer chinese",
+            "  bobbin wordcount /in/0520.zip -o /words --layout table --day 2027-05-20"
         })
 public final class WordCountCommand extends StartCommand {
     static final class Fields extends JobFields {
@@ -36,16 +37,39 @@ public final class WordCountCommand extends StartCommand {
         @Nullable
         String inputFrom;
 
+        @Option(
+                names = "--include",
+                paramLabel = "GLOB",
+                description = "Count only the files and members that match. Repeatable.")
+        @Nullable
+        List<String> include;
+
+        @Option(
+                names = "--exclude",
+                paramLabel = "GLOB",
+                description = "Leave out the files and members that match. Repeatable.")
+        @Nullable
+        List<String> exclude;
+
         @Option(names = "--encoding", paramLabel = "CHARSET", description = "Such as GB18030 (default: auto).")
         @Nullable
         String encoding;
 
         @Option(
                 names = "--tokenizer",
-                paramLabel = "words|whitespace|chinese",
+                paramLabel = "words|whitespace|chinese|unicode",
                 description = "What a word is (default: words).")
         @Nullable
         String tokenizer;
+
+        @Option(
+                names = "--user-words",
+                paramLabel = "WORDS",
+                split = "[,，、\\s]+",
+                hideParamSyntax = true,
+                description = "With --tokenizer chinese: words to keep whole, with commas.")
+        @Nullable
+        List<String> userWords;
 
         @Option(names = "--lowercase", description = "Count words in lower case.")
         @Nullable
@@ -74,10 +98,17 @@ public final class WordCountCommand extends StartCommand {
 
         @Option(
                 names = "--layout",
-                paramLabel = "timestamped|daily|exact",
+                paramLabel = "timestamped|daily|table|exact",
                 description = "How the result's folder is named (default: timestamped).")
         @Nullable
         String outputLayout;
+
+        @Option(
+                names = "--day",
+                paramLabel = "DATE",
+                description = "With --layout table or daily: the day that it is for (default: today).")
+        @Nullable
+        String day;
 
         @Option(names = "--overwrite", description = "With --layout exact: replace an earlier result.")
         @Nullable

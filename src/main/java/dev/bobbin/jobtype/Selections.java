@@ -1,11 +1,13 @@
 package dev.bobbin.jobtype;
 
-import org.jspecify.annotations.Nullable;
-import dev.bobbin.model.JobException;
-import java.util.List;
-import dev.bobbin.tasks.names.Selection;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.bobbin.model.JobException;
 import dev.bobbin.model.Texts;
+import dev.bobbin.tasks.names.Selection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Checks a request's {@code include} and {@code exclude}. */
 public final class Selections {
     private static final int MAX_GLOBS = 200;

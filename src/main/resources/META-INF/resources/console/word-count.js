@@ -3,9 +3,13 @@ import { newId, post } from './api.js';
 import { h } from './dom.js';
 import { checkbox, field, form, heading, jobAddress, select } from './parts.js';
 
-const TOKENIZERS = [['words', 'Letters and digits'], ['whitespace', 'Between spaces'], ['chinese', 'Chinese, by dictionary']];
-const LAYOUTS = [['timestamped', 'A new folder'], ['daily', 'A new folder, by day'], ['exact', 'The folder itself']];
+const TOKENIZERS = [['words', 'Letters and digits'], ['whitespace', 'Between spaces'], ['chinese', 'Chinese, by dictionary'],
+  ['unicode', 'By Unicode’s rules']];
+const LAYOUTS = [['timestamped', 'A new folder'], ['daily', 'A new folder, by day'], ['table', 'A day of a table'],
+  ['exact', 'The folder itself']];
 const ENGINES = [['', 'The default'], ['yarn', 'YARN'], ['local', 'In the service']];
+
+const words = text => text.split(/[\s,，、]+/).filter(Boolean);
 
 export function wordCountPage(main) {
   const generatedId = newId('wordcount');
@@ -16,9 +20,12 @@ export function wordCountPage(main) {
       inputPaths: fields.inputPaths.split('\n').map(path => path.trim()).filter(Boolean),
       outputPath: fields.outputPath.trim(),
       outputLayout: fields.outputLayout,
+      day: fields.day.trim() || null,
+      exclude: fields.exclude.split(/,(?![^{]*\})/).map(glob => glob.trim()).filter(Boolean),
       encoding: fields.encoding || null,
       tokenizer: fields.tokenizer,
-      stopWords: fields.stopWords.split(/[\s,，、]+/).filter(Boolean),
+      stopWords: words(fields.stopWords),
+      userWords: words(fields.userWords),
       lowercase: !!fields.lowercase,
       engine: fields.engine || null,
       queue: fields.queue.trim() || null,
@@ -32,8 +39,11 @@ export function wordCountPage(main) {
       field('Output folder', h('input', { name: 'outputPath', required: true, spellcheck: 'false' })),
       h('div', { class: 'pairs' },
         field('The result goes in', select('outputLayout', LAYOUTS)),
+        field('Day', h('input', { name: 'day', placeholder: 'Today, or as 2027-05-20', spellcheck: 'false' })),
+        field('Leave out', h('input', { name: 'exclude', placeholder: '*.png, *.pdf', spellcheck: 'false' })),
         field('Encoding', h('input', { name: 'encoding', placeholder: 'Detected for each file' })),
         field('A word is', select('tokenizer', TOKENIZERS)),
+        field('Your own Chinese words', h('input', { name: 'userWords', placeholder: '云原生, 大模型' })),
         field('Stop words', h('input', { name: 'stopWords', placeholder: 'the, a, of' })),
         field('Engine', select('engine', ENGINES)),
         field('Queue', h('input', { name: 'queue', placeholder: 'The default' })),

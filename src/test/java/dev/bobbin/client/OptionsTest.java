@@ -20,7 +20,8 @@ class OptionsTest {
                 "WordCountFields",
                 "inputFrom",
                 "wordcount in -o out --encoding GBK --tokenizer chinese --lowercase --stop-words a,b"
-                        + " --min-count 2 --top 3 --max-word-length 4 --layout exact --overwrite" + EVERY_JOB);
+                        + " --min-count 2 --top 3 --max-word-length 4 --layout exact --overwrite"
+                        + " --day 2027-05-20 --include a --exclude b --user-words c,d" + EVERY_JOB);
         assertSetsAll(
                 "IngestRequest",
                 "",

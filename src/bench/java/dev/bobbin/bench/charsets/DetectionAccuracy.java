@@ -1,15 +1,9 @@
 package dev.bobbin.bench.charsets;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.Splitter;
 import dev.bobbin.tasks.protocol.TaskException;
-import dev.bobbin.tasks.text.read.OpenSection;
-import dev.bobbin.tasks.text.read.Section;
-import dev.bobbin.tasks.text.read.TextFile;
-import dev.bobbin.tasks.text.read.TextReader;
-import dev.bobbin.tasks.text.read.TextReport;
-import java.io.ByteArrayOutputStream;
+import dev.bobbin.tasks.protocol.Tokenizer;
+import dev.bobbin.tasks.wordcount.DirectCount;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -20,19 +14,15 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
 
 /**
  * Measures charset detection on a folder that holds one folder for each charset, named after it. A file is right when
  * its words, cut at whitespace, are exactly those that its own charset gives.
  */
 public final class DetectionAccuracy {
-    private static final Configuration CONF = new Configuration();
-
     private DetectionAccuracy() {}
 
     public static void main(String[] args) throws IOException {
-        TextReader reader = new TextReader(null, List.of("GB18030"));
         for (String folder : args) {
             try (Stream<Path> walk = Files.walk(Path.of(folder))) {
                 List<Path> files = walk.filter(file -> Files.isRegularFile(file) && Charset.isSupported(label(file)))
@@ -40,7 +30,7 @@ public final class DetectionAccuracy {
                         .toList();
                 int right = 0;
                 for (Path file : files) {
-                    right += isRight(reader, file) ? 1 : 0;
+                    right += isRight(file) ? 1 : 0;
                 }
                 System.out.printf(
                         "%s: %d of %d right (%.2f%%)%n", folder, right, files.size(), 100.0 * right / files.size());
@@ -52,19 +42,19 @@ public final class DetectionAccuracy {
         return file.getParent().getFileName().toString().replace("-BOM", "");
     }
 
-    private static boolean isRight(TextReader reader, Path file) throws IOException {
-        byte[] bytes = Files.readAllBytes(file);
-        TextFile input = new TextFile(
-                0, file.toString(), new org.apache.hadoop.fs.Path(file.toUri()), TextFile.WHOLE_FILE, bytes.length);
-        ByteArrayOutputStream text = new ByteArrayOutputStream();
-        try (OpenSection open = new OpenSection(new Section(input, 0, bytes.length), CONF, read -> {})) {
-            TextReport report = reader.read(open, (utf8, from, to) -> text.write(utf8, from, to - from));
-            List<String> expected = words(new String(bytes, Charset.forName(label(file))).replaceFirst("^\uFEFF", ""));
-            List<String> found = words(text.toString(UTF_8));
+    private static boolean isRight(Path file) throws IOException {
+        String text = new String(Files.readAllBytes(file), Charset.forName(label(file)));
+        try {
+            DirectCount.Result result =
+                    new DirectCount(file).tokenizer(Tokenizer.WHITESPACE).run();
+            List<String> expected = words(text.replaceFirst("^\uFEFF", ""));
+            List<String> found = words(result.counts().entrySet().stream()
+                    .map(word -> (word.getKey() + " ").repeat(word.getValue().intValue()))
+                    .collect(Collectors.joining()));
             if (found.equals(expected)) {
                 return true;
             }
-            System.out.printf("%s: read as %s: %s%n", file, report.charset(), difference(expected, found));
+            System.out.printf("%s: read as %s: %s%n", file, result.report().charset(), difference(expected, found));
         } catch (TaskException e) {
             System.out.println(e.getMessage());
         }

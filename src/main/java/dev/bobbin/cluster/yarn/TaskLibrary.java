@@ -6,8 +6,10 @@ import java.util.Locale;
 public enum TaskLibrary {
     /** Bobbin's task code: every job has it. */
     TASKS,
-    /** The dictionary and segmenter of the {@code chinese} tokenizer. */
+    /** The dictionaries of the {@code chinese} tokenizer. */
     CHINESE,
+    /** ICU, for the {@code unicode} tokenizer. */
+    UNICODE,
     /** The FTP and SFTP clients. */
     FTP,
     /** S3A and the AWS SDK, for nodes that lack them. */

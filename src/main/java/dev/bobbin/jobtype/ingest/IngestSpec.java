@@ -1,13 +1,13 @@
 package dev.bobbin.jobtype.ingest;
 
-import dev.bobbin.jobtype.Selections;
-import dev.bobbin.tasks.names.Selection;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.cluster.files.Location;
+import dev.bobbin.jobtype.Selections;
 import dev.bobbin.model.state.JobState;
+import dev.bobbin.tasks.names.Selection;
 import dev.bobbin.tasks.protocol.AfterCopy;
 import java.time.Duration;
 import java.util.List;

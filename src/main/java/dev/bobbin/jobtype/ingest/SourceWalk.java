@@ -1,6 +1,5 @@
 package dev.bobbin.jobtype.ingest;
 
-import dev.bobbin.tasks.names.Selection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
@@ -14,6 +13,7 @@ import dev.bobbin.tasks.ingest.remote.RemoteEntry.Kind;
 import dev.bobbin.tasks.ingest.remote.RemoteException;
 import dev.bobbin.tasks.ingest.remote.RemotePaths;
 import dev.bobbin.tasks.ingest.remote.ServerAccess;
+import dev.bobbin.tasks.names.Selection;
 import dev.bobbin.tasks.protocol.IngestFile;
 import dev.bobbin.tasks.protocol.IngestFile.Fault;
 import dev.bobbin.tasks.protocol.IngestFile.Outcome;

@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Texts;
+import dev.bobbin.tasks.names.HiddenNames;
 import dev.bobbin.tenant.PathRules;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -102,7 +103,11 @@ public final class Glob {
                 ? List.of()
                 : tree.children(
                         folder.get(),
-                        child -> !Tree.isHidden(child) && glob.get().matches(child));
+                        child -> !HiddenNames.isHidden(child) && glob.get().matches(child));
+    }
+
+    public static boolean isValid(String name) {
+        return compile(name).isPresent();
     }
 
     /** A name such as {@code a[} is no glob, and can only be meant literally. */

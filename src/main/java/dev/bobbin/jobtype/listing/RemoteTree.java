@@ -5,6 +5,7 @@ import dev.bobbin.cluster.files.Location;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Texts;
+import dev.bobbin.tasks.names.HiddenNames;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -55,13 +56,13 @@ final class RemoteTree implements Tree {
     }
 
     @Override
-    public List<ListedPath> below(ListedPath folder) throws IOException {
+    public List<ListedPath> below(ListedPath folder, Predicate<String> wanted) throws IOException {
         Location parent = folder.real();
         if (!parent.isS3()) {
-            return Tree.super.below(folder);
+            return Tree.super.below(folder, wanted);
         }
         // S3 lists a whole tree by the thousand, where walking it would take a call for each folder.
-        return collect(parent, fs(parent).listFiles(parent.toPath(), true), name -> !Tree.isHidden(name));
+        return collect(parent, fs(parent).listFiles(parent.toPath(), true), name -> !HiddenNames.isHidden(name));
     }
 
     private List<ListedPath> collect(

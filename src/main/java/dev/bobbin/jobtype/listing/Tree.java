@@ -1,6 +1,7 @@
 package dev.bobbin.jobtype.listing;
 
 import dev.bobbin.cluster.files.Location;
+import dev.bobbin.tasks.names.HiddenNames;
 import dev.bobbin.tenant.PathRules;
 import java.io.IOException;
 import java.util.List;
@@ -15,18 +16,14 @@ public interface Tree {
         return location.isLocal() ? new DiskTree(rules) : new RemoteTree(conf);
     }
 
-    /** Hadoop's rule for what folders and globs leave out. */
-    static boolean isHidden(String name) {
-        return name.startsWith("_") || name.startsWith(".");
-    }
-
     Optional<ListedPath> find(Location location) throws IOException;
 
     /** The entries of a folder whose names are wanted. */
     List<ListedPath> children(ListedPath folder, Predicate<String> wanted) throws IOException;
 
-    /** The next entries to visit below a folder, none of them hidden: its children, or all its files at once. */
-    default List<ListedPath> below(ListedPath folder) throws IOException {
-        return children(folder, name -> !isHidden(name));
+    /** The next entries to visit below a folder, none of them hidden: its children, or all its files at once.
+     * A child whose name is not wanted need not be looked at. */
+    default List<ListedPath> below(ListedPath folder, Predicate<String> wanted) throws IOException {
+        return children(folder, name -> !HiddenNames.isHidden(name) && wanted.test(name));
     }
 }

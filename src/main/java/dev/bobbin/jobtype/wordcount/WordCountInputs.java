@@ -1,10 +1,15 @@
 package dev.bobbin.jobtype.wordcount;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Streams;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.ingest.IngestSpec;
 import dev.bobbin.jobtype.ingest.IngestedFiles;
 import dev.bobbin.jobtype.listing.ListedPath;
 import dev.bobbin.jobtype.wordcount.counting.CountingInput;
+import dev.bobbin.jobtype.wordcount.counting.CountingSettings;
 import dev.bobbin.jobtype.wordcount.input.InputFiles;
 import dev.bobbin.jobtype.wordcount.input.LocalInputs;
 import dev.bobbin.model.ErrorCode;
@@ -28,33 +33,38 @@ public final class WordCountInputs {
     record Found(List<CountingInput> inputs, Set<Location> fileSystems, List<String> warnings) {}
 
     private final WordCountSettings settings;
+    private final int maxFiles;
 
-    public WordCountInputs(WordCountSettings settings) {
+    public WordCountInputs(WordCountSettings settings, CountingSettings counting) {
+        this.maxFiles = counting.maxFiles();
         this.settings = settings;
     }
 
     Found prepare(WordCountSpec spec, AttemptContext attempt, Location outputPath) throws IOException {
         PathGrants grants = attempt.tenant().paths();
-        InputFiles listing = new InputFiles(attempt.conf(), grants.resolvedRules(), outputPath, settings.maxFiles());
+        InputFiles listing =
+                new InputFiles(attempt.conf(), grants.resolvedRules(), spec.selection(), outputPath, maxFiles);
         for (String input : new LinkedHashSet<>(spec.inputPaths())) {
             listing.add(grants.admit(input));
         }
         if (spec.inputFrom() != null) {
-            listing.addLiterally(ingested(spec.inputFrom(), attempt));
+            addIngested(spec.inputFrom(), attempt, listing);
         }
         List<ListedPath> files = listing.files();
         if (!attempt.capabilities().hasContainers()) {
             checkLocalLimit(files, settings.localBytes(attempt.cluster()));
         }
+        List<CountingInput> inputs = attempt.capabilities().seesServiceDisk()
+                ? files.stream().map(LocalInputs::inPlace).toList()
+                : LocalInputs.forCluster(files, attempt.folder());
         return new Found(
-                attempt.capabilities().seesServiceDisk()
-                        ? files.stream().map(LocalInputs::inPlace).toList()
-                        : LocalInputs.forCluster(files, attempt.folder()),
+                Streams.zip(inputs.stream(), files.stream().map(listing::globbedPath), CountingInput::globbedAs)
+                        .toList(),
                 files.stream().map(file -> file.real().root()).collect(Collectors.toSet()),
-                warnings(files, listing.leftOut()));
+                warnings(spec.inputFrom() != null && files.isEmpty(), listing));
     }
 
-    private static List<Location> ingested(JobId source, AttemptContext attempt) throws IOException {
+    private static void addIngested(JobId source, AttemptContext attempt, InputFiles listing) throws IOException {
         List<JobState> runs = attempt.runsOf(source);
         if (runs.isEmpty()) {
             throw new JobException(
@@ -65,9 +75,11 @@ public final class WordCountInputs {
         boolean followsARerun = !runs.get(runs.size() - 1)
                 .id()
                 .equals(source.within(attempt.tenant().name()));
-        return IngestedFiles.pin(runs, followsARerun, attempt.conf(), attempt.folder()).stream()
+        List<Location> brought = IngestedFiles.pin(runs, followsARerun, attempt.conf(), attempt.folder()).stream()
                 .map(Location::of)
                 .toList();
+        IngestSpec ingest = runs.get(runs.size() - 1).request().spec().as(IngestSpec.class);
+        listing.addIngested(Location.parse(requireNonNull(ingest.outputPath())), brought);
     }
 
     /** Call it once the files have been read. */
@@ -87,15 +99,21 @@ public final class WordCountInputs {
         }
     }
 
-    private static List<String> warnings(List<ListedPath> files, List<Location> leftOut) {
+    private static List<String> warnings(boolean ingestBroughtNothing, InputFiles listing) {
         List<String> warnings = new ArrayList<>();
-        if (files.isEmpty()) {
-            warnings.add("The ingest job brought no file, so the result is empty.");
+        if (ingestBroughtNothing) {
+            warnings.add("The ingest job brought no file to count, so the result is empty.");
         }
-        if (!leftOut.isEmpty()) {
-            warnings.add("Left out as out of jobs' reach: " + Texts.quote(leftOut.get(0))
-                    + (leftOut.size() > 1 ? " and " + (leftOut.size() - 1) + " more." : "."));
-        }
+        warn("No file to count in", listing.empty(), warnings);
+        warn("Left out as unfinished, until include names it", listing.unfinished(), warnings);
+        warn("Left out as out of jobs' reach", listing.leftOut(), warnings);
         return warnings;
+    }
+
+    private static void warn(String what, List<Location> paths, List<String> warnings) {
+        if (!paths.isEmpty()) {
+            warnings.add(what + ": " + Texts.quote(paths.get(0))
+                    + (paths.size() > 1 ? " and " + (paths.size() - 1) + " more." : "."));
+        }
     }
 }

@@ -11,7 +11,6 @@ import dev.bobbin.jobtype.Plan;
 import dev.bobbin.jobtype.Work;
 import dev.bobbin.jobtype.wordcount.counting.Counting;
 import dev.bobbin.jobtype.wordcount.counting.CountingSummary;
-import dev.bobbin.jobtype.wordcount.counting.FileReport;
 import dev.bobbin.jobtype.wordcount.output.Destination;
 import dev.bobbin.jobtype.wordcount.output.Publisher;
 import dev.bobbin.model.JobId;
@@ -67,12 +66,10 @@ public final class WordCountJobType implements JobType<WordCountSpec> {
         return Optional.ofNullable(spec.inputFrom());
     }
 
-    /** Jobs for one exact folder take turns: S3 could not keep two of them apart. */
+    /** Jobs that replace one folder take turns: S3 could not keep two of them apart. */
     @Override
     public Optional<Claim> claim(WordCountSpec spec, Tenant tenant, Map<String, String> conf) {
-        return spec.outputLayout() == OutputLayout.EXACT
-                ? Optional.of(new Claim("output " + spec.outputPath(), 1, 1))
-                : Optional.empty();
+        return spec.contestedFolder().map(folder -> new Claim("output " + folder, 1, 1));
     }
 
     @Override
@@ -104,9 +101,7 @@ public final class WordCountJobType implements JobType<WordCountSpec> {
         Map<String, Long> counters = new TreeMap<>(run.outcome().counters());
         CountingSummary summary = counting.summarize(attempt, counters);
         // Hadoop keeps this counter only for its own input formats.
-        counters.put(
-                FileInputFormatCounter.BYTES_READ.name(),
-                summary.files().stream().mapToLong(FileReport::size).sum());
+        counters.put(FileInputFormatCounter.BYTES_READ.name(), summary.storedBytes());
         Destination destination = WordCountOutputs.recall(spec, attempt);
         ResultDescription description = new ResultDescription(
                 attempt.job(),

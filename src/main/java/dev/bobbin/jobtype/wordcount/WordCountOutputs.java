@@ -19,12 +19,14 @@ import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Texts;
 import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Submission;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tenant.PathGrants;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -52,29 +54,54 @@ public final class WordCountOutputs implements CleanUpHook {
     }
 
     Location outputPath(WordCountSpec spec, PathGrants grants) throws IOException {
-        return resolve(Location.parse(spec.outputPath()), spec.outputLayout(), grants);
+        return resolve(Location.parse(spec.outputPath()), spec.outputLayout() == OutputLayout.EXACT, grants);
     }
 
-    private static Location resolve(Location output, OutputLayout layout, PathGrants grants) throws IOException {
-        return layout == OutputLayout.EXACT ? grants.resolveTree(output) : grants.resolve(output);
+    private static Location resolve(Location output, boolean isReplaced, PathGrants grants) throws IOException {
+        return isReplaced ? grants.resolveTree(output) : grants.resolve(output);
     }
 
     Destination choose(WordCountSpec spec, AttemptContext attempt, Location outputPath) throws IOException {
         JobState job = attempt.job();
-        Location target = attempt.tenant()
-                .paths()
-                .resolve(spec.outputLayout()
-                        .target(outputPath, job.submission().time().atZone(timeZone), job.id()));
-        Location scratchParent = spec.outputLayout().scratchParent(outputPath);
+        OutputLayout layout = spec.outputLayout();
+        Location target = resolve(
+                layout.target(outputPath, job.submission().time().atZone(timeZone), dayOf(spec, attempt), job.id()),
+                layout.reusesTargets(),
+                attempt.tenant().paths());
+        Location scratchParent = layout.scratchParent(outputPath, target);
         FileSteps steps = FileSteps.on(attempt.conf());
         FileFaults.explain(outputPath, ErrorCode.INVALID_REQUEST, () -> {
             checkWritable(steps, scratchParent);
+            if (layout == OutputLayout.DAILY && ResultFolder.isResult(steps, target.parent())) {
+                throw new JobException(
+                        ErrorCode.OUTPUT_EXISTS,
+                        Texts.quote(target.parent()) + " is a day of a table, whose readers a folder in it would break."
+                                + " Use outputLayout table, or another outputPath.");
+            }
             return ResultFolder.inspect(
                     steps, target, replaces(spec), folderOf(attempt).name());
         });
         Location scratch =
                 target.isS3() ? folderOf(attempt) : Location.of(attempt.reserveScratch(scratchParent.toPath()));
         return destination(spec, attempt, target, scratch);
+    }
+
+    /** A table's rerun is for the same day as the job that it repeats, whenever it is sent. */
+    private LocalDate dayOf(WordCountSpec spec, AttemptContext attempt) {
+        if (spec.day() != null) {
+            return LocalDate.parse(spec.day());
+        }
+        Submission first = attempt.job().submission();
+        while (spec.outputLayout() == OutputLayout.TABLE && first.rerunOf() != null) {
+            long sequence = first.sequence();
+            first = attempt.jobs()
+                    .find(first.rerunOf())
+                    .map(JobState::submission)
+                    .filter(original -> original.sequence() < sequence)
+                    .orElseThrow(() -> JobException.invalid("The job that this one repeats is no longer remembered, so"
+                            + " neither is its day. Send the request again with the day in it."));
+        }
+        return LocalDate.ofInstant(first.time(), timeZone);
     }
 
     /** Returns the warnings for the job's result. */
@@ -85,8 +112,10 @@ public final class WordCountOutputs implements CleanUpHook {
         // The grants may have been narrowed since the job was planned.
         return inTurn(
                 target,
-                () -> publisher.publishIfAllowed(() ->
-                        resolve(target, spec.outputLayout(), attempt.tenant().paths())));
+                () -> publisher.publishIfAllowed(() -> resolve(
+                        target,
+                        spec.outputLayout().reusesTargets(),
+                        attempt.tenant().paths())));
     }
 
     @Override
@@ -147,7 +176,8 @@ public final class WordCountOutputs implements CleanUpHook {
     }
 
     private static boolean replaces(WordCountSpec spec) {
-        return spec.overwrite() && spec.outputLayout() == OutputLayout.EXACT;
+        return spec.outputLayout() == OutputLayout.TABLE
+                || (spec.overwrite() && spec.outputLayout() == OutputLayout.EXACT);
     }
 
     private static Location folderOf(AttemptContext attempt) {

@@ -1,20 +1,28 @@
 package dev.bobbin.jobtype.wordcount;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.bobbin.cluster.files.Location;
+import dev.bobbin.jobtype.Selections;
 import dev.bobbin.jobtype.wordcount.counting.CountingOptions;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.Texts;
+import dev.bobbin.tasks.names.Selection;
 import dev.bobbin.tasks.protocol.Tokenizer;
+import dev.bobbin.tasks.text.words.WordCharacters;
 import dev.bobbin.tenant.PathGrants;
 import java.nio.charset.Charset;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of a {@code wordcount} request. Absent ones take their defaults as the record is made. */
+/** The fields of a {@code wordcount} request. Absent ones take their defaults as the record is made. Those that
+ * release 0.1.0 lacked stay null, so that a request is stored as it was then, and is still known as a repeat. */
 public record WordCountSpec(
         List<String> inputPaths,
         @Nullable JobId inputFrom,
@@ -27,9 +35,15 @@ public record WordCountSpec(
         Integer top,
         @Nullable Integer maxWordLength,
         OutputLayout outputLayout,
-        Boolean overwrite) {
+        Boolean overwrite,
+        @Nullable String day,
+        @Nullable List<String> include,
+        @Nullable List<String> exclude,
+        @Nullable List<String> userWords) {
     static final int MAX_INPUT_PATHS = 10_000;
     static final int MAX_STOP_WORDS = 20_000;
+    static final int MAX_USER_WORDS = 20_000;
+    static final int MAX_USER_WORD_LENGTH = 50;
     static final int MAX_TOP = 1_000;
     static final int MAX_WORD_LENGTH = 10_000;
 
@@ -47,6 +61,9 @@ public record WordCountSpec(
         top = requireNonNullElse(top, 20);
         outputLayout = requireNonNullElse(outputLayout, OutputLayout.TIMESTAMPED);
         overwrite = requireNonNullElse(overwrite, false);
+        include = nullIfEmpty(include);
+        exclude = nullIfEmpty(exclude);
+        userWords = nullIfEmpty(userWords);
     }
 
     /** Checks every field, and returns the spec with its paths qualified and its charset's name canonical. */
@@ -69,6 +86,7 @@ public record WordCountSpec(
                         "The whitespace tokenizer has no length limit. Remove maxWordLength, or use another tokenizer.");
             }
         }
+        requireNonNull(selection());
         // Not qualified here: that could make a request several times larger than the limit on requests.
         inputPaths.forEach(grants::admit);
         Location output =
@@ -90,7 +108,26 @@ public record WordCountSpec(
                 // So that spelling out the default makes no other request.
                 Objects.equals(maxWordLength, DEFAULT_WORD_LENGTH) ? null : maxWordLength,
                 outputLayout,
-                overwrite);
+                overwrite,
+                canonicalDay(),
+                include,
+                exclude,
+                checkedUserWords());
+    }
+
+    Selection selection() {
+        return Selections.of(include, exclude);
+    }
+
+    /** The folder that another job could be replacing too. On S3 a table's jobs all take turns, named day or not. */
+    Optional<String> contestedFolder() {
+        if (outputLayout == OutputLayout.TABLE
+                && day != null
+                && !Location.parse(outputPath).isS3()) {
+            return Optional.of(OutputLayout.dayFolder(Location.parse(outputPath), LocalDate.parse(day))
+                    .toString());
+        }
+        return outputLayout.reusesTargets() ? Optional.of(outputPath) : Optional.empty();
     }
 
     CountingOptions countingOptions() {
@@ -101,7 +138,57 @@ public record WordCountSpec(
                 stopWords,
                 minCount,
                 top,
-                requireNonNullElse(maxWordLength, DEFAULT_WORD_LENGTH));
+                requireNonNullElse(maxWordLength, DEFAULT_WORD_LENGTH),
+                requireNonNullElse(userWords, List.of()),
+                requireNonNullElse(include, List.of()),
+                requireNonNullElse(exclude, List.of()));
+    }
+
+    private @Nullable String canonicalDay() {
+        if (day == null) {
+            return null;
+        }
+        if (outputLayout != OutputLayout.TABLE && outputLayout != OutputLayout.DAILY) {
+            throw JobException.invalid("day names a dt= folder. Set outputLayout to table or daily, or remove day.");
+        }
+        try {
+            return LocalDate.parse(day.strip()).toString();
+        } catch (DateTimeParseException e) {
+            throw JobException.invalid("day is " + Texts.quote(day) + ". Write a date such as 2027-05-20.");
+        }
+    }
+
+    /** A list that was read from a file can have blank lines, and spaces around its words. */
+    private @Nullable List<String> checkedUserWords() {
+        if (userWords == null) {
+            return null;
+        }
+        if (tokenizer != Tokenizer.CHINESE) {
+            throw JobException.invalid(
+                    "userWords is for the chinese tokenizer. Set tokenizer to chinese, or remove it.");
+        }
+        checkList("userWords", userWords, MAX_USER_WORDS);
+        List<String> words = userWords.stream()
+                .map(String::strip)
+                .filter(word -> !word.isEmpty())
+                .toList();
+        for (String word : words) {
+            if (word.codePoints().count() > MAX_USER_WORD_LENGTH
+                    || !word.codePoints().allMatch(WordCountSpec::isInWord)) {
+                throw JobException.invalid(
+                        Texts.quote(word) + " in userWords cannot be a word. Give each word on its own, as up to "
+                                + MAX_USER_WORD_LENGTH + " letters, ideographs and digits, without spaces or signs.");
+            }
+        }
+        return words;
+    }
+
+    private static boolean isInWord(int codePoint) {
+        return (WordCharacters.traits(codePoint) & WordCharacters.IN_WORD) != 0;
+    }
+
+    private static @Nullable List<String> nullIfEmpty(@Nullable List<String> values) {
+        return values == null || values.isEmpty() ? null : values;
     }
 
     private String canonicalEncoding() {

@@ -1,14 +1,15 @@
 package dev.bobbin.tasks.names;
 
-import java.util.stream.Collectors;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+
 /** The names of files and folders that hold no data, and are passed over unless somebody asks for them. */
 public final class HiddenNames {
     /** What Windows, macOS, Office and Synology's servers leave in people's folders. */
-    private static final Pattern CLUTTER = Pattern.compile(
-            "(?i:(?:eh)?thumbs\\.db|desktop\\.ini|\\$recycle\\.bin)|System Volume Information"
+    private static final Pattern CLUTTER =
+            Pattern.compile("(?i:(?:eh)?thumbs\\.db|desktop\\.ini|\\$recycle\\.bin)|System Volume Information"
                     + "|__MACOSX|\\.DS_Store|\\._.*|Icon\r|~\\$.*|@eaDir");
 
     private HiddenNames() {}

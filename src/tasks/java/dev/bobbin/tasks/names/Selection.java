@@ -1,13 +1,14 @@
 package dev.bobbin.tasks.names;
 
-import org.apache.hadoop.fs.GlobPattern;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.Optional;
-import java.util.List;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.GlobPattern;
+
 /**
  * A request's {@code include} and {@code exclude}. A glob without a slash matches a name at any depth; one with a slash
  * matches from the top folder down. What matches a folder matches everything in it.
@@ -35,16 +36,24 @@ public final class Selection {
 
     /** Whether it has an uploader's temporary name that no glob in {@code include} asks for, as {@code *.tmp} would. */
     public boolean looksUnfinished(String path) {
-        return isNotAskedFor(path, TemporaryNames.blanked(path));
+        return looksUnfinished(path, path);
     }
 
-    /** Whether it has a hidden name that no glob in {@code include} asks for, as {@code _build} would. */
-    public boolean looksHidden(String path) {
-        return isNotAskedFor(path, HiddenNames.blanked(path));
+    /** As {@link #looksUnfinished(String)}, going by only the names in {@code tail}, with which the path ends. */
+    public boolean looksUnfinished(String path, String tail) {
+        return isNotAskedFor(path, TemporaryNames.blanked(tail));
     }
 
-    private boolean isNotAskedFor(String path, Optional<String> blanked) {
-        return blanked.isPresent() && include.stream().noneMatch(glob -> glob.matches(path) && !glob.matches(blanked.get()));
+    /** Whether its {@code tail} has a hidden name that no glob in {@code include} asks for, as {@code _build} would. */
+    public boolean looksHidden(String path, String tail) {
+        return isNotAskedFor(path, HiddenNames.blanked(tail));
+    }
+
+    private boolean isNotAskedFor(String path, Optional<String> blankedTail) {
+        return blankedTail
+                .map(tail -> path.substring(0, path.length() - tail.length()) + tail)
+                .filter(blanked -> include.stream().noneMatch(glob -> glob.matches(path) && !glob.matches(blanked)))
+                .isPresent();
     }
 
     private boolean excludes(String path) {
@@ -62,7 +71,8 @@ public final class Selection {
         private final List<Optional<GlobPattern>> steps = new ArrayList<>();
 
         PathGlob(String text) {
-            List<String> names = Stream.of(text.split("/")).filter(name -> !name.isEmpty()).collect(Collectors.toList());
+            List<String> names =
+                    Stream.of(text.split("/")).filter(name -> !name.isEmpty()).collect(Collectors.toList());
             if (names.size() == 1 && !text.startsWith("/")) {
                 steps.add(Optional.empty());
             }

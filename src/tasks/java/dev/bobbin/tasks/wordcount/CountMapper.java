@@ -1,9 +1,8 @@
 package dev.bobbin.tasks.wordcount;
 
 import dev.bobbin.tasks.attempt.TaskFailure;
-import dev.bobbin.tasks.text.read.TextReport;
+import dev.bobbin.tasks.text.read.InputFindings;
 import java.io.IOException;
-import java.util.Collection;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.NullWritable;
@@ -25,8 +24,9 @@ public final class CountMapper extends Mapper<NullWritable, NullWritable, IntWri
         try (WordSorter sorter = new WordSorter(task::progress);
                 CountingThreads threads = new CountingThreads(spec, task)) {
             if (task.getNumReduceTasks() == 0) {
-                Collection<TextReport> files = threads.countInto(sorter);
-                new PartWriter(spec, task).write(sorter.sorted(), files);
+                InputFindings findings = threads.countInto(sorter);
+                findings.failIfUnreadable();
+                new PartWriter(spec, task).write(sorter.sorted(), findings);
             } else {
                 Shuffle shuffle = new Shuffle(task);
                 shuffle.send(threads.countInto(shuffle));

@@ -2,11 +2,9 @@ package dev.bobbin.tasks.wordcount;
 
 import dev.bobbin.tasks.attempt.TaskFailure;
 import dev.bobbin.tasks.text.read.ByteView;
-import dev.bobbin.tasks.text.read.TextReport;
+import dev.bobbin.tasks.text.read.InputFindings;
 import java.io.IOException;
 import java.util.Iterator;
-import java.util.Map;
-import java.util.TreeMap;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.DataInputBuffer;
 import org.apache.hadoop.io.IntWritable;
@@ -19,28 +17,29 @@ public final class CountReducer extends Reducer<IntWritable, BytesWritable, Null
     public void run(Context task) throws IOException, InterruptedException {
         try (WordSorter sorter = new WordSorter(task::progress);
                 WordTable table = new WordTable(new TableMemory(), sorter)) {
-            Map<Integer, TextReport> files = new TreeMap<>();
+            CountSpec spec = CountSpec.of(task.getConfiguration());
+            InputFindings findings = new InputFindings(spec.maxMembers);
             while (task.nextKey()) {
                 if (task.getCurrentKey().get() == Shuffle.REPORTS) {
-                    addReports(task.getValues(), files);
+                    addReports(task.getValues(), findings);
+                    findings.failIfUnreadable();
                 } else {
                     addWords(task.getValues().iterator(), table);
                 }
             }
             sorter.takeLast(table.words());
-            new PartWriter(CountSpec.of(task.getConfiguration()), task).write(sorter.sorted(), files.values());
+            new PartWriter(spec, task).write(sorter.sorted(), findings);
         } catch (IOException | RuntimeException | Error e) {
             TaskFailure.record(task, e);
             throw e;
         }
     }
 
-    private static void addReports(Iterable<BytesWritable> values, Map<Integer, TextReport> files) throws IOException {
+    private static void addReports(Iterable<BytesWritable> values, InputFindings findings) throws IOException {
         DataInputBuffer in = new DataInputBuffer();
         for (BytesWritable value : values) {
             in.reset(value.getBytes(), value.getLength());
-            TextReport report = TextReport.read(in);
-            files.merge(report.index(), report, TextReport::add);
+            findings.addFrom(in);
         }
     }
 

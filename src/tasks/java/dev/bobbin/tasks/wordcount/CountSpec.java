@@ -24,6 +24,12 @@ public final class CountSpec {
     public Tokenizer tokenizer = Tokenizer.WORDS;
     public boolean lowercase;
     public List<String> stopWords = Collections.emptyList();
+    public List<String> userWords = Collections.emptyList();
+    public List<String> include = Collections.emptyList();
+    public List<String> exclude = Collections.emptyList();
+    /** The most members of archives in the job. */
+    public int maxMembers = Integer.MAX_VALUE;
+
     public long minCount;
     public int top;
     public int maxWordLength;
@@ -45,6 +51,10 @@ public final class CountSpec {
         spec.tokenizer = Tokenizer.valueOf(in.readUTF());
         spec.lowercase = in.readBoolean();
         spec.stopWords = Arrays.asList(WritableUtils.readStringArray(in));
+        spec.userWords = Arrays.asList(WritableUtils.readStringArray(in));
+        spec.include = Arrays.asList(WritableUtils.readStringArray(in));
+        spec.exclude = Arrays.asList(WritableUtils.readStringArray(in));
+        spec.maxMembers = in.readInt();
         spec.minCount = in.readLong();
         spec.top = in.readInt();
         spec.maxWordLength = in.readInt();
@@ -60,6 +70,10 @@ public final class CountSpec {
         out.writeUTF(tokenizer.name());
         out.writeBoolean(lowercase);
         WritableUtils.writeStringArray(out, stopWords.toArray(new String[0]));
+        WritableUtils.writeStringArray(out, userWords.toArray(new String[0]));
+        WritableUtils.writeStringArray(out, include.toArray(new String[0]));
+        WritableUtils.writeStringArray(out, exclude.toArray(new String[0]));
+        out.writeInt(maxMembers);
         out.writeLong(minCount);
         out.writeInt(top);
         out.writeInt(maxWordLength);

@@ -1,14 +1,12 @@
 package dev.bobbin.tasks.wordcount;
 
+import dev.bobbin.tasks.text.compression.WindowMemory;
+import dev.bobbin.tasks.text.read.InputFindings;
 import dev.bobbin.tasks.text.read.OpenSection;
-import dev.bobbin.tasks.text.read.TextReader;
 import dev.bobbin.tasks.text.read.TextReport;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
@@ -28,7 +26,7 @@ final class CountingThreads implements AutoCloseable {
     private final SectionSplit split;
     private final SectionQueue waiting;
     private final List<WordTable> tables = new ArrayList<>();
-    private final Map<Integer, TextReport> reports = new TreeMap<>();
+    private final InputFindings findings;
     private final HeapTurns turns = new HeapTurns();
     private final ExecutorService threads;
     private final int threadCount;
@@ -36,6 +34,7 @@ final class CountingThreads implements AutoCloseable {
     CountingThreads(CountSpec spec, MapContext<?, ?, ?, ?> task) {
         this.spec = spec;
         this.task = task;
+        this.findings = new InputFindings(spec.maxMembers);
         this.split = (SectionSplit) task.getInputSplit();
         this.waiting = new SectionQueue(split, task.getConfiguration());
         int useful = Math.min(split.sections().size(), Runtime.getRuntime().availableProcessors());
@@ -44,8 +43,7 @@ final class CountingThreads implements AutoCloseable {
                 Executors.newFixedThreadPool(threadCount, work -> new Thread(work, "count-" + task.getTaskAttemptID()));
     }
 
-    /** Returns a report for each file, in input order. */
-    Collection<TextReport> countInto(CountSink destination) throws IOException, InterruptedException {
+    InputFindings countInto(CountSink destination) throws IOException, InterruptedException {
         CompletionService<Void> finished = new ExecutorCompletionService<>(threads);
         for (int i = 0; i < threadCount; i++) {
             tables.add(new WordTable(new TableMemory(), destination));
@@ -70,7 +68,11 @@ final class CountingThreads implements AutoCloseable {
                 task.nextKeyValue();
             }
         }
-        return reports.values();
+        for (TextReport text : findings.texts()) {
+            task.getCounter(TaskCounter.MAP_INPUT_RECORDS).increment(text.lines());
+            task.getCounter(WordCounter.MALFORMED_BYTES).increment(text.malformedBytes());
+        }
+        return findings;
     }
 
     @Override
@@ -88,42 +90,18 @@ final class CountingThreads implements AutoCloseable {
     }
 
     private void countSections(WordTable table) throws IOException, InterruptedException {
-        TextReader reader = new TextReader(spec.charset, spec.preferredCharsets);
-        WordRules rules = new WordRules(spec, table);
-        WordScanner scanner = new WordScanner(spec, rules, turns);
-        for (OpenSection next = waiting.take(); next != null; next = waiting.take()) {
-            try (OpenSection open = next) {
-                count(open, reader, scanner);
+        try (SectionCounter counter = new SectionCounter(spec, table, turns, new WindowMemory(), findings)) {
+            for (OpenSection next = waiting.take(); next != null; next = waiting.take()) {
+                try (OpenSection open = next) {
+                    counter.count(open);
+                }
+            }
+            long skipped = counter.finishTable();
+            synchronized (this) {
+                task.getCounter(WordCounter.LONG_WORDS_SKIPPED).increment(skipped);
+                task.getCounter(WordCounter.MALFORMED_BYTES).increment(0);
             }
         }
-        synchronized (this) {
-            task.getCounter(WordCounter.LONG_WORDS_SKIPPED).increment(rules.skipped());
-            task.getCounter(WordCounter.MALFORMED_BYTES).increment(0);
-        }
-    }
-
-    private void count(OpenSection open, TextReader reader, WordScanner scanner) throws IOException {
-        turns.startSection();
-        try {
-            TextReport report = reader.read(open, scanner);
-            scanner.finish();
-            record(report);
-        } catch (WordScanner.WordTooLongException e) {
-            throw open.section()
-                    .file()
-                    .unreadable(
-                            "holds a word of more than " + (WordScanner.LONGEST_WORD_BYTES >> 20)
-                                    + " MiB. Use the words tokenizer, which skips runs over maxWordLength.",
-                            e);
-        } finally {
-            turns.endSection();
-        }
-    }
-
-    private synchronized void record(TextReport report) {
-        task.getCounter(TaskCounter.MAP_INPUT_RECORDS).increment(report.lines());
-        task.getCounter(WordCounter.MALFORMED_BYTES).increment(report.malformedBytes());
-        reports.merge(report.index(), report, TextReport::add);
     }
 
     static <T> T resultOf(Future<T> work) throws IOException, InterruptedException {

@@ -1,5 +1,6 @@
 package dev.bobbin.tasks.wordcount;
 
+import dev.bobbin.tasks.text.compression.WindowMemory;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.concurrent.Semaphore;
@@ -32,11 +33,12 @@ final class HeapTurns implements AutoCloseable {
     }
 
     /** A word of megabytes is copied several times on its way out: one task may have them, and one thread read them. */
-    void admitGiantWord() throws IOException {
+    void admitGiantWord(WindowMemory windows) throws IOException {
         if (giantWordThread.isHeldByCurrentThread()) {
             return;
         }
-        // The task that is waited for may need this turn to finish.
+        // The task that is waited for may need this turn, or this memory, to finish.
+        windows.suspend();
         SECTIONS.release();
         try {
             giantWordThread.lockInterruptibly();
@@ -50,6 +52,7 @@ final class HeapTurns implements AutoCloseable {
         } finally {
             SECTIONS.acquireUninterruptibly();
         }
+        windows.resume();
     }
 
     @Override

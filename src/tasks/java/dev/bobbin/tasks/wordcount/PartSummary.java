@@ -1,13 +1,16 @@
 package dev.bobbin.tasks.wordcount;
 
 import dev.bobbin.tasks.attempt.AttemptFolder;
+import dev.bobbin.tasks.text.read.InputFindings;
 import dev.bobbin.tasks.text.read.TextReport;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.io.WritableUtils;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
 /** What the task that wrote one part of the result tells the service. The first part also reports on the inputs. */
@@ -15,6 +18,9 @@ public final class PartSummary {
     public final int parts;
     public final List<Map.Entry<String, Long>> topWords = new ArrayList<>();
     public final List<TextReport> files = new ArrayList<>();
+    public final List<String> emptyArchives = new ArrayList<>();
+    public final List<String> unfinishedMembers = new ArrayList<>();
+    public long storedBytes;
     public long totalWords;
 
     /** How many top words the request asked for. */
@@ -35,7 +41,23 @@ public final class PartSummary {
             summary.files.add(TextReport.read(in));
         }
         summary.top = in.readInt();
+        if (in.available() == 0) {
+            // A job that release 0.1.0 started knew no archives.
+            summary.storedBytes =
+                    summary.files.stream().mapToLong(TextReport::size).sum();
+        } else {
+            summary.storedBytes = in.readLong();
+            Collections.addAll(summary.emptyArchives, WritableUtils.readStringArray(in));
+            Collections.addAll(summary.unfinishedMembers, WritableUtils.readStringArray(in));
+        }
         return summary;
+    }
+
+    void describe(InputFindings findings) {
+        files.addAll(findings.texts());
+        emptyArchives.addAll(findings.emptyArchives());
+        unfinishedMembers.addAll(findings.unfinishedMembers());
+        storedBytes = findings.storedBytes();
     }
 
     void write(TaskAttemptContext task, int part) throws IOException {
@@ -53,6 +75,9 @@ public final class PartSummary {
                 file.write(out);
             }
             out.writeInt(top);
+            out.writeLong(storedBytes);
+            WritableUtils.writeStringArray(out, emptyArchives.toArray(new String[0]));
+            WritableUtils.writeStringArray(out, unfinishedMembers.toArray(new String[0]));
         });
     }
 

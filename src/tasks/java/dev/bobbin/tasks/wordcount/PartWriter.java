@@ -1,11 +1,11 @@
 package dev.bobbin.tasks.wordcount;
 
+import dev.bobbin.tasks.text.read.InputFindings;
 import dev.bobbin.tasks.text.read.PlainFiles;
-import dev.bobbin.tasks.text.read.TextReport;
+import dev.bobbin.tasks.text.words.Spelling;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.text.Normalizer;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
@@ -32,18 +32,19 @@ final class PartWriter {
         this.spec = spec;
         this.task = task;
         this.top = new TopWords(spec.top);
+        Spelling spelling = new Spelling(spec.tokenizer, spec.lowercase);
         for (String given : spec.stopWords) {
-            String word = spec.lowercase ? given.toLowerCase(Locale.ROOT) : given;
-            // An accent can be typed with its letter or after it, and the two look alike.
+            String word = spelling.of(given);
+            // The whitespace tokenizer keeps both ways of typing an accent, and the two look alike.
             Stream.of(
                             word,
                             Normalizer.normalize(word, Normalizer.Form.NFC),
                             Normalizer.normalize(word, Normalizer.Form.NFD))
-                    .forEach(spelling -> stopWords.add(new Text(spelling)));
+                    .forEach(form -> stopWords.add(new Text(form)));
         }
     }
 
-    void write(WordCursor sorted, Collection<TextReport> files) throws IOException {
+    void write(WordCursor sorted, InputFindings findings) throws IOException {
         int part = task.getTaskAttemptID().getTaskID().getId();
         Path path = new Path(spec.output, String.format(Locale.ROOT, "part-r-%05d", part));
         WholeFile.write(PlainFiles.fileSystemOf(path, task.getConfiguration()), path, task, out -> {
@@ -56,7 +57,7 @@ final class PartWriter {
         summary.totalWords = total;
         summary.top = spec.top;
         summary.topWords.addAll(top.words());
-        summary.files.addAll(files);
+        summary.describe(findings);
         summary.write(task, part);
         task.getCounter(WordCounter.TOTAL_WORDS).increment(total);
         task.getCounter(WordCounter.DISTINCT_WORDS).increment(distinct);

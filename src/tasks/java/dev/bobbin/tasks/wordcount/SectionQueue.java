@@ -70,7 +70,7 @@ final class SectionQueue implements AutoCloseable {
         unclaimed.forEach(IOUtils::closeStream);
     }
 
-    private OpenSection open(Section section) throws IOException {
+    private OpenSection open(Section section) {
         return new OpenSection(section, conf, split.bytesRead()::addAndGet);
     }
 

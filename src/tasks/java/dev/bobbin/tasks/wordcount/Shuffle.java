@@ -1,10 +1,9 @@
 package dev.bobbin.tasks.wordcount;
 
-import dev.bobbin.tasks.text.read.TextReport;
+import dev.bobbin.tasks.text.read.InputFindings;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.Arrays;
-import java.util.Collection;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.IntWritable;
@@ -51,12 +50,10 @@ public final class Shuffle implements CountSink {
         }
     }
 
-    void send(Collection<TextReport> reports) throws IOException {
-        for (TextReport report : reports) {
-            DataOutputBuffer out = new DataOutputBuffer();
-            report.write(out);
-            send(REPORTS, out.getData(), out.getLength());
-        }
+    void send(InputFindings findings) throws IOException {
+        DataOutputBuffer out = new DataOutputBuffer();
+        findings.write(out);
+        send(REPORTS, out.getData(), out.getLength());
     }
 
     private synchronized void send(int key, byte[] bytes, int size) throws IOException {

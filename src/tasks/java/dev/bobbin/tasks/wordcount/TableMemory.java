@@ -10,13 +10,19 @@ final class TableMemory implements AutoCloseable {
     private static final Pool HEAP = new Pool(Runtime.getRuntime().maxMemory() * 2 / 5);
 
     private final Pool pool;
+    private final long largest;
     private long held;
 
     TableMemory() {
-        this(HEAP);
+        this(LARGEST);
     }
 
-    TableMemory(Pool pool) {
+    TableMemory(long largest) {
+        this(HEAP, largest);
+    }
+
+    TableMemory(Pool pool, long largest) {
+        this.largest = largest;
         this.pool = pool;
         synchronized (pool) {
             pool.tables++;
@@ -26,7 +32,7 @@ final class TableMemory implements AutoCloseable {
     /** Asks to hold this much in all. Asking for little always succeeds. */
     boolean resize(long bytes) {
         synchronized (pool) {
-            boolean fits = bytes <= Math.min(LARGEST, pool.size / pool.tables)
+            boolean fits = bytes <= Math.min(largest, pool.size / pool.tables)
                     && (bytes <= held || pool.used - held + bytes <= pool.size);
             if (!fits && bytes > GUARANTEED) {
                 return false;

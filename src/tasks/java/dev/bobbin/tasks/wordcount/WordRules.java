@@ -5,46 +5,103 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.bobbin.tasks.protocol.Tokenizer;
 import dev.bobbin.tasks.text.charset.Utf8;
 import dev.bobbin.tasks.text.read.ByteView;
+import dev.bobbin.tasks.text.words.Segmenter;
+import dev.bobbin.tasks.text.words.Spelling;
+import dev.bobbin.tasks.text.words.WordCharacters;
 import java.io.IOException;
-import java.util.Locale;
+import java.io.InterruptedIOException;
+import java.util.Arrays;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Applies the request's options to the runs that the scanner found, and counts what remains. */
-final class WordRules {
+/**
+ * Applies the request's options to the runs that the scanner found, and counts what remains. Runs that may need
+ * respelling or cutting are first counted as they are, so that each distinct one is worked on only once.
+ */
+final class WordRules implements AutoCloseable {
+    private static final long MOST_RAW_BYTES = 64 << 20;
+    /** A composed character stands for at most so many. */
+    private static final int LONGEST_DECOMPOSITION = 4;
+    /** The stroke of a decomposed sign such as ≠. */
+    private static final int STROKE = 0x338;
+
     private final WordTable table;
+    private final Tokenizer tokenizer;
     private final int maxLength;
-    private final boolean lowercase;
-    private final @Nullable ChineseSegmenter segmenter;
-    private ByteView scratch = new ByteView(new byte[256]);
+    private final Spelling spelling;
+    private final Segmenter segmenter;
+    private final int cutTraits;
+    private final int laboriousTraits;
+    private @Nullable WordTable rawRuns;
     private long skipped;
 
     WordRules(CountSpec spec, WordTable table) {
         this.table = table;
-        this.maxLength = spec.tokenizer == Tokenizer.WHITESPACE ? Integer.MAX_VALUE : spec.maxWordLength;
-        this.lowercase = spec.lowercase;
-        this.segmenter = spec.tokenizer == Tokenizer.CHINESE ? new ChineseSegmenter() : null;
+        this.tokenizer = spec.tokenizer;
+        boolean byWhitespace = tokenizer == Tokenizer.WHITESPACE;
+        this.maxLength = byWhitespace ? Integer.MAX_VALUE : spec.maxWordLength;
+        this.spelling = new Spelling(tokenizer, spec.lowercase);
+        this.segmenter = Segmenter.of(
+                tokenizer, spec.userWords.stream().map(spelling::of).collect(Collectors.toList()));
+        this.cutTraits = WordCharacters.THAI | (tokenizer == Tokenizer.CHINESE ? WordCharacters.HAN : 0);
+        this.laboriousTraits = spelling.affectedTraits() | (byWhitespace ? 0 : cutTraits | WordCharacters.JOINER);
     }
 
-    /** ASCII is already in lower case if that was asked for. Overwrites {@code edges}. */
-    void count(ByteView text, int[] edges, int runs) throws IOException {
-        boolean plain = segmenter == null && !lowercase;
-        table.addAll(
-                text, edges, plain && maxLength == Integer.MAX_VALUE ? runs : filter(text.bytes, edges, runs, plain));
+    /**
+     * ASCII is already in lower case if that was asked for. Overwrites {@code edges}.
+     *
+     * @param traits at least those of the runs' characters beyond ASCII
+     */
+    void count(ByteView text, int[] edges, int runs, int traits) throws IOException {
+        if ((traits & laboriousTraits) == 0 && tokenizer != Tokenizer.UNICODE) {
+            table.addAll(text, edges, maxLength == Integer.MAX_VALUE ? runs : dropLong(text.bytes, edges, runs));
+            return;
+        }
+        if (rawRuns == null) {
+            rawRuns = new WordTable(new TableMemory(MOST_RAW_BYTES), this::settle);
+        }
+        rawRuns.addAll(text, edges, runs);
     }
 
-    long skipped() {
+    /** Where a run that is sure to be skipped can be cut off so that it still is; otherwise its end. */
+    int standInFor(byte[] text, int from, int to) {
+        if (tokenizer == Tokenizer.WHITESPACE
+                || tokenizer == Tokenizer.UNICODE
+                || to - from <= maxLength
+                || (WordCharacters.traitsIn(text, from, to) & cutTraits) != 0) {
+            return to;
+        }
+        int at = from;
+        for (int left = LONGEST_DECOMPOSITION * (maxLength + 1); left > 0 && at < to; at = Utf8.next(text, at)) {
+            left -= (WordCharacters.traitsAt(text, at) & WordCharacters.LETTER_OR_NUMBER) == 0 ? 0 : 1;
+        }
+        return at;
+    }
+
+    /** Counts what is still held back. Returns the number of words that were too long. */
+    long finish() throws IOException {
+        if (rawRuns != null) {
+            settle(rawRuns.words());
+            close();
+        }
         return skipped;
     }
 
-    /** Deals with the runs that are not words as they stand, and moves the others to the front. */
-    private int filter(byte[] text, int[] edges, int runs, boolean plain) throws IOException {
+    @Override
+    public void close() {
+        if (rawRuns != null) {
+            rawRuns.close();
+            rawRuns = null;
+        }
+    }
+
+    /** Moves the runs that are short enough to the front. */
+    private int dropLong(byte[] text, int[] edges, int runs) {
         int kept = 0;
         for (int run = 0; run < runs; run++) {
             int start = edges[2 * run];
             int end = edges[2 * run + 1];
-            if (!plain && needsRewriting(text, start, end)) {
-                rewrite(new String(text, start, end - start, UTF_8));
-            } else if (end - start > maxLength && codePoints(text, start, end) > maxLength) {
+            if (isTooLong(text, start, end)) {
                 skipped++;
             } else {
                 edges[kept++] = start;
@@ -54,38 +111,57 @@ final class WordRules {
         return kept / 2;
     }
 
-    private boolean needsRewriting(byte[] text, int start, int end) {
-        for (int at = start; at < end; at++) {
-            if (text[at] < 0 && !Utf8.isContinuation(text[at])) {
-                int codePoint = Utf8.codePointAt(text, at);
-                if ((lowercase && WordCharacters.hasLowerCase(codePoint))
-                        || (segmenter != null && WordCharacters.isHan(codePoint))) {
-                    return true;
-                }
+    private void settle(TableCursor run) throws IOException {
+        ByteView stored = new ByteView(run.bytes);
+        while (run.next()) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw new InterruptedIOException("Stopped while cutting words");
+            }
+            int traits = WordCharacters.traitsIn(run.bytes, run.start, run.start + run.length);
+            boolean trims = tokenizer != Tokenizer.WHITESPACE
+                    && (traits & (WordCharacters.JOINER | WordCharacters.MAY_COMPOSE)) != 0;
+            if ((traits & spelling.affectedTraits()) == 0) {
+                stored = stored.bytes == run.bytes ? stored : new ByteView(run.bytes);
+                cut(stored, run.start, run.start + run.length, trims, run.count);
+            } else {
+                byte[] respelled = spelling.of(new String(run.bytes, run.start, run.length, UTF_8))
+                        .getBytes(UTF_8);
+                cut(
+                        new ByteView(Arrays.copyOf(respelled, respelled.length + WordTable.PADDING)),
+                        0,
+                        respelled.length,
+                        trims,
+                        run.count);
             }
         }
-        return false;
     }
 
-    private void rewrite(String run) throws IOException {
-        if (segmenter == null) {
-            countWord(run);
-        } else {
-            segmenter.cut(run, this::countWord);
+    private void cut(ByteView text, int from, int to, boolean trims, long count) throws IOException {
+        segmenter.cut(text.bytes, from, to, (start, end) -> countWord(text, start, end, trims, count));
+    }
+
+    private void countWord(ByteView text, int from, int to, boolean trims, long count) throws IOException {
+        int start = from;
+        int end = to;
+        while (trims && start < end && (isJoiner(text.bytes, start) || Utf8.characterAt(text.bytes, start) == STROKE)) {
+            start = Utf8.next(text.bytes, start);
+        }
+        while (trims && start < end && isJoiner(text.bytes, Utf8.start(text.bytes, end - 1))) {
+            end = Utf8.start(text.bytes, end - 1);
+        }
+        if (isTooLong(text.bytes, start, end)) {
+            skipped += count;
+        } else if (start < end) {
+            table.add(text, start, end - start, count);
         }
     }
 
-    private void countWord(String word) throws IOException {
-        if (word.codePointCount(0, word.length()) > maxLength) {
-            skipped++;
-            return;
-        }
-        byte[] bytes = (lowercase ? word.toLowerCase(Locale.ROOT) : word).getBytes(UTF_8);
-        if (scratch.bytes.length < bytes.length + WordTable.PADDING) {
-            scratch = new ByteView(new byte[bytes.length + WordTable.PADDING]);
-        }
-        System.arraycopy(bytes, 0, scratch.bytes, 0, bytes.length);
-        table.add(scratch, 0, bytes.length, 1);
+    private static boolean isJoiner(byte[] text, int at) {
+        return (WordCharacters.traitsAt(text, at) & WordCharacters.JOINER) != 0;
+    }
+
+    private boolean isTooLong(byte[] text, int start, int end) {
+        return end - start > maxLength && codePoints(text, start, end) > maxLength;
     }
 
     private static int codePoints(byte[] text, int start, int end) {

@@ -5,6 +5,7 @@ import dev.bobbin.tasks.text.charset.Utf8;
 import dev.bobbin.tasks.text.read.ByteView;
 import dev.bobbin.tasks.text.read.Lanes;
 import dev.bobbin.tasks.text.read.TextSink;
+import dev.bobbin.tasks.text.words.WordCharacters;
 import java.io.IOException;
 
 /** Finds where words start and end, 64 bytes at a time: one bit for each byte says whether it is in a word. */
@@ -16,11 +17,18 @@ final class WordScanner implements TextSink {
     private static final int BLOCK = 64;
     private static final int SLACK = BLOCK + WordTable.PADDING;
 
-    private final boolean byWhitespace;
-    private final long longestKept;
+    /** Waits until the heap has room for a word of megabytes. */
+    interface GiantWords {
+        void admit() throws IOException;
+    }
+
+    private final Tokenizer tokenizer;
+    /** The trait of the characters beyond ASCII that runs are made of. */
+    private final int inRun;
+
     private final boolean lowercase;
     private final WordRules rules;
-    private final HeapTurns turns;
+    private final GiantWords giantWords;
     private final int[] edges = new int[2 * WordTable.BATCH];
     private ByteView text = new ByteView(new byte[CAPACITY + SLACK]);
     private int size;
@@ -28,10 +36,13 @@ final class WordScanner implements TextSink {
     /** The bytes of a separator that reach into the next block. */
     private long overhang;
 
-    WordScanner(CountSpec spec, WordRules rules, HeapTurns turns) {
-        this.turns = turns;
-        this.byWhitespace = spec.tokenizer == Tokenizer.WHITESPACE;
-        this.longestKept = spec.tokenizer == Tokenizer.WORDS ? 4L * spec.maxWordLength + 8 : Long.MAX_VALUE;
+    /** Of the characters beyond ASCII in the last block. */
+    private int blockTraits;
+
+    WordScanner(CountSpec spec, WordRules rules, GiantWords giantWords) {
+        this.giantWords = giantWords;
+        this.tokenizer = spec.tokenizer;
+        this.inRun = tokenizer == Tokenizer.UNICODE ? WordCharacters.IN_PHRASE : WordCharacters.IN_WORD;
         this.lowercase = spec.lowercase;
         this.rules = rules;
     }
@@ -63,11 +74,11 @@ final class WordScanner implements TextSink {
     /** Counts the whole words, and keeps the one that may go on. */
     private void drain() throws IOException {
         byte[] bytes = text.bytes;
-        int whole = characterStart(size - 1);
+        int whole = Utf8.start(bytes, size - 1);
         int open = scan(whole);
-        if (whole - open > longestKept) {
+        int cut = rules.standInFor(bytes, open, whole);
+        if (cut < whole) {
             // It will be skipped, so its beginning can stand for all of it.
-            int cut = characterStart(open + (int) longestKept);
             System.arraycopy(bytes, whole, bytes, cut, size - whole);
             size -= whole - cut;
         } else if (whole - open > LONGEST_WORD_BYTES) {
@@ -75,21 +86,13 @@ final class WordScanner implements TextSink {
         }
         size -= open;
         if (size > GIANT_WORD_BYTES) {
-            turns.admitGiantWord();
+            giantWords.admit();
         }
         int capacity = size < CAPACITY / 2 ? CAPACITY : Math.min(2 * size, LONGEST_WORD_BYTES + 8);
         if (capacity + SLACK != bytes.length) {
             text = new ByteView(new byte[capacity + SLACK]);
         }
         System.arraycopy(bytes, open, text.bytes, 0, size);
-    }
-
-    private int characterStart(int position) {
-        int at = position;
-        while (Utf8.isContinuation(text.bytes[at])) {
-            at--;
-        }
-        return at;
     }
 
     /** Returns the start of a word that reaches {@code end}, or else {@code end}. */
@@ -99,17 +102,22 @@ final class WordScanner implements TextSink {
         }
         overhang = 0;
         int found = 0;
+        int traits = 0;
         long previous = 0;
         for (int block = 0; block < end; block += BLOCK) {
             long present = end - block >= BLOCK ? -1L : (1L << (end - block)) - 1;
-            long inWord = byWhitespace ? outsideWhitespace(block) : inWords(block, present);
+            blockTraits = 0;
+            long inWord =
+                    tokenizer == Tokenizer.WHITESPACE ? outsideWhitespace(block, present) : inWords(block, present);
+            traits |= blockTraits;
             found = addEdges((inWord ^ (inWord << 1 | previous)) & present, block, found);
             previous = inWord >>> 63;
             if (found > edges.length - BLOCK || block + BLOCK >= end) {
                 int last = edges[Math.max(found - 1, 0)];
-                rules.count(text, edges, found / 2);
+                rules.count(text, edges, found / 2, traits);
                 edges[0] = last;
                 found &= 1;
+                traits = found == 1 && last < block ? traits : blockTraits;
             }
         }
         return found == 0 ? end : edges[0];
@@ -123,13 +131,19 @@ final class WordScanner implements TextSink {
         return count;
     }
 
-    private long outsideWhitespace(int block) {
+    private long outsideWhitespace(int block, long present) {
         long whitespace = 0;
+        long seen = 0;
         for (int at = 0; at < BLOCK; at += 8) {
             long lanes = text.getLong(block + at);
             // As in Java's StringTokenizer, the vertical tab is not whitespace.
             long controls = Lanes.between(lanes, '\t', '\n') | Lanes.between(lanes, '\f', '\r');
             whitespace |= Lanes.gather(controls | Lanes.between(lanes, ' ', ' ')) << at;
+            seen |= lanes;
+        }
+        if (lowercase && (seen & Lanes.TOP_BITS) != 0) {
+            // Only to learn whether there are capitals beyond ASCII.
+            otherSeparators(block, present);
         }
         return ~whitespace;
     }
@@ -139,11 +153,25 @@ final class WordScanner implements TextSink {
         long seen = 0;
         for (int at = 0; at < BLOCK; at += 8) {
             long lanes = text.getLong(block + at);
-            long ascii = Lanes.between(lanes | 0x2020202020202020L, 'a', 'z') | Lanes.between(lanes, '0', '9');
-            inWord |= Lanes.gather(ascii | (lanes & Lanes.TOP_BITS)) << at;
+            inWord |= Lanes.gather(Lanes.alphanumericOrForeign(lanes)) << at;
             seen |= lanes;
         }
+        if (tokenizer == Tokenizer.UNICODE) {
+            inWord |= linkingSigns(block);
+        }
         return (seen & Lanes.TOP_BITS) == 0 ? inWord : inWord & ~otherSeparators(block, present);
+    }
+
+    /** The signs of ASCII that the Unicode standard keeps inside some words, as in don't and 3.14. */
+    private long linkingSigns(int block) {
+        long signs = 0;
+        for (int at = 0; at < BLOCK; at += 8) {
+            long lanes = text.getLong(block + at);
+            long quotes = Lanes.equalTo(lanes, '"') | Lanes.equalTo(lanes, '\'');
+            long stops = Lanes.equalTo(lanes, '.') | Lanes.equalTo(lanes, ',') | Lanes.between(lanes, ':', ';');
+            signs |= Lanes.gather(quotes | stops | Lanes.equalTo(lanes, '_')) << at;
+        }
+        return signs;
     }
 
     private long otherSeparators(int block, long present) {
@@ -155,14 +183,18 @@ final class WordScanner implements TextSink {
         byte[] bytes = text.bytes;
         long separators = overhang;
         overhang = 0;
+        int met = 0;
         for (leads &= present; leads != 0; leads &= leads - 1) {
             int at = Long.numberOfTrailingZeros(leads);
-            if (!WordCharacters.isInWord(Utf8.codePointAt(bytes, block + at))) {
+            int traits = WordCharacters.traits(Utf8.codePointAt(bytes, block + at));
+            met |= traits;
+            if ((traits & inRun) == 0) {
                 long character = (1L << Utf8.length(bytes[block + at])) - 1;
                 separators |= character << at;
                 overhang = character >>> 1 >>> (63 - at);
             }
         }
+        blockTraits = met;
         return separators;
     }
 

@@ -22,7 +22,10 @@ class TaskJarsIT {
     private static final int JAVA_8 = 52;
 
     @ParameterizedTest
-    @EnumSource(value = TaskLibrary.class, mode = EnumSource.Mode.EXCLUDE, names = "LOGGING")
+    @EnumSource(
+            value = TaskLibrary.class,
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"LOGGING", "CHINESE"})
     void aJarHoldsOnlyJava8BytecodeThatCannotClashWithTheNodes(TaskLibrary library) throws IOException {
         List<String> classes = new ArrayList<>();
         try (ZipInputStream jar =
@@ -43,6 +46,20 @@ class TaskJarsIT {
                         library == TaskLibrary.S3
                                 ? "(dev/bobbin|com/amazonaws|org/apache/hadoop/fs/s3).*"
                                 : "dev/bobbin/(tasks|shaded)/.*"));
+    }
+
+    @Test
+    void theChineseJarHoldsOnlyDictionariesThatCannotClashWithTheNodes() throws IOException {
+        List<String> files = new ArrayList<>();
+        try (ZipInputStream jar = new ZipInputStream(
+                TaskJars.class.getResourceAsStream("/task-jars/" + TaskLibrary.CHINESE.fileName()))) {
+            for (ZipEntry entry = jar.getNextEntry(); entry != null; entry = jar.getNextEntry()) {
+                if (!entry.isDirectory() && !entry.getName().startsWith("META-INF/")) {
+                    files.add(entry.getName());
+                }
+            }
+        }
+        assertThat(files).hasSize(5).allMatch(name -> name.startsWith("dev/bobbin/shaded/hanlp/"));
     }
 
     @Test

@@ -10,6 +10,8 @@ import dev.bobbin.cluster.files.FileSteps;
 import dev.bobbin.cluster.files.LocalDisk;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.model.Json;
+import dev.bobbin.tasks.text.read.Packing;
+import dev.bobbin.tasks.text.read.Samples;
 import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.Replica;
@@ -18,6 +20,7 @@ import dev.bobbin.testing.TestHadoop;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -102,6 +105,38 @@ class WordCountIT {
                     .hasSize(1);
             assertThat(filesIn(attempts())).isEmpty();
         });
+    }
+
+    /** On YARN this runs every library as it is relocated into the task jars. */
+    @ParameterizedTest
+    @CsvSource({"yarn,chinese,hdfs", "yarn,unicode,s3", "local,chinese,s3", "local,unicode,disk"})
+    void countsArchivesIntoADayOfATable(String engine, String tokenizer, String outputOn) throws IOException {
+        String id = "table-" + engine + "-" + tokenizer;
+        Packing logs = new Packing();
+        for (String suffix : List.of("gz", "bz2", "zst", "tool.lz4")) {
+            logs.and("log." + suffix, Packing.compress(suffix, "\033[31mcafe\u0301\033[0m คนกิน".getBytes(UTF_8)));
+        }
+        byte[] zip = Packing.of("数据.txt", Samples.encode("我们喜欢林黛玉，我们喜欢。", "GBK"))
+                .and(
+                        "logs.tar.xz",
+                        logs.and("in.zip", Packing.of("a", "café").as("zip")).as("tar.xz"))
+                .and("logo.pdf", "%PDF-1.7")
+                .zip(Charset.forName("GBK"));
+        write(at("hdfs", id + "/in/drop.zip"), zip);
+        write(at("hdfs", id + "/earlier"), "earlier");
+        Map<String, Object> request = new HashMap<>(Map.of(
+                "engine", "local",
+                "inputPaths", List.of(at("hdfs", id + "/earlier")),
+                "outputPath", at(outputOn, id + "/out"),
+                "outputLayout", "table",
+                "day", "2024-05-20"));
+        String day = succeeded(run(id + "-earlier", request));
+        request.putAll(Map.of(
+                "engine", engine, "tokenizer", tokenizer, "inputPaths", at("hdfs", id + "/in"), "exclude", "*.pdf"));
+
+        assertThat(succeeded(run(id, request))).isEqualTo(day).endsWith("/out/dt=2024-05-20");
+        assertThat(read(day + "/part-r-00000")).isEqualTo("café\t5\nกิน\t4\nคน\t4\n喜欢\t2\n我们\t2\n林黛玉\t1\n");
+        assertThat(read(day + "/_METADATA")).contains("drop.zip!/数据.txt", "drop.zip!/logs.tar.xz!/in.zip!/a");
     }
 
     @Test
@@ -247,9 +282,13 @@ class WordCountIT {
     }
 
     private static void write(String file, String content) throws IOException {
+        write(file, content.getBytes(UTF_8));
+    }
+
+    private static void write(String file, byte[] content) throws IOException {
         var path = hadoop.locate(file).toPath();
         try (OutputStream out = path.getFileSystem(hadoop.conf()).create(path)) {
-            out.write(content.getBytes(UTF_8));
+            out.write(content);
         }
     }
 

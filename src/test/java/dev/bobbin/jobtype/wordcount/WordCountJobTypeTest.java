@@ -25,10 +25,13 @@ import dev.bobbin.model.JsonText;
 import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.state.Conclusion;
+import dev.bobbin.model.state.JobOutline;
 import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Lineage;
 import dev.bobbin.model.state.Outcome;
 import dev.bobbin.model.state.Submission;
 import dev.bobbin.tasks.attempt.AttemptFolder;
+import dev.bobbin.tasks.text.read.Packing;
 import dev.bobbin.tenant.Tenant;
 import dev.bobbin.testing.TestHadoop;
 import dev.bobbin.testing.TestJobs;
@@ -39,8 +42,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapred.InputSplit;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.RecordReader;
+import org.apache.hadoop.mapred.Reporter;
+import org.apache.hadoop.mapred.TextInputFormat;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,6 +75,9 @@ class WordCountJobTypeTest {
     private Tenant tenant;
     private Tenant tenantWhenPublishing;
     private WordCountJobType type;
+    private final Map<JobId, JobState> earlier = new HashMap<>();
+    private Instant submitted = SUBMITTED;
+    private JobId rerunOf;
     private int jobs;
 
     @BeforeEach
@@ -86,7 +102,7 @@ class WordCountJobTypeTest {
                 .build();
         WordCountSettings settings = config.getConfigMapping(WordCountSettings.class);
         type = new WordCountJobType(
-                new WordCountInputs(settings),
+                new WordCountInputs(settings, config.getConfigMapping(CountingSettings.class)),
                 new WordCountOutputs(settings),
                 new Counting(config.getConfigMapping(CountingSettings.class)));
         write("in/a.txt", "b a b\n");
@@ -125,6 +141,85 @@ class WordCountJobTypeTest {
                 .hasContent("a\t1\nb\t2\n");
         assertThat(folder.resolve("out/dt=2024-05-21/20240521_003022_job-2/part-r-00000"))
                 .hasContent("b\t2\n");
+    }
+
+    @Test
+    void aTableHasOneResultForEachDayAndHadoopReadsItAsItIs() throws Exception {
+        String table = "'inputPaths': ['@/in'], 'outputPath': '@/out', 'outputLayout': 'table'";
+        assertThat(run(table).outputPath()).isEqualTo("file://" + folder + "/out/dt=2024-05-21");
+        run(table + ", 'day': '2024-05-19'");
+        write("in/a.txt", "c");
+        run(table + ", 'day': '2024-05-21'");
+
+        assertThat(folder.resolve("out").toFile().list()).containsExactlyInAnyOrder("dt=2024-05-19", "dt=2024-05-21");
+        assertThat(rowsOf("out/dt=2024-05-21")).containsExactly("c\t1");
+        assertThat(rowsOf("out/dt=*")).containsExactlyInAnyOrder("a\t1", "b\t2", "c\t1");
+    }
+
+    @Test
+    void aRerunOnALaterDayReplacesTheDayOfTheFirstRun() throws Exception {
+        String table = "'inputPaths': ['@/in'], 'outputPath': '@/out', 'outputLayout': 'table'";
+        String first = run(table).outputPath();
+        for (int day = 1; day <= 2; day++) {
+            submitted = SUBMITTED.plus(Duration.ofDays(day));
+            rerunOf = new JobId("job-" + day);
+            assertThat(run(table).outputPath()).isEqualTo(first);
+        }
+        earlier.remove(new JobId("job-1"));
+        assertRefused(ErrorCode.INVALID_REQUEST, () -> run(table)).hasMessageContaining("with the day");
+    }
+
+    @Test
+    void aTableAndDailyFoldersDoNotMix() throws Exception {
+        String job = "'inputPaths': ['@/in'], 'outputPath': '@/out', ";
+        assertThat(run(job + "'outputLayout': 'daily', 'day': '2024-01-01'").outputPath())
+                .endsWith("/out/dt=2024-01-01/20240521_003022_job-1");
+        assertRefused(ErrorCode.OUTPUT_EXISTS, () -> run(job + "'outputLayout': 'table', 'day': '2024-01-01'"));
+        run(job + "'outputLayout': 'table'");
+        assertRefused(ErrorCode.OUTPUT_EXISTS, () -> run(job + "'outputLayout': 'daily'"));
+    }
+
+    @Test
+    void jobsForOneDayOfATableTakeTurnsAndOtherDaysDoNotWait() throws IOException {
+        String table = "'inputFrom': 'pull', 'outputPath': '@/out', 'outputLayout': 'table', 'day': ";
+        List<Object> claims = new ArrayList<>();
+        for (String day : List.of("'2024-01-01'", "' 2024-01-01'", "'2024-01-02'")) {
+            claims.add(type.claim(admit(json(table + day)), tenant, Map.of()).orElseThrow());
+        }
+        assertThat(claims.get(0)).isEqualTo(claims.get(1)).isNotEqualTo(claims.get(2));
+    }
+
+    @Test
+    void namesEachMemberOfAnArchiveAndSaysWhatWasLeftOut() throws Exception {
+        byte[] zip = Packing.of("b.txt", "c").and("logo.pdf", "%PDF-1.7").as("zip");
+        Files.write(folder.resolve("in/drop.zip"), zip);
+        write("in/y._COPYING_", "cut");
+        write("quiet/_SUCCESS", "");
+        Outcome outcome = run(
+                "'inputPaths': ['@/in', '@/quiet'], 'exclude': ['drop.zip/*.pdf'], 'outputPath': '@/out', 'outputLayout': 'exact'");
+
+        assertThat(folder.resolve("out/part-r-00000")).hasContent("a\t1\nb\t2\nc\t1\n");
+        assertThat(Json.MAPPER
+                        .readTree(folder.resolve("out/_METADATA").toFile())
+                        .path("inputs")
+                        .findValuesAsText("path"))
+                .containsExactly("file://" + folder + "/in/a.txt", "file://" + folder + "/in/drop.zip!/b.txt");
+        assertThat(outcome.counters()).containsEntry("BYTES_READ", 6L + zip.length);
+        assertThat(String.join("\n", outcome.warnings())).contains("/quiet", "y._COPYING_");
+    }
+
+    @Test
+    void aRequestThatUsesNoNewFieldIsStoredAsTheFirstReleaseStoredIt() throws IOException {
+        String stored = ("{'inputPaths':[],'inputFrom':'pull','outputPath':'file://" + folder
+                        + "/out','encoding':'auto',"
+                        + "'tokenizer':'WORDS','lowercase':false,'stopWords':[],'minCount':1,'top':20,"
+                        + "'outputLayout':'TIMESTAMPED','overwrite':false}")
+                .replace('\'', '"');
+        WordCountSpec spec = admit(
+                json(
+                        "'inputFrom': 'pull', 'outputPath': '@/out', 'include': [], 'exclude': [], 'userWords': [], 'day': null"));
+        assertThat(JsonText.of(spec)).hasToString(stored);
+        assertThat(Json.MAPPER.readValue(stored, WordCountSpec.class)).isEqualTo(spec);
     }
 
     @Test
@@ -228,6 +323,11 @@ class WordCountJobTypeTest {
             'encoding': ''                                   | encoding
             'stopWords': [null]                              | stopWords
             'minCount': -1                                   | minCount
+            'day': '2024-05-20'                              | outputLayout
+            'day': '20.5.2024', 'outputLayout': 'table'      | 20.5.2024
+            'exclude': ['a[']                                | exclude
+            'userWords': ['云原生']                           | chinese
+            'userWords': ['C++'], 'tokenizer': 'chinese'     | C++
             'top': 1001                                      | 1000
             'maxWordLength': 0                               | maxWordLength
             'maxWordLength': 9, 'tokenizer': 'whitespace'    | no length limit
@@ -272,6 +372,40 @@ class WordCountJobTypeTest {
         assertRefused(ErrorCode.FORBIDDEN, () -> type.plan(spec, narrowed)).hasMessageContaining("other");
     }
 
+    /** What a job with Hadoop's default input format is given. */
+    private List<String> rowsOf(String input) throws IOException {
+        JobConf conf = new JobConf(hadoop.conf());
+        org.apache.hadoop.mapred.FileInputFormat.setInputPaths(conf, "file://" + folder + "/" + input);
+        TextInputFormat format = new TextInputFormat();
+        format.configure(conf);
+        List<String> rows = new ArrayList<>();
+        for (InputSplit split : format.getSplits(conf, 1)) {
+            try (RecordReader<LongWritable, Text> reader = format.getRecordReader(split, conf, Reporter.NULL)) {
+                for (Text row = new Text(); reader.next(new LongWritable(), row); ) {
+                    rows.add(row.toString());
+                }
+            }
+        }
+        return rows;
+    }
+
+    private record Remembered(Map<JobId, JobState> jobs) implements Lineage {
+        @Override
+        public Optional<JobOutline> outline(JobId id) {
+            return Optional.empty();
+        }
+
+        @Override
+        public Optional<JobState> find(JobId id) {
+            return Optional.ofNullable(jobs.get(id));
+        }
+
+        @Override
+        public List<JobId> rerunIdsOf(JobId id) {
+            return List.of();
+        }
+    }
+
     private int wordsIn(String input) throws Exception {
         return run("'inputPaths': ['" + input + "'], 'outputPath': '@/in/counts'")
                 .details()
@@ -297,21 +431,15 @@ class WordCountJobTypeTest {
                 null,
                 JsonText.of(spec),
                 JsonText.of(sent));
-        JobState state = JobState.pending(
-                        Submission.of(new JobId("job-" + ++jobs), jobs, SUBMITTED, null, request, Map.of()))
-                .startAttempt(SUBMITTED);
+        Submission submission = Submission.of(new JobId("job-" + ++jobs), jobs, submitted, null, request, Map.of());
+        JobState state = JobState.pending(rerunOf == null ? submission : submission.asRerun(rerunOf, Map.of(), null))
+                .startAttempt(submitted);
+        earlier.put(state.id(), state);
         AttemptFolder own =
                 new AttemptFolder(Location.onDisk(temp.resolve(jobs + "-1")).toPath(), hadoop.conf());
         Cluster cluster = TestHadoop.cluster(hadoop);
-        Plan.Run plan = (Plan.Run) type.plan(
-                spec,
-                new AttemptContext(
-                        state,
-                        tenant,
-                        cluster,
-                        own,
-                        Map.of(),
-                        new MemoryLedger().view().jobs()));
+        Plan.Run plan = (Plan.Run)
+                type.plan(spec, new AttemptContext(state, tenant, cluster, own, Map.of(), new Remembered(earlier)));
         assertThat(((Work.MapReduce) plan.work()).job().waitForCompletion(false))
                 .isTrue();
         AttemptContext attempt = new AttemptContext(

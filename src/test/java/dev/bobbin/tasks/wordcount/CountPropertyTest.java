@@ -7,11 +7,13 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.tasks.protocol.Tokenizer;
+import dev.bobbin.tasks.text.read.Packing;
 import dev.bobbin.tasks.text.read.Samples;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -54,6 +56,116 @@ class CountPropertyTest {
             byte[] bytes = text.toString().getBytes(charset);
             check(DirectCount.of(folder, "text", bytes), text.toString(), bytes.length, random, seed);
         }
+    }
+
+    @Test
+    void escapesAccentsJoinersAndThaiAreCountedAsTheReferenceCountsThem() throws IOException {
+        List<String> pieces = List.of(
+                "a",
+                "E",
+                "m",
+                "7",
+                "don't",
+                "3.14",
+                "_",
+                " ",
+                " ",
+                "\n",
+                "\r\n",
+                ";",
+                "[",
+                "]",
+                "\\",
+                "\007",
+                "\033",
+                "\033[",
+                "\033[31m",
+                "\033[K",
+                "\033[2J",
+                "\033(B",
+                "\033]0;t",
+                "\033\\",
+                "é",
+                "É",
+                "\u0301",
+                "\u0323",
+                "=\u0338",
+                "\u1112",
+                "\u1161",
+                "\u11ab",
+                "\u212b",
+                "\u00ad",
+                "\u200c",
+                "\u200d",
+                "\ufe0f",
+                "❤",
+                "می",
+                "हिन्दी",
+                "อากาศ",
+                "ดีมาก",
+                "東京",
+                "です",
+                "。",
+                "𐐀");
+        for (int seed = 0; seed < 300; seed++) {
+            Random random = new Random(seed);
+            List<String> some = Stream.generate(() -> pick(random, pieces))
+                    .limit(3 + random.nextInt(20))
+                    .toList();
+            StringBuilder text = new StringBuilder();
+            for (int piece = seed % 30 == 0 ? 40_000 : random.nextInt(600); piece > 0; piece--) {
+                // Mostly plain text in some, so that the scanner changes between its two ways.
+                text.append(
+                        piece % 100 == 0
+                                ? "\n"
+                                : seed % 2 == 0 && random.nextInt(300) > 0 ? "plain " : pick(random, some));
+            }
+            byte[] bytes = ("\ufeff" + text).getBytes(UTF_8);
+            DirectCount count = DirectCount.of(folder, "text", bytes).declared("UTF-8");
+            check(
+                    count.tokenizer(seed % 3 == 1 ? Tokenizer.UNICODE : Tokenizer.WORDS),
+                    text.toString(),
+                    bytes.length,
+                    random,
+                    seed);
+        }
+    }
+
+    @Test
+    void anyNestOfArchivesIsCountedAsItsTextsAre() throws IOException {
+        for (int seed = 0; seed < 100; seed++) {
+            Random random = new Random(seed);
+            List<String> texts = new ArrayList<>();
+            byte[] archive = archive(random, 3, texts);
+            DirectCount.Result result = DirectCount.of(folder, "drop", archive)
+                    .sections(4L * (1 + archive.length / 40 + random.nextInt(1 + archive.length / 3)))
+                    .run();
+            assertThat(result.counts()).as("seed %d", seed).isEqualTo(ReferenceCount.words(String.join("\n", texts)));
+            assertThat(result.names())
+                    .as("seed %d", seed)
+                    .doesNotHaveDuplicates()
+                    .hasSameSizeAs(texts);
+        }
+    }
+
+    private static byte[] archive(Random random, int depth, List<String> texts) throws IOException {
+        Packing members = new Packing();
+        for (int member = random.nextInt(5); member >= 0; member--) {
+            byte[] content;
+            if (depth > 1 && random.nextInt(4) == 0) {
+                content = archive(random, depth - 1, texts);
+            } else {
+                Samples sample = pick(random, List.of(Samples.values()));
+                texts.add((sample.text + "\n").repeat(random.nextInt(10) == 0 ? 2000 : 2) + "last" + member);
+                content = texts.get(texts.size() - 1).getBytes(pick(random, sample.charsets()));
+            }
+            members.and(
+                    pick(random, List.of("", "./", "日志/", "long/".repeat(30))) + member,
+                    random.nextInt(3) == 0
+                            ? Packing.compress(pick(random, List.of("gz", "bz2", "xz", "zst", "tool.lz4")), content)
+                            : content);
+        }
+        return members.as(pick(random, List.of("zip", "zip", "zip", "tar", "tar.gz", "tar.bz2", "tar.xz", "tar.zst")));
     }
 
     @Test
@@ -112,7 +224,7 @@ class CountPropertyTest {
     }
 
     private static void check(DirectCount count, String text, int size, Random random, int seed) throws IOException {
-        count.tokenizer(random.nextBoolean() ? Tokenizer.WORDS : Tokenizer.WHITESPACE)
+        count.tokenizer(random.nextInt(3) == 0 ? Tokenizer.WHITESPACE : count.spec.tokenizer)
                 .sections(4L * (1 + size / 160 + random.nextInt(1 + size / 3)));
         count.spec.lowercase = random.nextBoolean();
         count.spec.maxWordLength = 1 + random.nextInt(60);

@@ -3,11 +3,13 @@ package dev.bobbin.tasks.wordcount;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import dev.bobbin.tasks.protocol.Tokenizer;
+import dev.bobbin.tasks.text.compression.WindowMemory;
+import dev.bobbin.tasks.text.read.InputFindings;
 import dev.bobbin.tasks.text.read.OpenSection;
 import dev.bobbin.tasks.text.read.Section;
 import dev.bobbin.tasks.text.read.TextFile;
-import dev.bobbin.tasks.text.read.TextReader;
 import dev.bobbin.tasks.text.read.TextReport;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -25,9 +27,18 @@ public final class DirectCount {
     public final CountSpec spec = new CountSpec(new org.apache.hadoop.fs.Path("unused"));
     private final Path file;
     private long sectionBytes = Long.MAX_VALUE;
+    private int windowMb = Integer.MAX_VALUE;
     private long tableBytes = 64 << 20;
 
-    public record Result(Map<String, Long> counts, TextReport report, long skipped) {}
+    public record Result(Map<String, Long> counts, InputFindings findings, long skipped) {
+        public TextReport report() {
+            return Iterables.getOnlyElement(findings.texts());
+        }
+
+        public List<String> names() {
+            return findings.texts().stream().map(TextReport::name).toList();
+        }
+    }
 
     public DirectCount(Path file) {
         this.file = file;
@@ -49,6 +60,11 @@ public final class DirectCount {
         return this;
     }
 
+    public DirectCount windowMb(int limit) {
+        windowMb = limit;
+        return this;
+    }
+
     public DirectCount tokenizer(Tokenizer tokenizer) {
         spec.tokenizer = tokenizer;
         return this;
@@ -64,33 +80,29 @@ public final class DirectCount {
         TextFile input = new TextFile(
                 0,
                 file.getFileName().toString(),
+                file.getFileName().toString(),
                 new org.apache.hadoop.fs.Path(file.toUri()),
                 TextFile.WHOLE_FILE,
                 Files.size(file));
-        TextReader reader = new TextReader(spec.charset, spec.preferredCharsets);
+        InputFindings findings = new InputFindings(spec.maxMembers);
         try (HeapTurns turns = new HeapTurns();
                 WordSorter sorter = new WordSorter(() -> {});
-                WordTable table = new WordTable(new TableMemory(new TableMemory.Pool(tableBytes)), sorter)) {
-            WordRules rules = new WordRules(spec, table);
-            WordScanner scanner = new WordScanner(spec, rules, turns);
-            TextReport report = null;
+                WordTable table = new WordTable(new TableMemory(new TableMemory.Pool(tableBytes), tableBytes), sorter);
+                SectionCounter counter = new SectionCounter(spec, table, turns, new WindowMemory(windowMb), findings)) {
             for (Section section : Section.cut(input, sectionBytes)) {
-                turns.startSection();
                 try (OpenSection open = new OpenSection(section, CONF, bytes -> {})) {
-                    TextReport part = reader.read(open, scanner);
-                    scanner.finish();
-                    report = report == null ? part : report.add(part);
-                } finally {
-                    turns.endSection();
+                    counter.count(open);
                 }
             }
+            findings.failIfUnreadable();
+            long skipped = counter.finishTable();
             sorter.takeLast(table.words());
             Map<String, Long> counts = new LinkedHashMap<>();
             for (WordCursor word = sorter.sorted(); word.next(); ) {
                 assertThat(counts.put(new String(word.bytes, word.start, word.length, UTF_8), word.count) == null)
                         .isTrue();
             }
-            return new Result(counts, report, rules.skipped());
+            return new Result(counts, findings, skipped);
         }
     }
 }

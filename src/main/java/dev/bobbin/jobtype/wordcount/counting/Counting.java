@@ -3,7 +3,6 @@ package dev.bobbin.jobtype.wordcount.counting;
 import dev.bobbin.cluster.yarn.TaskLibrary;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Work;
-import dev.bobbin.tasks.protocol.Tokenizer;
 import dev.bobbin.tasks.text.read.TextReport;
 import dev.bobbin.tasks.wordcount.CountMapper;
 import dev.bobbin.tasks.wordcount.CountReducer;
@@ -65,7 +64,12 @@ public final class Counting {
         Stream<Path> used = Stream.concat(
                 Stream.of(output), inputs.stream().map(input -> input.file().getPath()));
         TokenCache.obtainTokensForNamenodes(job.getCredentials(), used.toArray(Path[]::new), conf);
-        Set<TaskLibrary> libraries = options.tokenizer() == Tokenizer.CHINESE ? Set.of(TaskLibrary.CHINESE) : Set.of();
+        Set<TaskLibrary> libraries =
+                switch (options.tokenizer()) {
+                    case WORDS, WHITESPACE -> Set.of();
+                    case CHINESE -> Set.of(TaskLibrary.CHINESE);
+                    case UNICODE -> Set.of(TaskLibrary.UNICODE);
+                };
         return new Work.MapReduce(job, libraries, shape.shortLived());
     }
 
@@ -84,13 +88,14 @@ public final class Counting {
         }
         return new CountingSummary(
                 totalWords,
+                first.storedBytes,
                 top.stream()
                         .map(word -> new WordFrequency(word.getKey(), word.getValue()))
                         .toList(),
                 first.files.stream()
                         .map(file -> new FileReport(file.name(), file.size(), file.charset(), file.malformedBytes()))
                         .toList(),
-                warnings(first.files, counters.getOrDefault(WordCounter.LONG_WORDS_SKIPPED.name(), 0L)));
+                warnings(first, counters.getOrDefault(WordCounter.LONG_WORDS_SKIPPED.name(), 0L)));
     }
 
     private CountSpec spec(CountingOptions options, Path output, JobShape shape) {
@@ -100,6 +105,10 @@ public final class Counting {
         spec.tokenizer = options.tokenizer();
         spec.lowercase = options.lowercase();
         spec.stopWords = options.stopWords();
+        spec.userWords = options.userWords();
+        spec.include = options.include();
+        spec.exclude = options.exclude();
+        spec.maxMembers = settings.maxFiles();
         spec.minCount = options.minCount();
         spec.top = options.top();
         spec.maxWordLength = options.maxWordLength();
@@ -107,9 +116,17 @@ public final class Counting {
         return spec;
     }
 
-    private static List<String> warnings(List<TextReport> files, long skipped) {
+    private static List<String> warnings(PartSummary summary, long skipped) {
         List<String> warnings = new ArrayList<>();
-        for (TextReport file : files) {
+        summary.emptyArchives.forEach(name -> warnings.add(name + " holds no file to count."));
+        summary.unfinishedMembers.forEach(
+                name -> warnings.add(name + " was left out as unfinished, until include names it."));
+        String previous = "";
+        for (TextReport file : summary.files) {
+            if (file.name().equals(previous)) {
+                warnings.add(file.name() + " is in its archive more than once, and each copy was counted.");
+            }
+            previous = file.name();
             if (file.malformedBytes() > 0) {
                 warnings.add("%s: %d malformed %s (read as %s) taken as a separator."
                         .formatted(
@@ -130,7 +147,8 @@ public final class Counting {
         }
         if (skipped > 0) {
             warnings.add(
-                    "Runs longer than maxWordLength were skipped: " + skipped + ". Raise maxWordLength to count them.");
+                    "Runs longer than maxWordLength were skipped: " + skipped + ". Raise maxWordLength to count them,"
+                            + " or use the chinese or unicode tokenizer for text without spaces.");
         }
         return List.copyOf(warnings);
     }

@@ -16,4 +16,7 @@ public record CountingOptions(
         List<String> stopWords,
         long minCount,
         int top,
-        int maxWordLength) {}
+        int maxWordLength,
+        List<String> userWords,
+        List<String> include,
+        List<String> exclude) {}

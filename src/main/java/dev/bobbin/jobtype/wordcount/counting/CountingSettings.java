@@ -11,6 +11,10 @@ public interface CountingSettings {
     @WithDefault("GB18030")
     List<String> preferredCharsets();
 
+    /** The most files in one job, all of which the service holds in memory; also the most members of archives. */
+    @WithDefault("250000")
+    int maxFiles();
+
     /** The most threads, and so cores, of a count that runs in one container or in the service. */
     @WithDefault("4")
     int maxThreads();

@@ -1,6 +1,7 @@
 package dev.bobbin.jobtype.wordcount.counting;
 
 import dev.bobbin.tasks.protocol.Tokenizer;
+import dev.bobbin.tasks.text.archive.ArchiveFormat;
 import dev.bobbin.tasks.text.compression.Compression;
 import dev.bobbin.tasks.text.read.Section;
 import dev.bobbin.tasks.text.read.TextFile;
@@ -19,7 +20,9 @@ final class Workload {
     private static final long SECTION_BYTES = 32 << 20;
     private static final long OPENING_A_FILE = 128 << 10;
     private static final int USUAL_EXPANSION = 4;
-    private static final int CHINESE_SLOWDOWN = 32;
+    private static final int DICTIONARY_SLOWDOWN = 4;
+    /** Each section of a zip reads its whole directory. */
+    private static final int MOST_ZIP_SECTIONS = 64;
 
     record Piece(Section section, List<String> hosts, long work) {}
 
@@ -32,15 +35,16 @@ final class Workload {
             TextFile file = new TextFile(
                     index,
                     inputs.get(index).name(),
+                    inputs.get(index).globbedPath(),
                     status.getPath(),
                     inputs.get(index).offset(),
                     status.getLen());
             Compression compression = Compression.suggestedBy(file.name());
-            int expansion = compression == Compression.NONE ? 1 : USUAL_EXPANSION;
-            int slowdown =
-                    expansion * (slowdown(compression) + (tokenizer == Tokenizer.CHINESE ? CHINESE_SLOWDOWN : 0));
+            ArchiveFormat archive = ArchiveFormat.suggestedBy(file.name());
+            int expansion = compression == Compression.NONE && archive != ArchiveFormat.ZIP ? 1 : USUAL_EXPANSION;
+            int slowdown = expansion * (slowdown(compression) + (hasDictionary(tokenizer) ? DICTIONARY_SLOWDOWN : 0));
             text += file.size() * expansion;
-            for (Section section : Section.cut(file, sectionBytes(compression, tokenizer))) {
+            for (Section section : Section.cut(file, sectionBytes(file, compression, archive, tokenizer))) {
                 pieces.add(new Piece(
                         section, hosts(status, section.start()), section.length() * slowdown + OPENING_A_FILE));
             }
@@ -65,19 +69,28 @@ final class Workload {
         return text;
     }
 
+    private static boolean hasDictionary(Tokenizer tokenizer) {
+        return tokenizer == Tokenizer.CHINESE || tokenizer == Tokenizer.UNICODE;
+    }
+
     private static int slowdown(Compression compression) {
         return switch (compression) {
-            case NONE, SNAPPY, SNAPPY_FRAMED, LZ4, ZSTD, GZIP, DEFLATE -> 1;
+            case NONE, SNAPPY, SNAPPY_FRAMED, LZ4, LZ4_FRAMED, ZSTD, GZIP, DEFLATE -> 1;
+            case XZ -> 3;
             case BZIP2 -> 8;
         };
     }
 
     /** Slower work gets smaller sections, so that a file of modest size still occupies every thread. */
-    private static long sectionBytes(Compression compression, Tokenizer tokenizer) {
-        if (!compression.isSplittable()) {
+    private static long sectionBytes(
+            TextFile file, Compression compression, ArchiveFormat archive, Tokenizer tokenizer) {
+        if (archive == ArchiveFormat.ZIP && compression == Compression.NONE) {
+            return Math.max(SECTION_BYTES / 8, (file.size() / MOST_ZIP_SECTIONS) & ~3L);
+        }
+        if (!compression.isSplittable() || archive != ArchiveFormat.NONE) {
             return Long.MAX_VALUE;
         }
-        return compression == Compression.NONE && tokenizer != Tokenizer.CHINESE ? SECTION_BYTES : SECTION_BYTES / 8;
+        return compression == Compression.NONE && !hasDictionary(tokenizer) ? SECTION_BYTES : SECTION_BYTES / 8;
     }
 
     private static List<String> hosts(FileStatus status, long offset) throws IOException {

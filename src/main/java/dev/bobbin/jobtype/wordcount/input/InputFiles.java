@@ -1,5 +1,7 @@
 package dev.bobbin.jobtype.wordcount.input;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.bobbin.cluster.files.FileFaults;
 import dev.bobbin.cluster.files.FileSteps;
 import dev.bobbin.cluster.files.Location;
@@ -9,9 +11,13 @@ import dev.bobbin.jobtype.listing.Tree;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Texts;
+import dev.bobbin.tasks.names.HiddenNames;
+import dev.bobbin.tasks.names.Selection;
+import dev.bobbin.tasks.text.archive.ArchiveFormat;
 import dev.bobbin.tenant.PathRules;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,13 +34,18 @@ import org.apache.hadoop.conf.Configuration;
 /** The files that a job's inputs stand for, each once. It fails rather than let a job count only some of them. */
 public final class InputFiles {
     private final PathRules rules;
+    private final Selection selection;
     private final int maxFiles;
     private final EarlierResults earlierResults;
     private final Configuration conf;
     private final Map<Location, ListedPath> files = new HashMap<>();
+    private final Map<Location, String> globbedPaths = new HashMap<>();
+    private final Set<Location> unfinished = new LinkedHashSet<>();
+    private final List<Location> empty = new ArrayList<>();
     private final Set<Location> leftOut = new LinkedHashSet<>();
 
-    public InputFiles(Configuration conf, PathRules rules, Location outputPath, int maxFiles) {
+    public InputFiles(Configuration conf, PathRules rules, Selection selection, Location outputPath, int maxFiles) {
+        this.selection = selection;
         this.earlierResults = new EarlierResults(FileSteps.on(conf), outputPath);
         this.rules = rules;
         this.maxFiles = maxFiles;
@@ -51,15 +62,16 @@ public final class InputFiles {
             return addAll(input, matches);
         });
         if (!found) {
-            throw notFound(
-                    input,
-                    "holds no file to count. Names that start with '_' or '.', and earlier results in outputPath,"
-                            + " are read only when named outright.");
+            empty.add(input);
         }
     }
 
-    /** Adds exactly these files, whatever their names. */
-    public void addLiterally(List<Location> wanted) throws IOException {
+    /** Adds the files that an ingest brought into {@code root}, be they hidden or not, but for clutter. */
+    public void addIngested(Location root, List<Location> brought) throws IOException {
+        List<Location> wanted = brought.stream()
+                .filter(file -> namesBelow(root, file).stream().noneMatch(HiddenNames::isClutter))
+                .filter(file -> ArchiveFormat.isWanted(pathBelow(root, file), selection))
+                .toList();
         wanted.forEach(file -> rules.check(file, file));
         Map<Location, Set<String>> byFolder = wanted.stream()
                 .collect(Collectors.groupingBy(
@@ -71,7 +83,7 @@ public final class InputFiles {
                     FileFaults.explain(parent, ErrorCode.INPUT_NOT_FOUND, () -> find(parent, missing))) {
                 if (entry.status().isFile()) {
                     missing.remove(entry.shown().name());
-                    addFile(entry);
+                    addFile(entry, pathBelow(root, entry.shown()));
                 }
             }
             if (!missing.isEmpty()) {
@@ -94,6 +106,21 @@ public final class InputFiles {
         return List.copyOf(leftOut);
     }
 
+    /** What {@code include} and {@code exclude} are matched against: its path below the input that led to it. */
+    public String globbedPath(ListedPath file) {
+        return requireNonNull(globbedPaths.get(file.real()));
+    }
+
+    /** What was passed over because an upload or a copy has not given it its final name. */
+    public List<Location> unfinished() {
+        return List.copyOf(unfinished);
+    }
+
+    /** The inputs that exist, but led to no file. */
+    public List<Location> empty() {
+        return List.copyOf(empty);
+    }
+
     private List<ListedPath> find(Location parent, Set<String> names) throws IOException {
         Tree tree = Tree.of(parent, rules, conf);
         if (names.size() == 1) {
@@ -107,26 +134,63 @@ public final class InputFiles {
     /** Returns whether they hold any file, be it one that another input has added. */
     private boolean addAll(Location input, List<ListedPath> matches) throws IOException {
         Tree tree = Tree.of(input, rules, conf);
-        boolean found = false;
         Set<Location> visited = new HashSet<>();
-        Deque<ListedPath> waiting = new ArrayDeque<>(matches);
-        while (!waiting.isEmpty()) {
-            ListedPath entry = waiting.pop();
-            if (rules.denies(entry.real())) {
-                leftOut.add(entry.shown());
-            } else if (!entry.status().isDirectory()) {
-                if (!earlierResults.hide(entry, input)) {
-                    addFile(entry);
-                    found = true;
-                }
-            } else if (visited.add(entry.real())) {
-                tree.below(entry).forEach(waiting::push);
+        boolean found = false;
+        for (ListedPath match : matches) {
+            if (isUnfinishedMatch(input.name(), match.shown().name())) {
+                unfinished.add(match.shown());
+            } else {
+                found |= addTree(input, match, tree, visited);
             }
         }
         return found;
     }
 
-    private void addFile(ListedPath file) {
+    /** As with {@code include}, {@code *} passes over {@code x.tmp} and {@code *.tmp} asks for it. */
+    private static boolean isUnfinishedMatch(String glob, String name) {
+        return !glob.equals(name)
+                && Selection.ALL.looksUnfinished(name)
+                && Glob.isValid(glob)
+                && new Selection(List.of(glob), List.of()).looksUnfinished(name);
+    }
+
+    private boolean addTree(Location input, ListedPath top, Tree tree, Set<Location> visited) throws IOException {
+        boolean inFolder = top.status().isDirectory();
+        Location root = inFolder ? top.shown() : top.shown().parent();
+        boolean found = false;
+        Deque<ListedPath> waiting = new ArrayDeque<>(List.of(top));
+        while (!waiting.isEmpty()) {
+            ListedPath entry = waiting.pop();
+            String path = pathBelow(root, entry.shown());
+            if (rules.denies(entry.real())) {
+                leftOut.add(entry.shown());
+            } else if (entry.status().isDirectory()) {
+                if (visited.add(entry.real())) {
+                    tree.below(entry, name -> selection.entersFolder(path.isEmpty() ? name : path + "/" + name))
+                            .forEach(waiting::push);
+                }
+            } else if (ArchiveFormat.isWanted(path, selection) && !earlierResults.hide(entry, input)) {
+                if (inFolder && selection.looksUnfinished(path)) {
+                    unfinished.add(entry.shown());
+                } else {
+                    addFile(entry, path);
+                    found = true;
+                }
+            }
+        }
+        return found;
+    }
+
+    private static String pathBelow(Location root, Location location) {
+        return String.join("/", namesBelow(root, location));
+    }
+
+    private static List<String> namesBelow(Location root, Location location) {
+        return location.names().subList(root.names().size(), location.names().size());
+    }
+
+    private void addFile(ListedPath file, String globbedPath) {
+        globbedPaths.putIfAbsent(file.real(), globbedPath);
         // A file that is also reached by a link goes by its own name.
         files.merge(file.real(), file, (first, second) -> second.shown().equals(second.real()) ? second : first);
         if (files.size() > maxFiles) {

@@ -8,11 +8,13 @@ import org.jspecify.annotations.Nullable;
 /** Tells files that are not text by their first bytes. */
 final class BinaryFiles {
     private static final String[][] SIGNATURES = {
-        {"PK\003\004", "a zip archive or an Office document"},
         {"%PDF-1.", "a PDF document"},
         {"%PDF-2.", "a PDF document"},
-        {"\3757zXZ", "compressed with xz"},
-        {"\004\"M\030", "compressed with the lz4 tool"},
+        {"7z\274\257\047\034", "a 7z archive"},
+        {"Rar!\032\007", "a RAR archive"},
+        {"LZIP\001", "compressed with lzip"},
+        {"\211LZO\0", "compressed with lzop"},
+        {"\037\235", "compressed with compress"},
         {"SEQ\006", "a Hadoop sequence file"},
         {"PAR1\025", "a Parquet file"},
         {"Obj\001", "an Avro file"},
@@ -32,7 +34,7 @@ final class BinaryFiles {
                 return signature[1];
             }
         }
-        return hasAt(head, 257, "ustar\0") || hasAt(head, 257, "ustar  \0") ? "a tar archive" : null;
+        return null;
     }
 
     static boolean isOddControl(int character) {

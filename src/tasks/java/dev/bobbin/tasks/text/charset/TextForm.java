@@ -59,9 +59,9 @@ public final class TextForm {
                 "is not " + declared + " text: " + evidence + ". Name its charset in encoding, or use auto.", null);
     }
 
-    private static TaskException binary(TextFile file, String what) {
+    public static TaskException binary(TextFile file, String what) {
         return file.unreadable(
-                "is " + what + ", not text. Leave it out of the input, or convert it to text first.", null);
+                "is " + what + ", not text. Leave it out with exclude, or convert it to text first.", null);
     }
 
     public boolean isAsciiBased() {

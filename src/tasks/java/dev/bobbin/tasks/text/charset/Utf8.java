@@ -13,6 +13,25 @@ public final class Utf8 {
         return lead < (byte) 0xE0 ? 2 : lead < (byte) 0xF0 ? 3 : 4;
     }
 
+    /** Where the character after the one at {@code at} starts. */
+    public static int next(byte[] bytes, int at) {
+        return at + (bytes[at] >= 0 ? 1 : length(bytes[at]));
+    }
+
+    /** Where the character that holds this byte starts. */
+    public static int start(byte[] bytes, int position) {
+        int at = position;
+        while (isContinuation(bytes[at])) {
+            at--;
+        }
+        return at;
+    }
+
+    /** Decodes a valid sequence of any length. */
+    public static int characterAt(byte[] bytes, int at) {
+        return bytes[at] >= 0 ? bytes[at] : codePointAt(bytes, at);
+    }
+
     /** Decodes a valid non-ASCII sequence. */
     public static int codePointAt(byte[] bytes, int at) {
         int lead = bytes[at];

@@ -1,7 +1,6 @@
 package dev.bobbin.tasks.text.compression;
 
 import dev.bobbin.tasks.text.read.Content;
-import dev.bobbin.tasks.text.read.StoredFile;
 import java.io.IOException;
 import java.io.InputStream;
 import org.apache.hadoop.io.compress.SplittableCompressionCodec.READ_MODE;
@@ -14,10 +13,9 @@ final class Bzip2Blocks implements Content {
     private final long ownBytes;
     private boolean pastEnd;
 
-    Bzip2Blocks(StoredFile stored, long limit) throws IOException {
-        boolean startsFile = stored.position() == 0;
-        ownBytes = limit - stored.position();
-        blocks = new Blocks(stored);
+    Bzip2Blocks(InputStream in, boolean startsFile, long ownBytes) throws IOException {
+        this.ownBytes = ownBytes;
+        blocks = new Blocks(in);
         if (startsFile) {
             blocks.checkGap();
         }

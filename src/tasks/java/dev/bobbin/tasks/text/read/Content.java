@@ -12,6 +12,12 @@ public interface Content {
         return false;
     }
 
+    /** Reads to the end, which is where checksums are tested. */
+    default void drain() throws IOException {
+        byte[] bytes = new byte[4096];
+        while (read(bytes, 0, bytes.length) >= 0) {}
+    }
+
     /** Returns less than {@code length} only at the end. */
     default int fill(byte[] bytes, int offset, int length) throws IOException {
         int filled = 0;

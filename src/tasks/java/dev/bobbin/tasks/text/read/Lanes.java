@@ -18,6 +18,22 @@ public final class Lanes {
         return ~(((difference & ~TOP_BITS) + ~TOP_BITS) | difference) & TOP_BITS;
     }
 
+    /** Whether any of sixteen bytes is this one, which is quicker to tell than which. */
+    public static boolean holds(long first, long second, int ascii) {
+        long one = first ^ (ONES * ascii);
+        long other = second ^ (ONES * ascii);
+        return ((((one - ONES) & ~one) | ((other - ONES) & ~other)) & TOP_BITS) != 0;
+    }
+
+    /** ASCII's letters and digits, and every byte beyond ASCII. */
+    public static long alphanumericOrForeign(long lanes) {
+        long ascii = lanes & ~TOP_BITS;
+        long lower = ascii | (ONES * 0x20);
+        long letters = (lower + ONES * (128 - 'a')) & ~(lower + ONES * (127 - 'z'));
+        long digits = (ascii + ONES * (128 - '0')) & ~(ascii + ONES * (127 - '9'));
+        return (letters | digits | lanes) & TOP_BITS;
+    }
+
     /** Packs a result into eight bits. */
     public static long gather(long matches) {
         return (matches * 0x0002040810204081L) >>> 56;

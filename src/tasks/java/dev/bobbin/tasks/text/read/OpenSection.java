@@ -1,28 +1,33 @@
 package dev.bobbin.tasks.text.read;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.function.LongConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** A section whose file is open, and whose first bytes have arrived. One thread may open it for another to read. */
 public final class OpenSection implements Closeable {
-    final StoredFile stored;
-    final byte[] head;
     private final Section section;
+    private @Nullable StoredFile stored;
+    private byte[] head = new byte[0];
+    private @Nullable IOException fault;
 
-    /** {@code progress} is told of stored bytes as they are read. */
-    public OpenSection(Section section, Configuration conf, LongConsumer progress) throws IOException {
+    /** {@code progress} is told of stored bytes as they are read. A fault is kept for the thread that reads. */
+    public OpenSection(Section section, Configuration conf, LongConsumer progress) {
         this.section = section;
-        this.stored = new StoredFile(section.file(), conf, progress);
         try {
-            this.head = stored.readHead(section.start() == 0);
+            stored = new StoredFile(section.file(), conf, progress);
+            head = stored.readHead(section.start() == 0);
         } catch (UncheckedIOException e) {
-            IOUtils.closeStream(stored);
-            throw e.getCause();
-        } catch (IOException | RuntimeException e) {
+            fault = e.getCause();
+        } catch (IOException e) {
+            fault = e;
+        } catch (RuntimeException e) {
             IOUtils.closeStream(stored);
             throw e;
         }
@@ -32,8 +37,21 @@ public final class OpenSection implements Closeable {
         return section;
     }
 
+    StoredFile stored() throws IOException {
+        if (fault != null) {
+            throw fault;
+        }
+        return requireNonNull(stored);
+    }
+
+    byte[] head() {
+        return head;
+    }
+
     @Override
     public void close() throws IOException {
-        stored.close();
+        if (stored != null) {
+            stored.close();
+        }
     }
 }

@@ -70,7 +70,7 @@ public final class StoredFile extends InputStream {
         return Arrays.copyOf(head, Math.min(head.length, HEAD_BYTES));
     }
 
-    void seek(long target) {
+    public void seek(long target) {
         try {
             long next = Math.max(target, head.length);
             if (!headIsAll && next < end && in.getPos() != base + next) {
@@ -131,12 +131,6 @@ public final class StoredFile extends InputStream {
             throw shrank();
         }
         return count;
-    }
-
-    /** The JDK's gzip reader looks for a further member only if this is positive. */
-    @Override
-    public int available() {
-        return 1;
     }
 
     @Override

@@ -10,93 +10,80 @@ import dev.bobbin.tasks.text.charset.TextForm;
 import dev.bobbin.tasks.text.compression.Compression;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads sections of files as UTF-8, in bounded memory, whatever their compression and charset. Lines may reach the
- * sink out of order. One thread uses it at a time.
+ * Reads text as UTF-8, in bounded memory, whatever its charset. Lines may reach the sink out of order. One thread uses
+ * it at a time.
  */
-public final class TextReader {
+final class TextReader {
     private static final int BLOCK_BYTES = 128 * 1024;
     private static final int PROBES = 8;
 
     private final @Nullable Charset declared;
     private final List<String> preferred;
 
+    private final FileSink sink;
     private final byte[] block = new byte[BLOCK_BYTES];
 
     /**
      * {@code declared} is null to detect charsets, and {@code preferred} then names those that win where the evidence
      * is even.
      */
-    public TextReader(@Nullable Charset declared, List<String> preferred) {
+    TextReader(@Nullable Charset declared, List<String> preferred, FileSink sink) {
+        this.sink = sink;
         this.declared = declared;
         this.preferred = preferred;
     }
 
-    public TextReport read(OpenSection open, TextSink sink) throws IOException {
-        TextReport report = new TextReport(open.section().file());
-        try {
-            read(open, sink, report);
-            report.reached(open.stored.position());
-            return report;
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
-        }
-    }
-
-    private void read(OpenSection open, TextSink sink, TextReport report) throws IOException {
-        Section section = open.section();
-        StoredFile stored = open.stored;
+    /** Reads the lines that start in a section of a plain or bzip2 file. {@code start} is the start of the file's text. */
+    void readSection(Section section, StoredFile stored, Compression compression, byte[] start, TextReport report)
+            throws IOException {
         boolean first = section.start() == 0;
-        byte[] head = open.head;
-        Compression compression = Compression.of(section.file().name(), head);
-        if (!first && !compression.isSplittable()) {
-            return;
-        }
-        if (compression != Compression.NONE) {
-            stored.seek(0);
-            head = Arrays.copyOf(block, compression.open(stored, Long.MAX_VALUE).fill(block, 0, StoredFile.HEAD_BYTES));
-        } else if (head.length == StoredFile.HEAD_BYTES && Arrays.equals(head, new byte[head.length])) {
-            // A log that was truncated under its writer starts with a hole. Units stay aligned.
-            head = stored.peek(Math.max(0, section.file().size() - head.length) & ~3L, head.length + 3);
-        }
-        TextForm form = TextForm.of(section.file(), head, declared);
-        byte[] lineFeed = compression.isSplittable() ? form.lineFeed(compression) : null;
+        boolean plain = compression == Compression.NONE;
+        // A log that was truncated under its writer starts with a hole. Units stay aligned.
+        byte[] head = plain && start.length == StoredFile.HEAD_BYTES && Arrays.equals(start, new byte[start.length])
+                ? stored.peek(Math.max(0, section.file().size() - start.length) & ~3L, start.length + 3)
+                : start;
+        TextForm form = formOf(section.file(), head, first);
+        byte[] lineFeed = form.lineFeed(compression);
         if (!first && lineFeed == null) {
             return;
         }
+        stored.seek(section.start());
+        Content content = lineFeed == null
+                ? compression.openSection(stored, Long.MAX_VALUE)
+                : new OwnedLines(compression.openSection(stored, section.limit()), lineFeed, first);
+        boolean alone = lineFeed == null || section.length() == section.file().size();
+        CharsetChoice verdict = new CharsetChoice(
+                preferred, () -> alone ? new byte[0] : plain ? probes(stored) : wholeLines(head, true));
+        decode(section.file(), content, form, first ? form.markBytes : 0, verdict, report);
+    }
+
+    /** Reads all of a text that starts with {@code head}. */
+    void readWhole(TextFile file, byte[] head, Content content, TextReport report) throws IOException {
+        TextForm form = formOf(file, head, true);
+        decode(file, content, form, form.markBytes, new CharsetChoice(preferred, () -> new byte[0]), report);
+    }
+
+    private TextForm formOf(TextFile file, byte[] head, boolean first) throws IOException {
+        TextForm form = TextForm.of(file, head, declared);
         if (first && declared != null && form.isAsciiBased()) {
             Charset plainly = CharsetGuess.insteadOf(declared, head);
             if (plainly != null) {
-                throw TextForm.wrongCharset(section.file(), declared, "it reads as " + plainly);
+                throw TextForm.wrongCharset(file, declared, "it reads as " + plainly);
             }
         }
-        stored.seek(section.start());
-        Content content = lineFeed == null
-                ? compression.open(stored, Long.MAX_VALUE)
-                : new OwnedLines(compression.open(stored, section.limit()), lineFeed, first);
-        byte[] start = head;
-        boolean alone = lineFeed == null || section.length() == section.file().size();
-        CharsetChoice verdict = new CharsetChoice(
-                preferred,
-                () -> alone ? new byte[0] : compression == Compression.NONE ? probes(stored) : wholeLines(start, true));
-        decode(section.file(), content, form, first ? form.markBytes : 0, verdict, sink, report);
+        return form;
     }
 
     private void decode(
-            TextFile file,
-            Content content,
-            TextForm form,
-            int markBytes,
-            CharsetChoice verdict,
-            TextSink sink,
-            TextReport report)
+            TextFile file, Content content, TextForm form, int markBytes, CharsetChoice verdict, TextReport report)
             throws IOException {
+        sink.start(file);
         LineCounter lines = new LineCounter();
         boolean asciiBased = form.isAsciiBased();
         TextSink counting = (utf8, from, to) -> {
@@ -126,6 +113,7 @@ public final class TextReader {
             kept = size - decoder.decode(block, from, size, more);
             System.arraycopy(block, size - kept, block, 0, kept);
         }
+        sink.finish();
         report.addLines(lines.lines());
         if (declared != null && damage.isPlainlyWrong(report.malformedBytes())) {
             throw TextForm.wrongCharset(file, declared, report.malformedBytes() + " bytes make no character");

@@ -11,13 +11,13 @@ import org.apache.hadoop.io.Text;
 public final class TextReport {
     private final int index;
     private final String name;
-    private final long listedSize;
+    private long listedSize;
     private final Set<String> charsets = new TreeSet<>();
     private long size;
     private long lines;
     private long malformedBytes;
 
-    TextReport(TextFile file) {
+    public TextReport(TextFile file) {
         this(file.index(), file.name(), file.size());
     }
 
@@ -63,6 +63,12 @@ public final class TextReport {
 
     void reached(long position) {
         size = Math.max(size, position);
+    }
+
+    /** For a member of an archive, which was not listed. */
+    void setSize(long bytes) {
+        listedSize = bytes;
+        size = bytes;
     }
 
     void addLines(long count) {

@@ -55,7 +55,7 @@ final class CountRun {
     }
 
     static CountingOptions options(Tokenizer tokenizer, String encoding) {
-        return new CountingOptions(encoding, tokenizer, false, List.of(), 1, 20, 50);
+        return new CountingOptions(encoding, tokenizer, false, List.of(), 1, 20, 50, List.of(), List.of(), List.of());
     }
 
     CountRun file(String name, byte[] content) throws IOException {

@@ -8,11 +8,13 @@ import dev.bobbin.cluster.yarn.TaskLibrary;
 import dev.bobbin.jobtype.wordcount.counting.CountRun.Result;
 import dev.bobbin.tasks.protocol.TaskException;
 import dev.bobbin.tasks.protocol.Tokenizer;
+import dev.bobbin.tasks.text.read.Packing;
 import dev.bobbin.tasks.text.read.Samples;
 import dev.bobbin.tasks.wordcount.ReferenceCount;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,8 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileStatus;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whole jobs on Hadoop's local runner. */
 class CountingTest {
@@ -49,7 +53,7 @@ class CountingTest {
         Result result = new CountRun(folder).run();
 
         assertThat(result.parts()).isEqualTo(Map.of("part-r-00000", ""));
-        assertThat(result.summary()).isEqualTo(new CountingSummary(0, List.of(), List.of(), List.of()));
+        assertThat(result.summary()).isEqualTo(new CountingSummary(0, 0, List.of(), List.of(), List.of()));
     }
 
     @Test
@@ -71,8 +75,8 @@ class CountingTest {
 
     @Test
     void optionsShapeTheOutputButOnlyStopWordsLowerTheTotal() throws Exception {
-        CountingOptions options =
-                new CountingOptions(null, Tokenizer.WORDS, true, List.of("THE", "${env.HOME}"), 2, 1, 5);
+        CountingOptions options = new CountingOptions(
+                null, Tokenizer.WORDS, true, List.of("THE", "${env.HOME}"), 2, 1, 5, List.of(), List.of(), List.of());
 
         Result result = new CountRun(folder)
                 .with(options)
@@ -88,8 +92,8 @@ class CountingTest {
 
     @Test
     void aStopWordMatchesWhetherItsAccentsAreComposedOrNot() throws Exception {
-        CountingOptions options =
-                new CountingOptions(null, Tokenizer.WORDS, false, List.of("cafe\u0301", "thé"), 1, 1, 50);
+        CountingOptions options = new CountingOptions(
+                null, Tokenizer.WORDS, false, List.of("cafe\u0301", "thé"), 1, 1, 50, List.of(), List.of(), List.of());
 
         Result result = new CountRun(folder)
                 .with(options)
@@ -196,6 +200,64 @@ class CountingTest {
 
         assertThat(second.parts()).isEqualTo(first.parts());
         assertThat(second.summary()).isEqualTo(first.summary());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 1 << 30})
+    void everyUnreadableFileIsNamedHoweverManyMapsThereAre(int splitBytes) throws Exception {
+        CountRun run = new CountRun(folder)
+                .conf("mapreduce.input.fileinputformat.split.maxsize", splitBytes)
+                .file("a.pdf", "%PDF-1.7")
+                .file("b.log", "fine")
+                .file("c.gz", Arrays.copyOf(Packing.compress("gz", new byte[100]), 15))
+                .file("d.log", "gone");
+        Files.delete(run.path("d.log"));
+        assertThatThrownBy(run::run)
+                .isInstanceOf(TaskException.class)
+                .hasMessageContainingAll("3 files cannot", "a.pdf is a PDF", "c.gz cannot be read", "d.log was listed");
+    }
+
+    @Test
+    void mapsShareALargeZip() throws Exception {
+        Packing members = new Packing();
+        Random random = new Random(1);
+        for (int member = 0; member < 12; member++) {
+            members.and(
+                    "m" + member,
+                    random.ints(150_000, 0, 1000).mapToObj(n -> "word" + n).collect(Collectors.joining(" ")));
+        }
+        Result result = new CountRun(folder)
+                .conf("mapreduce.input.fileinputformat.split.maxsize", 1)
+                .file("a.zip", members.as("zip"))
+                .run();
+        assertThat(result.counters().get("SHUFFLED_MAPS")).isGreaterThan(1);
+        assertThat(result.summary().totalWords()).isEqualTo(12 * 150_000);
+        assertThat(result.summary().files()).hasSize(12);
+    }
+
+    @Test
+    void anArchivesOdditiesAreWarnedAbout() throws Exception {
+        byte[] tar = Packing.of("a", "x").and("b.part", "y").as("tar");
+        Result result = new CountRun(folder)
+                .file("a.tar", Samples.join(tar, tar))
+                .file("b.zip", new Packing().as("zip"))
+                .run();
+        assertThat(result.summary().warnings())
+                .containsExactly(
+                        "b.zip holds no file to count.",
+                        "a.tar!/b.part was left out as unfinished, until include names it.",
+                        "a.tar!/a is in its archive more than once, and each copy was counted.");
+    }
+
+    @Test
+    void onlyTheUnicodeTokenizerIsGivenItsLibrary() throws Exception {
+        assertThat(new CountRun(folder).plan().plan().libraries()).isEmpty();
+        assertThat(new CountRun(folder)
+                        .with(options(Tokenizer.UNICODE, null))
+                        .plan()
+                        .plan()
+                        .libraries())
+                .containsExactly(TaskLibrary.UNICODE);
     }
 
     private CountRun numbers() throws IOException {

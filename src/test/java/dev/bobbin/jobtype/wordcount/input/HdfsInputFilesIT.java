@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.model.ErrorCode;
+import dev.bobbin.tasks.names.Selection;
 import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.TestHadoop;
 import java.io.IOException;
@@ -35,7 +36,8 @@ class HdfsInputFilesIT extends InputFilesContract {
             out.write(new byte[2500]);
         }
         for (Location input : List.of(root, root.child("*"), root.child("a"))) {
-            InputFiles files = new InputFiles(hadoop.conf(), grants.resolvedRules(), root.child("out"), 1);
+            InputFiles files =
+                    new InputFiles(hadoop.conf(), grants.resolvedRules(), Selection.ALL, root.child("out"), 1);
             files.add(input);
 
             LocatedFileStatus status = (LocatedFileStatus) files.files().get(0).status();

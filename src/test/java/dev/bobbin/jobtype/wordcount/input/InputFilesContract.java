@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.files.Location;
+import dev.bobbin.tasks.names.Selection;
 import dev.bobbin.tenant.PathGrants;
 import dev.bobbin.testing.TestHadoop;
 import java.io.IOException;
@@ -23,6 +24,7 @@ abstract class InputFilesContract {
     Hadoop hadoop;
     PathGrants grants;
     Location root;
+    private Selection selection = Selection.ALL;
 
     /** Jobs may use only {@code folder}, which is empty. */
     void use(Hadoop installation, Location folder) {
@@ -81,6 +83,42 @@ abstract class InputFilesContract {
     }
 
     @Test
+    void skipsClutterAndUnfinishedFilesUnlessTheyAreAskedFor() throws IOException {
+        create("a.log", "y._COPYING_", "z.tmp", "Thumbs.db", "day/Desktop.ini", "__MACOSX/._a.log", "day/b.log.part");
+        assertThat(list("")).containsExactly("a.log");
+        assertThat(list("*")).containsExactly("a.log");
+        assertThat(list("*.tmp", "y._COPYING_", "Thumbs.db")).containsExactly("Thumbs.db", "y._COPYING_", "z.tmp");
+        selection = new Selection(List.of("*.part", "y*"), List.of());
+        assertThat(list("")).containsExactly("day/b.log.part");
+    }
+
+    @Test
+    void readsAPartitionThatStartsWithAnUnderscore() throws IOException {
+        create("_day=1/a.log", "_day=1/_SUCCESS", "_temporary/_day=2/b.log");
+        assertThat(list("")).containsExactly("_day=1/a.log");
+        assertThat(list("*/*")).containsExactly("_day=1/a.log");
+    }
+
+    @Test
+    void aFolderWithNothingToCountAddsNoFile() throws IOException {
+        create("a.log", "quiet/_SUCCESS");
+        assertThat(list("a.log", "quiet")).containsExactly("a.log");
+    }
+
+    @Test
+    void globsSelectBelowEachInputAndAmongIngestedFiles() throws IOException {
+        List<String> names = List.of("in/a.log", "in/b.png", "in/c.zip", "in/old/d.log", "in/x/old/e.log");
+        create(names.toArray(String[]::new));
+        selection = new Selection(List.of("*.log"), List.of("/old"));
+        assertThat(list("in")).containsExactly("in/a.log", "in/c.zip", "in/x/old/e.log");
+        InputFiles files = newListing();
+        files.addIngested(
+                root.child("in"),
+                names.stream().map(name -> Location.parse("./" + name, root)).toList());
+        assertThat(files.files()).extracting(files::globbedPath).containsExactly("a.log", "c.zip", "x/old/e.log");
+    }
+
+    @Test
     void listsAFileOnceWhenTwoInputsMatchIt() throws IOException {
         create("day/a.log", "day/b.txt");
 
@@ -89,7 +127,7 @@ abstract class InputFilesContract {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"b.log", "*.txt", "none/*", "a.log/b", "a.log/*", "a[", "a:b", "hidden"})
+    @ValueSource(strings = {"b.log", "*.txt", "none/*", "a.log/b", "a.log/*", "a[", "a:b", "hidden/*"})
     void namesTheOneInputThatMatchesNothing(String input) throws IOException {
         create("a.log", "hidden/_SUCCESS");
 
@@ -110,11 +148,17 @@ abstract class InputFilesContract {
         create("*", ".hidden", "other", "day/a");
         InputFiles files = newListing();
 
-        files.addLiterally(List.of(
-                root.child("*"), root.child(".hidden"), root.child("day").child("a")));
+        files.addIngested(
+                root,
+                List.of(
+                        root.child("Thumbs.db"),
+                        root.child("__MACOSX").child("a"),
+                        root.child("*"),
+                        root.child(".hidden"),
+                        root.child("day").child("a")));
 
         assertThat(names(files)).containsExactly("*", ".hidden", "day/a");
-        assertRefused(INPUT_NOT_FOUND, () -> files.addLiterally(List.of(root.child("other"), root.child("gone"))))
+        assertRefused(INPUT_NOT_FOUND, () -> files.addIngested(root, List.of(root.child("other"), root.child("gone"))))
                 .hasMessageContaining("gone");
     }
 
@@ -134,7 +178,7 @@ abstract class InputFilesContract {
     }
 
     private InputFiles newListing() {
-        return new InputFiles(hadoop.conf(), grants.resolvedRules(), root.child("out"), 1_000);
+        return new InputFiles(hadoop.conf(), grants.resolvedRules(), selection, root.child("out"), 1_000);
     }
 
     private List<String> names(InputFiles files) {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.bobbin.cluster.files.Location;
+import dev.bobbin.tasks.names.Selection;
 import dev.bobbin.testing.TestHadoop;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -94,7 +95,7 @@ class InputFilesTest extends InputFilesContract {
     @Test
     void stopsAtTheLimitOnFiles() throws IOException {
         create("a", "b", "c");
-        InputFiles files = new InputFiles(hadoop.conf(), grants.resolvedRules(), root.child("out"), 2);
+        InputFiles files = new InputFiles(hadoop.conf(), grants.resolvedRules(), Selection.ALL, root.child("out"), 2);
 
         assertRefused(INPUT_TOO_LARGE, () -> files.add(root)).hasMessageContaining("bobbin.wordcount.max-files");
     }

@@ -1,5 +1,6 @@
 package dev.bobbin.tasks.text.read;
 
+import static dev.bobbin.tasks.text.read.Packing.compress;
 import static dev.bobbin.tasks.text.read.Samples.encode;
 import static dev.bobbin.tasks.text.read.Samples.join;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,17 +19,14 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.zip.GZIPOutputStream;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.io.compress.CompressionCodecFactory;
-import org.apache.hadoop.io.compress.bzip2.CBZip2OutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each file is written by another implementation than the one that reads it, except bzip2. */
+/** Each file is written by another implementation than the one that reads it, except bzip2 and xz. */
 class CompressionTest {
     private static final String TEXT = new Random(3)
             .ints(5000, 0, 100_000)
@@ -40,7 +38,7 @@ class CompressionTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"gz", "bz2", "zst", "sz", "snappy", "lz4", "deflate"})
+    @ValueSource(strings = {"gz", "bz2", "xz", "zst", "tool.lz4", "sz", "snappy", "lz4", "deflate"})
     void aCompressedFileCountsAsThePlainOneDoes(String suffix) throws IOException {
         for (String charset : List.of("UTF-8", "GBK", "UTF-16")) {
             DirectCount.Result result = DirectCount.of(folder, "log." + suffix, compress(suffix, encode(TEXT, charset)))
@@ -61,7 +59,7 @@ class CompressionTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"gz", "bz2", "zst", "sz", "snappy"})
+    @ValueSource(strings = {"gz", "bz2", "xz", "zst", "tool.lz4", "sz", "snappy"})
     void membersThatWereJoinedAreAllRead(String suffix) throws IOException {
         byte[] plain = encode(TEXT, "UTF-8");
         byte[] file = join(
@@ -121,7 +119,7 @@ class CompressionTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"gz", "bz2", "zst", "sz", "snappy", "deflate"})
+    @ValueSource(strings = {"gz", "bz2", "xz", "zst", "tool.lz4", "sz", "snappy", "deflate"})
     void aFileThatIsCutShortNeverGivesAPartialCount(String suffix) throws IOException {
         byte[] whole = compress(suffix, encode(TEXT, "UTF-8"));
         List<byte[]> cut = new ArrayList<>(List.of(
@@ -145,7 +143,7 @@ class CompressionTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"gz", "bz2", "zst"})
+    @ValueSource(strings = {"gz", "bz2", "xz", "zst", "tool.lz4"})
     void aDamagedLaterMemberIsNotPassedOver(String suffix) throws IOException {
         byte[] whole = compress(suffix, encode(TEXT, "UTF-8"));
         byte[] damaged = whole.clone();
@@ -156,24 +154,44 @@ class CompressionTest {
                 .isInstanceOf(TaskException.class);
     }
 
-    private static byte[] compress(String suffix, byte[] plain) throws IOException {
+    /** Streamed, as from a pipe, so that the frame gives a window and no size. */
+    @ParameterizedTest
+    @ValueSource(ints = {10, 21, 24, 27, 30})
+    void zstdIsReadWithAnyWindowThatTheTextNeeds(int windowLog) throws IOException {
+        String distinct =
+                new Random(5).longs(250_000).mapToObj(Long::toHexString).collect(Collectors.joining("\n", "", "\n"));
+        String text = distinct + "filler\n".repeat(1_200_000) + distinct;
+        DirectCount count = DirectCount.of(folder, "log.zst", zstd(windowLog, encode(text, "UTF-8")));
+        Map<String, Long> counts = count.run().counts();
+        assertThat(counts.remove("filler")).isEqualTo(1_200_000);
+        assertThat(counts.size()).isEqualTo(250_000);
+        assertThat(Set.copyOf(counts.values())).containsExactly(2L);
+    }
+
+    @Test
+    void aWindowOverTheLimitIsRefusedWithBothSizes() throws IOException {
+        byte[] text = encode("word\n".repeat(5_000_000), "UTF-8");
+        assertThatThrownBy(() -> DirectCount.of(folder, "log.zst", zstd(27, text))
+                        .windowMb(20)
+                        .run())
+                .hasMessageStartingWith(
+                        "log.zst cannot be read as zstd: its window takes 136 MiB, and the limit is 20 MiB");
+        assertThatThrownBy(() -> DirectCount.of(folder, "log.xz", compress("xz", encode(TEXT, "UTF-8")))
+                        .windowMb(0)
+                        .run())
+                .hasMessageStartingWith("log.xz cannot be read as xz: its window takes");
+    }
+
+    private static byte[] zstd(int windowLog, byte[] plain) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        if (suffix.equals("bz2")) {
-            bytes.writeBytes(encode("BZ", "UTF-8"));
-        }
-        try (OutputStream out =
-                switch (suffix) {
-                    case "gz" -> new GZIPOutputStream(bytes);
-                    case "bz2" -> new CBZip2OutputStream(bytes, 1);
-                    case "zst" -> new com.github.luben.zstd.ZstdOutputStream(bytes).setChecksum(true);
-                    case "sz" -> new org.xerial.snappy.SnappyFramedOutputStream(bytes);
-                    default ->
-                        new CompressionCodecFactory(new Configuration())
-                                .getCodec(new org.apache.hadoop.fs.Path("a." + suffix))
-                                .createOutputStream(bytes);
-                }) {
+        try (OutputStream out = new com.github.luben.zstd.ZstdOutputStream(bytes, 1)
+                .setLong(Math.min(windowLog, 27))
+                .setChecksum(true)) {
             out.write(plain);
         }
-        return bytes.toByteArray();
+        byte[] file = bytes.toByteArray();
+        // A larger window than the text needs is valid, and writing with one would take a gigabyte.
+        file[5] = (byte) ((windowLog - 10) << 3);
+        return file;
     }
 }

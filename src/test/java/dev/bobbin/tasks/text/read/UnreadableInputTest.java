@@ -33,7 +33,8 @@ class UnreadableInputTest {
                 new byte[100_000],
                 HexFormat.of().parseHex("00010203fffe8081"),
                 encode("%PDF-1.7\n1 0 obj", "UTF-8"),
-                encode("PK\003\004 word/document.xml", "UTF-8")));
+                Packing.of("[Content_Types].xml", "<Types/>").as("zip"),
+                HexFormat.of().parseHex("377abcaf271c0004")));
         try (InputStream compiled = getClass().getResourceAsStream("UnreadableInputTest.class")) {
             files.add(compiled.readAllBytes());
         }

@@ -1,0 +1,18 @@
+package dev.bobbin.tasks.text.archive;
+
+import dev.bobbin.tasks.text.compression.WindowMemory;
+import dev.bobbin.tasks.text.read.Content;
+import dev.bobbin.tasks.text.read.TextFile;
+import java.io.Closeable;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** The regular files of an archive, one after another. Folders, links and devices are passed over. */
+public interface Members extends Closeable {
+    /** Moves to the next member and returns its path, or null after the last. Throws if the archive is damaged. */
+    @Nullable
+    String next() throws IOException;
+
+    /** The bytes of the current member, which faults that are its alone name as {@code member}. */
+    Content open(TextFile member, WindowMemory.Window window) throws IOException;
+}
