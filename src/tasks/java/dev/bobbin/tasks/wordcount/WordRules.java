@@ -97,8 +97,12 @@ final class WordRules implements AutoCloseable {
 
     /** Moves the runs that are short enough to the front. */
     private int dropLong(byte[] text, int[] edges, int runs) {
-        int kept = 0;
-        for (int run = 0; run < runs; run++) {
+        int first = 0;
+        while (first < runs && edges[2 * first + 1] - edges[2 * first] <= maxLength) {
+            first++;
+        }
+        int kept = 2 * first;
+        for (int run = first; run < runs; run++) {
             int start = edges[2 * run];
             int end = edges[2 * run + 1];
             if (isTooLong(text, start, end)) {

@@ -12,14 +12,15 @@ import java.util.zip.ZipException;
  * member, in every thread that reads a part of the file.
  */
 final class ZipDirectory {
-    private static final int END = 0x06054B50;
+    static final int ENTRY = 0x02014B50;
+    static final int ENTRY_BYTES = 46;
+    static final int END = 0x06054B50;
+
     private static final int END_BYTES = 22;
     private static final int LONGEST_COMMENT = 0xFFFF;
     private static final int LOCATOR_64 = 0x07064B50;
     private static final int LOCATOR_BYTES = 20;
     private static final int END_64_BYTES = 56;
-    private static final int ENTRY = 0x02014B50;
-    private static final int ENTRY_BYTES = 46;
     private static final int SIZES_64 = 0x0001;
     private static final int UNICODE_NAME = 0x7075;
     private static final long IN_64_BITS = 0xFFFFFFFFL;
@@ -64,6 +65,10 @@ final class ZipDirectory {
         }
     }
 
+    static boolean isLink(ByteBuffer entry) {
+        return (entry.getChar(40) & 0xF000) == 0xA000;
+    }
+
     boolean isFirst() {
         return entriesRead == 1;
     }
@@ -85,7 +90,7 @@ final class ZipDirectory {
         checksum = unsigned(entry, 16);
         storedSize = unsigned(entry, 20);
         size = unsigned(entry, 24);
-        isLink = (entry.getChar(40) & 0xF000) == 0xA000;
+        isLink = isLink(entry);
         offset = unsigned(entry, 42);
         name = bytes(position + ENTRY_BYTES, entry.getChar(28)).array();
         readExtraFields(bytes(position + ENTRY_BYTES + name.length, entry.getChar(30)));

@@ -118,10 +118,10 @@ public final class ZipFileMembers implements Members {
 
     private Content checked(Content content) {
         CRC32 checksum = new CRC32();
-        Content summed = ZipRules.summing(content, checksum);
         long[] size = {0};
         return (bytes, offset, length) -> {
-            int count = summed.read(bytes, offset, length);
+            int count = content.read(bytes, offset, length);
+            checksum.update(bytes, offset, Math.max(0, count));
             size[0] += Math.max(0, count);
             // Some archivers let a size of 32 bits run over.
             if (count < 0 && (checksum.getValue() != entry.checksum || (int) size[0] != (int) entry.size)) {

@@ -2,10 +2,8 @@ package dev.bobbin.tasks.text.archive;
 
 import dev.bobbin.tasks.protocol.TaskException;
 import dev.bobbin.tasks.text.charset.TextForm;
-import dev.bobbin.tasks.text.read.Content;
 import dev.bobbin.tasks.text.read.TextFile;
 import java.io.IOException;
-import java.util.zip.CRC32;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
@@ -33,14 +31,5 @@ final class ZipRules {
 
     static IOException wrongChecksum() {
         return new ZipException("a member's checksum or size is wrong");
-    }
-
-    /** Adds what is read to a checksum. */
-    static Content summing(Content content, CRC32 checksum) {
-        return (bytes, offset, length) -> {
-            int count = content.read(bytes, offset, length);
-            checksum.update(bytes, offset, Math.max(0, count));
-            return count;
-        };
     }
 }

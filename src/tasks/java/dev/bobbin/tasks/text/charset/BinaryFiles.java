@@ -12,6 +12,7 @@ final class BinaryFiles {
         {"%PDF-2.", "a PDF document"},
         {"7z\274\257\047\034", "a 7z archive"},
         {"Rar!\032\007", "a RAR archive"},
+        {"\002!L\030", "compressed in lz4's legacy format"},
         {"LZIP\001", "compressed with lzip"},
         {"\211LZO\0", "compressed with lzop"},
         {"\037\235", "compressed with compress"},

@@ -78,7 +78,7 @@ public enum Compression {
         if (hasAt(head, 0, "\377\006\0\0sNaPpY")) {
             return SNAPPY_FRAMED;
         }
-        Compression named = suggestedBy(name);
+        Compression named = hasAt(head, 0, "\002!L\030") ? NONE : suggestedBy(name);
         return head.length > 0 && (named == SNAPPY || named == LZ4 || named == DEFLATE) ? named : NONE;
     }
 

@@ -18,11 +18,10 @@ public final class Lanes {
         return ~(((difference & ~TOP_BITS) + ~TOP_BITS) | difference) & TOP_BITS;
     }
 
-    /** Whether any of sixteen bytes is this one, which is quicker to tell than which. */
-    public static boolean holds(long first, long second, int ascii) {
-        long one = first ^ (ONES * ascii);
-        long other = second ^ (ONES * ascii);
-        return ((((one - ONES) & ~one) | ((other - ONES) & ~other)) & TOP_BITS) != 0;
+    /** Has a top bit set if, and only if, one of the bytes is this one. That is quicker to tell than which. */
+    public static long anyEqualTo(long lanes, int ascii) {
+        long difference = lanes ^ (ONES * ascii);
+        return (difference - ONES) & ~difference;
     }
 
     /** ASCII's letters and digits, and every byte beyond ASCII. */

@@ -14,12 +14,16 @@ public final class LineCounter {
         long count = 0;
         long carried = afterReturn ? 0x80 : 0;
         int at = from;
-        for (; at <= to - 8; at += 8) {
-            long lanes = view.getLong(at);
-            long returns = Lanes.equalTo(lanes, '\r');
-            long ends = returns | (Lanes.equalTo(lanes, '\n') & ~(returns << 8 | carried));
-            count += ((ends >>> 7) * 0x0101010101010101L) >>> 56;
-            carried = returns >>> 56;
+        for (; at < to - 31; at += 32) {
+            // One count in each lane, all added up by a single multiplication.
+            long ends = 0;
+            for (int part = 0; part < 32; part += 8) {
+                long lanes = view.getLong(at + part);
+                long returns = Lanes.equalTo(lanes, '\r');
+                ends += (returns | (Lanes.equalTo(lanes, '\n') & ~(returns << 8 | carried))) >>> 7;
+                carried = returns >>> 56;
+            }
+            count += (ends * 0x0101010101010101L) >>> 56;
         }
         afterReturn = carried != 0;
         for (; at < to; at++) {

@@ -10,11 +10,9 @@ import dev.bobbin.tasks.text.archive.ZipFileMembers;
 import dev.bobbin.tasks.text.archive.ZipStreamMembers;
 import dev.bobbin.tasks.text.compression.Compression;
 import dev.bobbin.tasks.text.compression.WindowMemory;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +69,7 @@ public final class Unpacker {
             byte[] head = storedHead;
             if (compression != Compression.NONE) {
                 stored.seek(0);
-                head = headOf(compression.openSection(stored, Long.MAX_VALUE));
+                head = compression.openSection(stored, Long.MAX_VALUE).head(StoredFile.HEAD_BYTES);
             }
             ArchiveFormat format = ArchiveFormat.of(file.name(), head);
             if (format == ArchiveFormat.ZIP && compression == Compression.NONE) {
@@ -96,8 +94,8 @@ public final class Unpacker {
     /** {@code name} is the file's, less the suffixes of the compressions that are already off. */
     private boolean readStream(TextFile file, String name, Content rest, int layers, TextReport report)
             throws IOException {
-        byte[] head = headOf(rest);
-        Content content = joined(head, rest);
+        byte[] head = rest.head(StoredFile.HEAD_BYTES);
+        Content content = Content.joined(head, head.length < StoredFile.HEAD_BYTES ? Content.EMPTY : rest);
         Compression compression = Compression.of(name, head);
         ArchiveFormat format = ArchiveFormat.of(file.name(), head);
         if (compression == Compression.NONE && format == ArchiveFormat.NONE) {
@@ -123,7 +121,7 @@ public final class Unpacker {
                 file,
                 format == ArchiveFormat.TAR
                         ? new TarMembers(file, content, namesIn(file))
-                        : new ZipStreamMembers(file, head, content, namesIn(file)),
+                        : new ZipStreamMembers(file, content, namesIn(file)),
                 layers + 1);
         content.drain();
         return false;
@@ -166,17 +164,5 @@ public final class Unpacker {
 
     private MemberNames namesIn(TextFile archive) {
         return new MemberNames(archive, preferredCharsets);
-    }
-
-    private static byte[] headOf(Content content) throws IOException {
-        byte[] head = new byte[StoredFile.HEAD_BYTES];
-        return Arrays.copyOf(head, content.fill(head, 0, head.length));
-    }
-
-    private static Content joined(byte[] head, Content rest) {
-        ByteArrayInputStream start = new ByteArrayInputStream(head);
-        boolean isAll = head.length < StoredFile.HEAD_BYTES;
-        return (bytes, offset, length) ->
-                isAll || start.available() > 0 ? start.read(bytes, offset, length) : rest.read(bytes, offset, length);
     }
 }

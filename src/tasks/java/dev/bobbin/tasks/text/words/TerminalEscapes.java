@@ -102,8 +102,14 @@ public final class TerminalEscapes implements TextSink {
 
     private static int nextEscape(ByteView view, int from, int to) {
         int at = from;
-        while (at <= to - 16 && !Lanes.holds(view.getLong(at), view.getLong(at + 8), ESCAPE)) {
-            at += 16;
+        for (; at < to - 32; at += 32) {
+            long found = Lanes.anyEqualTo(view.getLong(at), ESCAPE)
+                    | Lanes.anyEqualTo(view.getLong(at + 8), ESCAPE)
+                    | Lanes.anyEqualTo(view.getLong(at + 16), ESCAPE)
+                    | Lanes.anyEqualTo(view.getLong(at + 24), ESCAPE);
+            if ((found & Lanes.TOP_BITS) != 0) {
+                break;
+            }
         }
         while (at < to && view.bytes[at] != ESCAPE) {
             at++;

@@ -14,6 +14,7 @@ import dev.bobbin.tasks.wordcount.ReferenceCount;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -197,6 +198,18 @@ class ArchiveTest {
             }
         }
         assertThat(new DirectCount(file).run().counts()).containsOnlyKeys("file");
+        assertThat(count("a.zip.gz", compress("gz", Files.readAllBytes(file))).counts())
+                .containsOnlyKeys("file");
+    }
+
+    /** As macOS, Go and {@code zip -} write a member that they do not compress. */
+    @Test
+    void aStoredMemberMayHaveItsSizeAfterIt() throws IOException {
+        byte[] zip = HexFormat.of()
+                .parseHex(
+                        "504b03041400080000000000210000000000000000000000000001000000616f6e65504b0708f1866c7a0300000003000000504b0102140314000800000000002100f1866c7a030000000300000001000000000000000000000080010000000061504b050600000000010001002f000000320000000000");
+        assertThat(count("a.zip", zip).counts()).containsOnlyKeys("one");
+        assertThat(count("a.zip.gz", compress("gz", zip)).counts()).containsOnlyKeys("one");
     }
 
     @Test
