@@ -147,9 +147,9 @@ public final class InputFiles {
     }
 
     /** As with {@code include}, {@code *} passes over {@code x.tmp} and {@code *.tmp} asks for it. */
-    private static boolean isUnfinishedMatch(String glob, String name) {
+    private boolean isUnfinishedMatch(String glob, String name) {
         return !glob.equals(name)
-                && Selection.ALL.looksUnfinished(name)
+                && selection.looksUnfinished(name)
                 && Glob.isValid(glob)
                 && new Selection(List.of(glob), List.of()).looksUnfinished(name);
     }

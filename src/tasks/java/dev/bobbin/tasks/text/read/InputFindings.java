@@ -70,8 +70,8 @@ public final class InputFindings {
     }
 
     /** Throws the fault again if it is not the file's. */
-    synchronized void addUnreadable(TextFile file, IOException fault) throws IOException {
-        if (!(fault instanceof TaskException && ((TaskException) fault).code().equals(TextFile.UNREADABLE))) {
+    synchronized void addUnreadable(TextFile file, TaskException fault) throws TaskException {
+        if (!fault.code().equals(TextFile.UNREADABLE)) {
             throw fault;
         }
         unreadable.add(file.name(), String.valueOf(fault.getMessage()));

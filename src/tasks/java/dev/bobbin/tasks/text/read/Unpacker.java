@@ -46,17 +46,22 @@ public final class Unpacker {
     }
 
     public void read(OpenSection open) throws IOException {
-        TextFile file = open.section().file();
-        TextReport report = new TextReport(file);
         try {
-            StoredFile stored = open.stored();
+            readOrThrow(open);
+        } catch (TaskException e) {
+            findings.addUnreadable(open.section().file(), e);
+        }
+    }
+
+    private void readOrThrow(OpenSection open) throws IOException {
+        TextReport report = new TextReport(open.section().file());
+        StoredFile stored = open.stored();
+        try {
             boolean isText = readSection(open.section(), stored, open.head(), report);
             report.reached(stored.position());
             findings.addFile(report, isText);
         } catch (UncheckedIOException e) {
-            findings.addUnreadable(file, e.getCause());
-        } catch (TaskException e) {
-            findings.addUnreadable(file, e);
+            throw e.getCause();
         }
     }
 

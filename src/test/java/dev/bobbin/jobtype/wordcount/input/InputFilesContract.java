@@ -90,6 +90,7 @@ abstract class InputFilesContract {
         assertThat(list("*.tmp", "y._COPYING_", "Thumbs.db")).containsExactly("Thumbs.db", "y._COPYING_", "z.tmp");
         selection = new Selection(List.of("*.part", "y*"), List.of());
         assertThat(list("")).containsExactly("day/b.log.part");
+        assertThat(list("day/*")).containsExactly("day/b.log.part");
     }
 
     @Test
