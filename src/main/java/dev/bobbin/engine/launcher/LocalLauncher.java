@@ -26,7 +26,7 @@ public final class LocalLauncher extends Launcher {
     Surroundings setUp(Job launcher, Work.Driver driver, AttemptContext attempt) throws IOException {
         Cluster cluster = attempt.cluster();
         return new Surroundings(
-                driver.files(),
+                filesOf(driver, attempt),
                 classPath(cluster.jars()),
                 DriverSite.local(cluster.hadoop(), attempt.job().request()));
     }
@@ -40,6 +40,7 @@ public final class LocalLauncher extends Launcher {
     /** Hadoop's client as the service has it, and none of the service's own libraries. */
     private static List<String> classPath(TaskJars taskJars) throws IOException {
         List<String> jars = new ArrayList<>();
+        jars.add(taskJars.upload(TaskLibrary.IDENTITY).toUri().getPath());
         for (String resource : List.of(
                 "org/apache/hadoop/conf/Configuration.class",
                 "org/apache/hadoop/shaded/com/ctc/wstx/api/ReaderConfig.class")) {

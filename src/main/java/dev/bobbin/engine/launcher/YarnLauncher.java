@@ -9,10 +9,10 @@ import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Work;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.tasks.attempt.Applications;
+import dev.bobbin.tasks.launcher.AddressSpace;
 import dev.bobbin.tasks.protocol.Artifact;
 import java.io.IOException;
 import java.net.URI;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -37,7 +37,7 @@ public final class YarnLauncher extends Launcher {
     Surroundings setUp(Job launcher, Work.Driver driver, AttemptContext attempt) throws IOException {
         Configuration site = new Configuration(launcher.getConfiguration());
         engine.adopt(site, attempt);
-        List<Artifact> files = new ArrayList<>(driver.files());
+        List<Artifact> files = filesOf(driver, attempt);
         for (TaskLibrary library : driver.libraries()) {
             URI jar = attempt.cluster().jars().upload(library).toUri();
             files.add(new Artifact(Artifact.Kind.LIBRARY, library.fileName(), jar));
@@ -77,6 +77,9 @@ public final class YarnLauncher extends Launcher {
                         MRJobConfig.JOB_UBERTASK_MAXMAPS)
                 .forEach(key -> conf.setInt(key, 1));
         conf.setInt(MRJobConfig.TASK_TIMEOUT, 0);
-        conf.set(MRJobConfig.MR_AM_COMMAND_OPTS, "-Xmx192m");
+        conf.set(
+                MRJobConfig.MR_AM_COMMAND_OPTS,
+                "-Xmx192m -Xss512k -XX:CompressedClassSpaceSize=32m -XX:ReservedCodeCacheSize=48m");
+        conf.set(MRJobConfig.MR_AM_ENV + "." + AddressSpace.ARENAS, "1");
     }
 }

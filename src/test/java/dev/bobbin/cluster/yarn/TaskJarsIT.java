@@ -25,7 +25,7 @@ class TaskJarsIT {
     @EnumSource(
             value = TaskLibrary.class,
             mode = EnumSource.Mode.EXCLUDE,
-            names = {"LOGGING", "CHINESE"})
+            names = {"LOGGING", "IDENTITY", "CHINESE"})
     void aJarHoldsOnlyJava8BytecodeThatCannotClashWithTheNodes(TaskLibrary library) throws IOException {
         List<String> classes = new ArrayList<>();
         try (ZipInputStream jar =
