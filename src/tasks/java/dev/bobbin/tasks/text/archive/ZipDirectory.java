@@ -92,8 +92,8 @@ final class ZipDirectory {
         size = unsigned(entry, 24);
         isLink = isLink(entry);
         offset = unsigned(entry, 42);
-        name = bytes(position + ENTRY_BYTES, entry.getChar(28)).array();
-        readExtraFields(bytes(position + ENTRY_BYTES + name.length, entry.getChar(30)));
+        name = slice(position + ENTRY_BYTES, entry.getChar(28));
+        readExtraFields(slice(position + ENTRY_BYTES + name.length, entry.getChar(30)));
         position += ENTRY_BYTES + entry.getChar(28) + entry.getChar(30) + entry.getChar(32);
         entriesRead++;
         // Members that overlap could expand a small file without limit.
@@ -104,16 +104,17 @@ final class ZipDirectory {
         return true;
     }
 
-    private void readExtraFields(ByteBuffer extra) {
+    private void readExtraFields(byte[] fields) {
+        ByteBuffer extra = ByteBuffer.wrap(fields).order(ByteOrder.LITTLE_ENDIAN);
         for (int at = 0; at + 4 <= extra.limit(); at += 4 + extra.getChar(at + 2)) {
             int length = Math.min(extra.getChar(at + 2), extra.limit() - at - 4);
-            ByteBuffer field = ByteBuffer.wrap(extra.array(), at + 4, length).order(ByteOrder.LITTLE_ENDIAN);
+            ByteBuffer field = ByteBuffer.wrap(fields, at + 4, length).order(ByteOrder.LITTLE_ENDIAN);
             if (extra.getChar(at) == SIZES_64) {
                 size = size == IN_64_BITS ? field.getLong() : size;
                 storedSize = storedSize == IN_64_BITS ? field.getLong() : storedSize;
                 offset = offset == IN_64_BITS ? field.getLong() : offset;
             } else if (extra.getChar(at) == UNICODE_NAME && length > 5) {
-                name = Arrays.copyOfRange(extra.array(), at + 9, at + 4 + length);
+                name = Arrays.copyOfRange(fields, at + 9, at + 4 + length);
             }
         }
     }
@@ -130,6 +131,10 @@ final class ZipDirectory {
     }
 
     private ByteBuffer bytes(long from, int length) throws IOException {
+        return ByteBuffer.wrap(slice(from, length)).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    private byte[] slice(long from, int length) throws IOException {
         if (from < 0 || from > stored.file().size() - length) {
             throw damaged();
         }
@@ -138,7 +143,7 @@ final class ZipDirectory {
             aheadStart = from;
         }
         int at = (int) (from - aheadStart);
-        return ByteBuffer.wrap(Arrays.copyOfRange(ahead, at, at + length)).order(ByteOrder.LITTLE_ENDIAN);
+        return Arrays.copyOfRange(ahead, at, at + length);
     }
 
     private static long unsigned(ByteBuffer bytes, int at) {

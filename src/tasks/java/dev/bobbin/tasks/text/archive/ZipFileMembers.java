@@ -86,6 +86,7 @@ public final class ZipFileMembers implements Members {
                 : stored.read(bytes, offset, (int) Math.min(length, end - stored.position()));
     }
 
+    @SuppressWarnings("StatementSwitchToExpressionSwitch") // This is Java 8.
     private Content decompressor(TextFile member, Content bytes, WindowMemory.Window window) throws IOException {
         switch (entry.storedSize == 0 ? 0 : entry.method) {
             case 0:

@@ -98,6 +98,7 @@ public enum Compression {
         return new Blame(file, description).opening(() -> decompressor(compressed, window));
     }
 
+    @SuppressWarnings("StatementSwitchToExpressionSwitch") // This is Java 8.
     private Content decompressor(Content compressed, WindowMemory.Window window)
             throws IOException, ReflectiveOperationException {
         switch (this) {

@@ -17,6 +17,7 @@ public interface Segmenter {
     void cut(byte[] text, int from, int to, Cuts cuts) throws IOException;
 
     /** The libraries of {@code chinese} and {@code unicode} are loaded only when they are asked for. */
+    @SuppressWarnings("StatementSwitchToExpressionSwitch") // This is Java 8.
     static Segmenter of(Tokenizer tokenizer, List<String> userWords) {
         switch (tokenizer) {
             case WORDS:

@@ -234,7 +234,7 @@ class ArchiveTest {
         int refused = 0;
         for (int at = format.equals("tar") ? 512 : 4; at < whole.length; at += format.equals("tar") ? 8 : 1) {
             byte[] changed = whole.clone();
-            changed[at] ^= format.equals("tar") && at / 512 % 2 == 1 ? 0 : 0x11;
+            changed[at] ^= (byte) (format.equals("tar") && at / 512 % 2 == 1 ? 0 : 0x11);
             for (byte[] file : List.of(Arrays.copyOf(whole, at), changed)) {
                 try {
                     assertThat(count("x", nested ? Packing.of("in", file).as("tar") : file)
