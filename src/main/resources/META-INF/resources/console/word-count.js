@@ -43,7 +43,7 @@ export function wordCountPage(main) {
         field('Leave out', h('input', { name: 'exclude', placeholder: '*.png, *.pdf', spellcheck: 'false' })),
         field('Encoding', h('input', { name: 'encoding', placeholder: 'Detected for each file' })),
         field('A word is', select('tokenizer', TOKENIZERS)),
-        field('Your own Chinese words', h('input', { name: 'userWords', placeholder: '云原生, 大模型' })),
+        field('Your own Chinese words', h('input', { name: 'userWords', placeholder: 'To keep whole, with commas' })),
         field('Stop words', h('input', { name: 'stopWords', placeholder: 'the, a, of' })),
         field('Engine', select('engine', ENGINES)),
         field('Queue', h('input', { name: 'queue', placeholder: 'The default' })),
