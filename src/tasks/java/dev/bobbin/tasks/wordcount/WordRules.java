@@ -26,6 +26,7 @@ final class WordRules implements AutoCloseable {
     private static final int STROKE = 0x338;
 
     private final WordTable table;
+    private final WordQueue settled;
     private final Tokenizer tokenizer;
     private final int maxLength;
     private final Spelling spelling;
@@ -37,6 +38,7 @@ final class WordRules implements AutoCloseable {
 
     WordRules(CountSpec spec, WordTable table) {
         this.table = table;
+        this.settled = new WordQueue(table);
         this.tokenizer = spec.tokenizer;
         boolean byWhitespace = tokenizer == Tokenizer.WHITESPACE;
         this.maxLength = byWhitespace ? Integer.MAX_VALUE : spec.maxWordLength;
@@ -82,6 +84,7 @@ final class WordRules implements AutoCloseable {
     long finish() throws IOException {
         if (rawRuns != null) {
             settle(rawRuns.words());
+            settled.flush();
             close();
         }
         return skipped;
@@ -156,7 +159,7 @@ final class WordRules implements AutoCloseable {
         if (isTooLong(text.bytes, start, end)) {
             skipped += count;
         } else if (start < end) {
-            table.add(text, start, end - start, count);
+            settled.add(text, start, end - start, count);
         }
     }
 

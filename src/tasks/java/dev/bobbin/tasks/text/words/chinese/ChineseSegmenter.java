@@ -39,10 +39,17 @@ public final class ChineseSegmenter implements Segmenter {
     /** For each place, the cost of the best reading up to it and, in the low byte, how its last word is made. */
     private long[] best = new long[0];
 
+    @SuppressWarnings("UnusedVariable") // Written so that the compiler keeps the loads that feed it.
+    private long fetched;
+
     @Override
     public void cut(byte[] text, int from, int to, Cuts cuts) throws IOException {
         ChineseModel model = ChineseModel.get();
         int length = load(model, text, from, to);
+        // A loop of independent loads lets the processor overlap their cache misses.
+        for (int at = 0; at < length - 1; at++) {
+            fetched += model.words.fetch(WordTrie.root(clause[at]), clause[at + 1]);
+        }
         for (int at = 0; at < length; at++) {
             offerWordsAt(at, model);
         }

@@ -29,6 +29,11 @@ final class WordTrie {
         return slots[slot] == 0 ? ABSENT : slot;
     }
 
+    /** Only brings the place where {@link #next} will look into the processor's cache. */
+    long fetch(int node, char character) {
+        return slots[home(key(node, character))];
+    }
+
     int value(int node) {
         return (int) slots[node] & ((1 << VALUE_BITS) - 1);
     }
@@ -49,11 +54,15 @@ final class WordTrie {
 
     private int find(int node, char character) {
         long key = key(node, character);
-        int slot = (int) ((key * 0x9E3779B97F4A7C15L) >>> (64 - BITS));
+        int slot = home(key);
         while (slots[slot] >>> VALUE_BITS != key && slots[slot] != 0) {
             slot = (slot + 1) & (SLOTS - 1);
         }
         return slot;
+    }
+
+    private static int home(long key) {
+        return (int) ((key * 0x9E3779B97F4A7C15L) >>> (64 - BITS));
     }
 
     private static long key(int node, char character) {
