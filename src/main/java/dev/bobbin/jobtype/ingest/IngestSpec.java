@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.cluster.files.Location;
+import dev.bobbin.jobtype.Selections;
 import dev.bobbin.model.state.JobState;
+import dev.bobbin.tasks.names.Selection;
 import dev.bobbin.tasks.protocol.AfterCopy;
 import java.time.Duration;
 import java.util.List;
@@ -73,6 +75,6 @@ public record IngestSpec(
     }
 
     Selection selection() {
-        return new Selection(requireNonNullElse(include, List.of()), requireNonNullElse(exclude, List.of()));
+        return Selections.of(include, exclude);
     }
 }
