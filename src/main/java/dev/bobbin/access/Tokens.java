@@ -28,7 +28,11 @@ public final class Tokens {
     private static final Duration FRESH_FOR = Duration.ofSeconds(1);
 
     /** {@code name} is null for the management port's token. */
-    private record Source(@Nullable String name, String setting, Optional<String> token, Optional<String> file) {}
+    private record Source(@Nullable String name, String setting, Optional<String> token, Optional<String> file) {
+        String settingInUse() {
+            return file.isPresent() ? setting + "-file" : setting;
+        }
+    }
 
     /** By hash, so that the time a lookup takes says nothing of a token. */
     private record Reading(Map<HashCode, Source> sources, List<String> problems) {}
@@ -77,10 +81,17 @@ public final class Tokens {
         List<String> problems = new ArrayList<>();
         for (Source source : sources) {
             tokenOf(source, problems).ifPresent(token -> {
-                if (token.strip().length() < MIN_LENGTH || byHash.put(hash(token), source) != null) {
+                String remedy = " Make one with `openssl rand -hex 32`.";
+                if (token.strip().length() < MIN_LENGTH) {
+                    problems.add("The token in " + source.settingInUse() + " must have at least " + MIN_LENGTH
+                            + " characters." + remedy);
+                    return;
+                }
+                Source other = byHash.put(hash(token), source);
+                if (other != null) {
                     shared.add(hash(token));
-                    problems.add(source.setting + " must have at least " + MIN_LENGTH
-                            + " characters, and be nobody else's. Make one with `openssl rand -hex 32`.");
+                    problems.add(source.settingInUse() + " has the same token as " + other.settingInUse()
+                            + ", so both are refused until one has its own." + remedy);
                 }
             });
         }

@@ -58,24 +58,25 @@ final class ServiceLifecycle {
             Provider<LedgerView> view,
             @Any Instance<JobFollower> followers) {
         boolean onlyChecks = Service.purpose() == Service.Purpose.CHECKS_ONLY;
-        List<Finding> findings = checks.run(Service.purpose() != Service.Purpose.WITHOUT_CLUSTER, !onlyChecks);
-        if (onlyChecks) {
-            findings.forEach(System.out::println);
-        }
+        StartupChecks.Checked checked = checks.run(Service.purpose() != Service.Purpose.WITHOUT_CLUSTER, !onlyChecks);
         List<Finding> problems =
-                findings.stream().filter(finding -> !finding.ok()).toList();
-        if (!problems.isEmpty()) {
-            // This kind of exception is printed without a stack trace.
-            throw new ConfigurationException(
-                    onlyChecks
-                            ? "Bobbin would not start."
-                            : problems.stream()
-                                    .map(Finding::toString)
-                                    .collect(Collectors.joining("\n", "Bobbin cannot start:\n", "")));
-        }
-        if (!onlyChecks) {
-            findings.stream()
-                    .filter(finding -> finding.kind() == Finding.Kind.WARNING)
+                checked.findings().stream().filter(finding -> !finding.ok()).toList();
+        // This kind of exception is printed without a stack trace.
+        if (onlyChecks) {
+            checked.findings().forEach(System.out::println);
+            if (!problems.isEmpty()) {
+                throw new ConfigurationException(
+                        checked.starts()
+                                ? "Bobbin would start, but the jobs that these faults concern would wait or fail."
+                                : "Bobbin would not start.");
+            }
+        } else if (!checked.starts()) {
+            throw new ConfigurationException(problems.stream()
+                    .map(Finding::toString)
+                    .collect(Collectors.joining("\n", "Bobbin cannot start:\n", "")));
+        } else {
+            checked.findings().stream()
+                    .filter(finding -> finding.kind() != Finding.Kind.OK)
                     .forEach(finding -> LOG.warnf("%s: %s", finding.subject(), finding.detail()));
             management.open(vertx);
             followers.forEach(view.get()::follow);

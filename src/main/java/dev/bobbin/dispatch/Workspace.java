@@ -3,6 +3,7 @@ package dev.bobbin.dispatch;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.security.Users;
 import dev.bobbin.jobtype.CleanUpHook;
+import dev.bobbin.model.JobException;
 import dev.bobbin.model.state.AttemptKey;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.tasks.attempt.AttemptFolder;
@@ -87,7 +88,7 @@ final class Workspace {
                     unlisted.add(user) ? Logger.Level.WARN : Logger.Level.DEBUG,
                     "Could not list the attempts' folders of %s, and will keep trying: %s",
                     user.orElse("the service's user"),
-                    e);
+                    e instanceof JobException ? e.getMessage() : e);
         }
     }
 

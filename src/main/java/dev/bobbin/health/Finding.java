@@ -31,7 +31,10 @@ public record Finding(String subject, Kind kind, String detail) {
         return new Finding(subject, Kind.PROBLEM, detail);
     }
 
-    /** Whether the service can start with it. */
+    Finding about(String other) {
+        return new Finding(other, kind, detail);
+    }
+
     public boolean ok() {
         return kind == Kind.OK || kind == Kind.WARNING;
     }

@@ -105,9 +105,15 @@ final class HadoopChecks {
     }
 
     Finding queue(String name, String setting) {
-        return asking(() -> new Queues(yarn, hadoop.confFile("capacity-scheduler.xml"))
-                .objectionTo(name, setting)
-                .orElseGet(() -> Finding.ok(YARN, address() + ", queue " + name)));
+        return asking(() -> {
+            boolean mayBeMoved = name.equals(YarnConfiguration.DEFAULT_QUEUE_NAME)
+                    && yarn.limitsOf(name).isEmpty();
+            String note =
+                    mayBeMoved ? ", in whose place the Fair Scheduler usually takes a queue named after the user" : "";
+            return new Queues(yarn, hadoop.confFile("capacity-scheduler.xml"))
+                    .objectionTo(name, setting)
+                    .orElseGet(() -> Finding.ok(YARN, address() + ", queue " + name + note));
+        });
     }
 
     /** An id holds its ResourceManager's start time. One restart during the check changes that only once. */

@@ -19,8 +19,10 @@ final class MountTables {
                         HadoopChecks.FILE_SYSTEM,
                         root
                                 + " is a ViewFs mount table, through which a result cannot be put in place atomically. Name the"
-                                + " file systems behind it, as in hdfs://NAMESERVICE, in bobbin.hadoop.properties.\"fs.defaultFS\""
-                                + " and in the allowed paths"
+                                + " file systems behind it, as in hdfs://NAMESERVICE, in the allowed paths"
+                                + (conf.get("fs.defaultFS", "").startsWith(root.scheme() + ":")
+                                        ? " and in bobbin.hadoop.properties.\"fs.defaultFS\""
+                                        : "")
                                 + (root.scheme().equals("viewfs")
                                         ? "."
                                         : ", and set fs." + root.scheme() + ".impl there to that scheme's own class.")))

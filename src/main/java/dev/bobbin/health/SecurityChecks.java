@@ -5,6 +5,7 @@ import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.security.KerberosLogin;
 import dev.bobbin.cluster.security.S3Credentials;
 import dev.bobbin.cluster.security.Users;
+import dev.bobbin.engine.Diagnosis;
 import dev.bobbin.model.JobException;
 import dev.bobbin.tenant.Tenant;
 import dev.bobbin.tenant.TenantSettings;
@@ -18,6 +19,9 @@ import java.util.List;
 /** Checks authentication, the Kerberos login and the tenants. */
 @Singleton
 final class SecurityChecks {
+    /** Starts the subject of each finding that concerns one tenant alone. */
+    static final String TENANT = "Tenant";
+
     private static final String KERBEROS = "Kerberos";
 
     private final Authentication authentication;
@@ -85,21 +89,28 @@ final class SecurityChecks {
         for (Tenant tenant : tenants.get().all()) {
             tenant.queues()
                     .orElse(List.of())
-                    .forEach(queue ->
-                            findings.add(checks.queue(queue, TenantSettings.setting(tenant.name(), "queues"))));
+                    .forEach(queue -> findings.add(checks.queue(queue, TenantSettings.setting(tenant.name(), "queues"))
+                            .about(subjectOf(tenant))));
             tenant.runAs().ifPresent(user -> findings.add(workFolder(tenant, user, checks)));
         }
         return findings;
     }
 
+    private static String subjectOf(Tenant tenant) {
+        return TENANT + " " + tenant.name();
+    }
+
     private Finding workFolder(Tenant tenant, String user, HadoopChecks checks) {
-        String subject = "Tenant " + tenant.name();
+        String subject = subjectOf(tenant);
         try {
             return Finding.ok(
                     subject, users.as(tenant.runAs(), checks::writableWorkFolder) + " is writable by " + user);
         } catch (JobException e) {
             return Finding.problem(subject, e.error().message());
         } catch (IOException | RuntimeException e) {
+            if (Diagnosis.isOutage(e)) {
+                return checks.fileSystemSilent(Finding.cause(e)).about(subject);
+            }
             return Finding.problem(
                     subject,
                     user + " cannot write its work folder: " + Finding.cause(e)

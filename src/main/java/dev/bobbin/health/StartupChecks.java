@@ -33,6 +33,9 @@ public final class StartupChecks {
 
     private static final String NO_ANSWER = "no answer in time";
 
+    /** {@code serve} starts if {@code starts} says so, even with findings of an outage or of one tenant. */
+    public record Checked(List<Finding> findings, boolean starts) {}
+
     private record Running(Future<List<Finding>> findings, Finding ifSilent) {}
 
     private final HadoopSettings settings;
@@ -69,7 +72,7 @@ public final class StartupChecks {
      * @param needsCluster whether running on the local engine alone is a fault
      * @param starting false to leave Kafka as it is, and to check each tenant too
      */
-    public List<Finding> run(boolean needsCluster, boolean starting) {
+    public Checked run(boolean needsCluster, boolean starting) {
         Duration left =
                 DEADLINE.minusMillis(ManagementFactory.getRuntimeMXBean().getUptime());
         long deadline = System.nanoTime() + Math.max(left.toNanos(), MIN_TIME.toNanos());
@@ -82,30 +85,39 @@ public final class StartupChecks {
                     new ArrayList<>(startHadoopChecks(needsCluster, starting, findings, threads, deadline));
             running.add(brokers);
             running.forEach(check -> findings.addAll(finish(check, deadline)));
-            return needsCluster && starting ? excusingAnOutage(findings) : findings;
+            return judge(findings, needsCluster, starting);
         } finally {
             threads.shutdownNow();
         }
     }
 
-    /** Addresses that have answered before are not wrong, and requests can wait for them. */
-    private List<Finding> excusingAnOutage(List<Finding> findings) {
-        if (findings.stream().allMatch(Finding::ok)) {
-            reached.note(hadoop.get().conf());
-            return findings;
-        }
-        if (findings.stream().anyMatch(finding -> finding.kind() == Finding.Kind.PROBLEM)
-                || !reached.include(hadoop.get().conf())) {
-            return findings;
-        }
-        return findings.stream()
-                .map(finding -> finding.ok()
-                        ? finding
-                        : Finding.warning(
-                                finding.subject(),
-                                finding.detail()
-                                        + " It has answered before, so requests are taken, and jobs wait for it."))
+    private Checked judge(List<Finding> found, boolean needsCluster, boolean starting) {
+        List<Finding> faults = found.stream()
+                .filter(finding -> !finding.ok() && !finding.subject().startsWith(SecurityChecks.TENANT))
                 .toList();
+        if (faults.isEmpty()) {
+            if (needsCluster && starting) {
+                reached.note(hadoop.get().conf());
+            }
+            return new Checked(found, true);
+        }
+        List<Finding> findings = new ArrayList<>(found);
+        // They would only repeat it.
+        findings.removeIf(finding -> finding.kind() == Finding.Kind.OUTAGE && !faults.contains(finding));
+        if (!needsCluster || faults.stream().anyMatch(finding -> finding.kind() == Finding.Kind.PROBLEM)) {
+            return new Checked(findings, false);
+        }
+        // Addresses that have answered before are not wrong, and requests can wait for them.
+        boolean known = reached.include(hadoop.get().conf());
+        findings.add(
+                known
+                        ? Finding.warning(
+                                "Hadoop", "It has answered before, so requests are taken, and jobs wait for it.")
+                        : Finding.problem(
+                                "Hadoop",
+                                "This installation has not reached these addresses before, or one of them has changed, so"
+                                        + " all of them must answer."));
+        return new Checked(findings, known);
     }
 
     private List<Running> startHadoopChecks(
@@ -145,7 +157,7 @@ public final class StartupChecks {
         // One team's broken folder or queue must not keep the service from the others.
         if (needsCluster && !starting) {
             running.add(
-                    new Running(threads.submit(() -> security.tenants(checks)), Finding.problem("Tenants", NO_ANSWER)));
+                    new Running(threads.submit(() -> security.tenants(checks)), Finding.outage("Tenants", NO_ANSWER)));
         }
         return running;
     }

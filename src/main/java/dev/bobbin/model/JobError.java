@@ -12,6 +12,7 @@ public record JobError(ErrorCode code, String message) {
         return new JobError(
                 ErrorCode.JOB_NOT_FOUND,
                 "No job has the id " + Texts.quote(id)
-                        + ". Check the id. A rejected request is not a job, and a job is forgotten after bobbin.retention.");
+                        + ". Check the id. A request that was rejected must be corrected and sent again. One that"
+                        + " still waits in its Kafka topic can be cancelled only through that topic. A job is forgotten after bobbin.retention.");
     }
 }

@@ -31,7 +31,8 @@ class OptionsTest {
         assertSetsAll(
                 "JarRequest",
                 "",
-                "jar --driver-memory 1G" + EVERY_JOB + " a.jar Main -libjars l -files f -archives z arg");
+                "jar --prefer-own-classes --driver-memory 1G" + EVERY_JOB
+                        + " a.jar Main -libjars l -files f -archives z arg");
     }
 
     @Test

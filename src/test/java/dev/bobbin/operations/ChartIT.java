@@ -106,6 +106,8 @@ class ChartIT {
             hadoop.secret=both              | in exactly one way
             kerberos.principal=bobbin@REALM | Set kerberos.secret
             replicaCount=3                  | replicaCount
+            networkPolicy.apiFrom[0].namespaceSelector.team=ingress | namespaceSelector
+            networkPolicy.egress[0].ipBlock.cidr=127.0.0.0/8 | ipBlock
             ingress.enabled=true            | Set ingress.host
             ingress.enabled=true,ingress.host=a.test,networkPolicy.enabled=true | Set networkPolicy.apiFrom
             """)

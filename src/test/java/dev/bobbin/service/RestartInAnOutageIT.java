@@ -40,6 +40,7 @@ class RestartInAnOutageIT {
 
                 assertThat(replica.process().output()).contains("It has answered before");
                 assertThat(replica.get("/q/health/ready").status()).isEqualTo(503);
+                assertThat(failure(bobbin, "doctor", "known")).contains("FAIL", "Bobbin would start, but");
                 assertRefused(fresh, "fresh");
                 assertRefused(bobbin.setInHadoop("yarn.resourcemanager.address", Ports.freeAddress()), "moved");
             } finally {
@@ -50,12 +51,17 @@ class RestartInAnOutageIT {
         }
     }
 
-    private void assertRefused(Installation bobbin, String name) {
-        try (JavaProcess serve = bobbin.command("serve")
+    private void assertRefused(Installation bobbin, String log) {
+        assertThat(failure(bobbin, "serve", log))
+                .contains("Bobbin cannot start", "Check fs.defaultFS", "has not reached these addresses before");
+    }
+
+    private String failure(Installation bobbin, String command, String log) {
+        try (JavaProcess process = bobbin.command(command)
                 .args("-Dquarkus.http.port=" + Ports.free())
-                .start(temp.resolve(name))) {
-            assertThat(serve.awaitExit(Replica.PATIENCE)).isOne();
-            assertThat(serve.output()).contains("Bobbin cannot start", "Check fs.defaultFS");
+                .start(temp.resolve(log))) {
+            assertThat(process.awaitExit(Replica.PATIENCE)).isOne();
+            return process.output();
         }
     }
 }

@@ -84,6 +84,7 @@ public final class JobReport {
         facts.put("Rerun as", Formats.list(job.path("reruns")));
         facts.put("Submitted", Formats.time(job.path("submitTime")));
         facts.put(job.has("finishTime") ? "Took" : "Running for", Formats.elapsed(job));
+        facts.put("Stopping", stopping());
         facts.put("Waiting for", Formats.list(job.path("waitingFor")));
         facts.put("YARN", text("trackingUrl"));
         facts.put("Output", text("outputPath"));
@@ -95,6 +96,16 @@ public final class JobReport {
         Table table = new Table(INDENT);
         facts.forEach(table::add);
         table.print(out);
+    }
+
+    /** An attempt has its error from the moment that it is to stop, and its finish time once it has. */
+    private String stopping() {
+        JsonNode attempt = job.path("attempts").path(job.path("attempts").size() - 1);
+        if (!attempt.has("error") || attempt.has("finishTime")) {
+            return "";
+        }
+        return attempt.at("/error/code").asText()
+                + (job.has("waitingFor") ? "; if it cannot stop, an admin can end it with 'bobbin abandon'" : "");
     }
 
     private static String fate(JsonNode file) {

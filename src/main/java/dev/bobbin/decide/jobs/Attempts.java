@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.request.Durations;
 import dev.bobbin.model.result.WaitSummary;
 import dev.bobbin.model.state.Attempt;
 import dev.bobbin.model.state.Attempt.Phase;
@@ -116,8 +117,10 @@ public final class Attempts {
                 job,
                 new JobError(
                         ErrorCode.TIMEOUT,
-                        "The job ran past its timeout of " + job.request().timeout() + "." + held
-                                + " Send it again with a longer timeout, or with less work."),
+                        "The job ran past its timeout of "
+                                + Durations.text(job.request().timeout()) + "." + held
+                                + (job.waits().isEmpty() ? "" : " Rerun it once that has passed.")
+                                + " To give it longer, send it with a new requestId and a larger timeout."),
                 now);
     }
 

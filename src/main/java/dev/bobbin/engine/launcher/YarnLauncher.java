@@ -7,6 +7,8 @@ import dev.bobbin.engine.yarn.TaggedApplications;
 import dev.bobbin.engine.yarn.YarnEngine;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Work;
+import dev.bobbin.model.JobException;
+import dev.bobbin.model.Texts;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.tasks.attempt.Applications;
 import dev.bobbin.tasks.launcher.AddressSpace;
@@ -49,6 +51,22 @@ public final class YarnLauncher extends Launcher {
             launcher.addCacheFile(files.get(i).linkedAs(Artifact.launcherName(i)));
         }
         return new Surroundings(files, List.of(), site);
+    }
+
+    /** The request's queue is for the driver's jobs, so changing it would not help here. */
+    @Override
+    public void submit(Launch launch, AttemptContext attempt) throws IOException {
+        try {
+            super.submit(launch, attempt);
+        } catch (JobException e) {
+            throw new JobException(
+                    e.error().code(),
+                    "The driver's launcher could not start in the queue "
+                            + Texts.quote(attempt.tenant().launcherQueue())
+                            + ", which the operator sets with bobbin.yarn.launcher-queue or bobbin.yarn.queue. "
+                            + e.error().message(),
+                    e);
+        }
     }
 
     /** Those that YARN knows by their tag, and those that it may have forgotten. */

@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import org.jboss.logging.Logger;
 
 /** Checks the operator's settings for a server, and turns them into what a connection needs. */
 final class Servers {
@@ -167,7 +168,8 @@ final class Servers {
         try {
             return content.apply(new SecretFile("bobbin.servers." + name + "." + setting, file));
         } catch (SecretFile.Unusable e) {
-            throw JobException.invalid(e.getMessage() + " Ask the operator to fix it.");
+            Logger.getLogger(Servers.class).warn(e.getMessage());
+            throw JobException.invalid(e.getMessage() + " Ask the operator to fix it, then rerun the job.");
         }
     }
 

@@ -2,6 +2,7 @@ package dev.bobbin.model.request;
 
 import io.quarkus.runtime.configuration.DurationConverter;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Optional;
 
 /** Durations as people write them. */
@@ -19,5 +20,10 @@ public final class Durations {
         } catch (IllegalArgumentException | ArithmeticException e) {
             return Optional.empty();
         }
+    }
+
+    /** As in {@code 1h30m}. */
+    public static String text(Duration duration) {
+        return duration.toString().substring("PT".length()).toLowerCase(Locale.ROOT);
     }
 }

@@ -85,8 +85,10 @@ public record Limits(
                 refusesLetters(backlog)
                         ? "One of the tenant's topics has refused " + backlog.letters() + " results or events. Send the"
                                 + " request again once the operator has mended it; the service's log names it."
-                        : "The tenant's waiting jobs have reached its share of bobbin.max-waiting (" + maxWaiting
-                                + ") or"
-                                + " bobbin.max-waiting-size. Send the request again later, or cancel some jobs.");
+                        : "The tenant's waiting jobs have reached its share of bobbin."
+                                + (backlog.jobs() >= maxWaiting
+                                        ? "max-waiting (" + maxWaiting + ")"
+                                        : "max-waiting-size")
+                                + ". Send the request again later, or cancel some jobs.");
     }
 }

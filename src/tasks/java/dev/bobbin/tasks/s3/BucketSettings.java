@@ -19,7 +19,7 @@ final class BucketSettings {
 
     static Map<String, String> of(String bucket, Configuration conf) throws IOException {
         Map<String, String> settings = new HashMap<>(conf.getValByRegex(KEYS));
-        settings.keySet().removeIf(key -> key.endsWith(STORES));
+        settings.keySet().removeIf(key -> key.endsWith(STORES) || isNodesDefault(key, conf));
         Configuration stores = new Configuration(conf);
         stores.set(
                 CredentialProviderFactory.CREDENTIAL_PROVIDER_PATH,
@@ -36,5 +36,11 @@ final class BucketSettings {
             }
         }
         return settings;
+    }
+
+    /** Another release's default can have a form that this S3A cannot read, such as {@code 60s} for a number. */
+    private static boolean isNodesDefault(String key, Configuration conf) {
+        String[] sources = conf.getPropertySources(key);
+        return sources != null && sources.length > 0 && sources[0].equals("core-default.xml");
     }
 }

@@ -1,5 +1,6 @@
 package dev.bobbin.tasks.wordcount;
 
+import dev.bobbin.tasks.identity.TaskThreads;
 import dev.bobbin.tasks.text.compression.WindowMemory;
 import dev.bobbin.tasks.text.read.InputFindings;
 import dev.bobbin.tasks.text.read.OpenSection;
@@ -39,8 +40,7 @@ final class CountingThreads implements AutoCloseable {
         this.waiting = new SectionQueue(split, task.getConfiguration());
         int useful = Math.min(split.sections().size(), Runtime.getRuntime().availableProcessors());
         this.threadCount = Math.max(1, Math.min(spec.threads, useful));
-        this.threads =
-                Executors.newFixedThreadPool(threadCount, work -> new Thread(work, "count-" + task.getTaskAttemptID()));
+        this.threads = Executors.newFixedThreadPool(threadCount, TaskThreads.named("count-" + task.getTaskAttemptID()));
     }
 
     InputFindings countInto(CountSink destination) throws IOException, InterruptedException {

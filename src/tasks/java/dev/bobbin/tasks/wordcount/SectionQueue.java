@@ -1,5 +1,6 @@
 package dev.bobbin.tasks.wordcount;
 
+import dev.bobbin.tasks.identity.TaskThreads;
 import dev.bobbin.tasks.text.read.OpenSection;
 import dev.bobbin.tasks.text.read.Section;
 import java.io.IOException;
@@ -29,8 +30,7 @@ final class SectionQueue implements AutoCloseable {
     private final Queue<Section> waiting;
     private final Queue<Future<OpenSection>> ahead = new ArrayDeque<>();
     private final Set<OpenSection> unclaimed = new HashSet<>();
-    private final ExecutorService openers =
-            Executors.newFixedThreadPool(OPENED_AHEAD, work -> new Thread(work, "open-ahead"));
+    private final ExecutorService openers = Executors.newFixedThreadPool(OPENED_AHEAD, TaskThreads.named("open-ahead"));
     private boolean closed;
 
     SectionQueue(SectionSplit split, Configuration conf) {
