@@ -65,7 +65,7 @@ public final class WordCountCommand extends StartCommand {
         @Option(
                 names = "--user-words",
                 paramLabel = "WORDS",
-                split = "[,，、\\s]+",
+                split = "[,，、\u3000\\s]+",
                 hideParamSyntax = true,
                 description = "With --tokenizer chinese: words to keep whole, with commas.")
         @Nullable
@@ -78,9 +78,9 @@ public final class WordCountCommand extends StartCommand {
         @Option(
                 names = "--stop-words",
                 paramLabel = "WORDS",
-                split = ",",
+                split = "[,\\r\\n]+",
                 hideParamSyntax = true,
-                description = "Words to leave out, with commas.")
+                description = "Words to leave out, with commas or line ends.")
         @Nullable
         List<String> stopWords;
 
@@ -110,7 +110,9 @@ public final class WordCountCommand extends StartCommand {
         @Nullable
         String day;
 
-        @Option(names = "--overwrite", description = "With --layout exact: replace an earlier result.")
+        @Option(
+                names = "--overwrite",
+                description = "With --layout exact: replace an earlier result. With table: even by an empty one.")
         @Nullable
         Boolean overwrite;
     }

@@ -61,7 +61,10 @@ public final class WordCountInputs {
                 Streams.zip(inputs.stream(), files.stream().map(listing::globbedPath), CountingInput::globbedAs)
                         .toList(),
                 files.stream().map(file -> file.real().root()).collect(Collectors.toSet()),
-                warnings(spec.inputFrom() != null && files.isEmpty(), listing));
+                warnings(
+                        spec.inputFrom() != null && files.isEmpty(),
+                        spec.include() != null || spec.exclude() != null,
+                        listing));
     }
 
     private static void addIngested(JobId source, AttemptContext attempt, InputFiles listing) throws IOException {
@@ -99,12 +102,12 @@ public final class WordCountInputs {
         }
     }
 
-    private static List<String> warnings(boolean ingestBroughtNothing, InputFiles listing) {
+    private static List<String> warnings(boolean ingestBroughtNothing, boolean selects, InputFiles listing) {
         List<String> warnings = new ArrayList<>();
         if (ingestBroughtNothing) {
             warnings.add("The ingest job brought no file to count, so the result is empty.");
         }
-        warn("No file to count in", listing.empty(), warnings);
+        warn(selects ? "No file that include and exclude select in" : "No file to count in", listing.empty(), warnings);
         warn("Left out as unfinished, until include names it", listing.unfinished(), warnings);
         warn("Left out as out of jobs' reach", listing.leftOut(), warnings);
         return warnings;

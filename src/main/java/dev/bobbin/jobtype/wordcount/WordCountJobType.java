@@ -20,6 +20,7 @@ import dev.bobbin.model.state.Outcome;
 import dev.bobbin.tenant.Tenant;
 import jakarta.inject.Singleton;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -87,7 +88,10 @@ public final class WordCountJobType implements JobType<WordCountSpec> {
                 spec.countingOptions(),
                 destination.result().toPath());
         Map<String, String> notes = new HashMap<>(WordCountOutputs.notes(destination));
-        notes.put(WARNINGS, String.join("\n", found.warnings()));
+        List<String> warnings = new ArrayList<>(found.warnings());
+        WordLists.warningOf(WordLists.stopWords(spec.stopWords()), spec.tokenizer())
+                .ifPresent(warnings::add);
+        notes.put(WARNINGS, String.join("\n", warnings));
         Set<TaskLibrary> libraries = Set.copyOf(Sets.union(count.libraries(), forS3));
         return new Plan.Run(new Work.MapReduce(job, libraries, count.shortLived()), notes);
     }
@@ -103,6 +107,9 @@ public final class WordCountJobType implements JobType<WordCountSpec> {
         // Hadoop keeps this counter only for its own input formats.
         counters.put(FileInputFormatCounter.BYTES_READ.name(), summary.storedBytes());
         Destination destination = WordCountOutputs.recall(spec, attempt);
+        if (summary.totalWords() == 0) {
+            WordCountOutputs.checkMayLeaveEmpty(spec, attempt, destination);
+        }
         ResultDescription description = new ResultDescription(
                 attempt.job(),
                 destination,

@@ -104,6 +104,19 @@ public final class WordCountOutputs implements CleanUpHook {
         return LocalDate.ofInstant(first.time(), timeZone);
     }
 
+    /** A table replaces a day without being asked, so a mistyped glob or a missing delivery must not wipe it. */
+    static void checkMayLeaveEmpty(WordCountSpec spec, AttemptContext attempt, Destination destination)
+            throws IOException {
+        if (spec.outputLayout() == OutputLayout.TABLE
+                && !spec.overwrite()
+                && ResultFolder.isResult(FileSteps.on(attempt.conf()), destination.target())) {
+            throw new JobException(
+                    ErrorCode.INPUT_NOT_FOUND,
+                    "The inputs hold no words, so the earlier result in " + Texts.quote(destination.target())
+                            + " is kept. Check the inputs, include and exclude. To empty that day, set overwrite to true.");
+        }
+    }
+
     /** Returns the warnings for the job's result. */
     List<String> publish(WordCountSpec spec, AttemptContext attempt) throws IOException {
         Destination destination = recall(spec, attempt);

@@ -11,7 +11,6 @@ import dev.bobbin.model.JobId;
 import dev.bobbin.model.Texts;
 import dev.bobbin.tasks.names.Selection;
 import dev.bobbin.tasks.protocol.Tokenizer;
-import dev.bobbin.tasks.text.words.WordCharacters;
 import dev.bobbin.tenant.PathGrants;
 import java.nio.charset.Charset;
 import java.time.LocalDate;
@@ -43,7 +42,6 @@ public record WordCountSpec(
     static final int MAX_INPUT_PATHS = 10_000;
     static final int MAX_STOP_WORDS = 20_000;
     static final int MAX_USER_WORDS = 20_000;
-    static final int MAX_USER_WORD_LENGTH = 50;
     static final int MAX_TOP = 1_000;
     static final int MAX_WORD_LENGTH = 10_000;
 
@@ -95,6 +93,13 @@ public record WordCountSpec(
             throw JobException.invalid("With outputLayout exact, outputPath cannot be the root " + Texts.quote(output)
                     + ". Name a folder.");
         }
+        if (outputLayout == OutputLayout.TABLE
+                && !output.names().isEmpty()
+                && output.name().startsWith("dt=")) {
+            throw JobException.invalid(
+                    "With outputLayout table, outputPath is the table's folder, and Bobbin adds the dt= folder."
+                            + " Remove " + Texts.quote(output.name()) + " from it, and put the date in day.");
+        }
         return new WordCountSpec(
                 inputPaths,
                 inputFrom,
@@ -116,7 +121,7 @@ public record WordCountSpec(
     }
 
     Selection selection() {
-        return Selections.of(include, exclude);
+        return Selections.of(asGlobs(include), asGlobs(exclude));
     }
 
     /** The folder that another job could be replacing too. On S3 a table's jobs all take turns, named day or not. */
@@ -135,13 +140,13 @@ public record WordCountSpec(
                 encoding.equals(AUTO) ? null : encoding,
                 tokenizer,
                 lowercase,
-                stopWords,
+                WordLists.stopWords(stopWords),
                 minCount,
                 top,
                 requireNonNullElse(maxWordLength, DEFAULT_WORD_LENGTH),
                 requireNonNullElse(userWords, List.of()),
-                requireNonNullElse(include, List.of()),
-                requireNonNullElse(exclude, List.of()));
+                asGlobs(include),
+                asGlobs(exclude));
     }
 
     private @Nullable String canonicalDay() {
@@ -158,7 +163,6 @@ public record WordCountSpec(
         }
     }
 
-    /** A list that was read from a file can have blank lines, and spaces around its words. */
     private @Nullable List<String> checkedUserWords() {
         if (userWords == null) {
             return null;
@@ -168,23 +172,14 @@ public record WordCountSpec(
                     "userWords is for the chinese tokenizer. Set tokenizer to chinese, or remove it.");
         }
         checkList("userWords", userWords, MAX_USER_WORDS);
-        List<String> words = userWords.stream()
-                .map(String::strip)
-                .filter(word -> !word.isEmpty())
-                .toList();
-        for (String word : words) {
-            if (word.codePoints().count() > MAX_USER_WORD_LENGTH
-                    || !word.codePoints().allMatch(WordCountSpec::isInWord)) {
-                throw JobException.invalid(
-                        Texts.quote(word) + " in userWords cannot be a word. Give each word on its own, as up to "
-                                + MAX_USER_WORD_LENGTH + " letters, ideographs and digits, without spaces or signs.");
-            }
-        }
-        return words;
+        return WordLists.userWords(userWords);
     }
 
-    private static boolean isInWord(int codePoint) {
-        return (WordCharacters.traits(codePoint) & WordCharacters.IN_WORD) != 0;
+    /** Messages name a member as {@code a.zip!/b}, and people paste that. */
+    private static List<String> asGlobs(@Nullable List<String> sent) {
+        return requireNonNullElse(sent, List.<String>of()).stream()
+                .map(glob -> glob == null ? "" : glob.replaceAll("(\\.\\w+)!/", "$1/"))
+                .toList();
     }
 
     private static @Nullable List<String> nullIfEmpty(@Nullable List<String> values) {

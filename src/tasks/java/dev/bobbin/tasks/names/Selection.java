@@ -1,5 +1,6 @@
 package dev.bobbin.tasks.names;
 
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -71,8 +72,9 @@ public final class Selection {
         private final List<Optional<GlobPattern>> steps = new ArrayList<>();
 
         PathGlob(String text) {
-            List<String> names =
-                    Stream.of(text.split("/")).filter(name -> !name.isEmpty()).collect(Collectors.toList());
+            List<String> names = Stream.of(composed(text).split("/"))
+                    .filter(name -> !name.isEmpty())
+                    .collect(Collectors.toList());
             if (names.size() == 1 && !text.startsWith("/")) {
                 steps.add(Optional.empty());
             }
@@ -89,7 +91,7 @@ public final class Selection {
 
         /** Follows all ways of matching at once, so that no glob takes more than steps times names. */
         Reach reach(String path) {
-            String[] names = path.split("/", -1);
+            String[] names = composed(path).split("/", -1);
             BitSet at = new BitSet();
             enter(at, 0);
             for (int depth = 0; depth < names.length && !at.get(steps.size()); depth++) {
@@ -104,6 +106,11 @@ public final class Selection {
                 at = next;
             }
             return at.get(steps.size()) ? Reach.MATCHED : at.isEmpty() ? Reach.NEVER : Reach.BELOW;
+        }
+
+        /** macOS decomposes the accents in names, and keyboards do not. */
+        private static String composed(String name) {
+            return Normalizer.normalize(name, Normalizer.Form.NFC);
         }
 
         private void enter(BitSet at, int first) {

@@ -170,11 +170,33 @@ class WordCountJobTypeTest {
     }
 
     @Test
+    void aCountOfNothingEmptiesADayOnlyIfAskedTo() throws Exception {
+        String table = "'inputPaths': ['@/in'], 'outputPath': '@/out', 'outputLayout': 'table'";
+        run(table);
+
+        assertRefused(ErrorCode.INPUT_NOT_FOUND, () -> run(table + ", 'include': ['*.lgo']"));
+        assertThat(rowsOf("out/dt=*")).containsExactly("a\t1", "b\t2");
+
+        run(table + ", 'include': ['*.lgo'], 'overwrite': true");
+        assertThat(folder.resolve("out/dt=2024-05-21/part-r-00000")).isEmptyFile();
+    }
+
+    @Test
+    void stopWordsMayBeTheLinesOfAFileAndThoseThatCannotMatchAreNamed() throws Exception {
+        Outcome outcome =
+                run("'inputPaths': ['@/in'], 'outputPath': '@/out', 'stopWords': ['\uFEFFb\\r', ' ', 'a,the']");
+
+        assertThat(outcome.details().get("totalWords").asInt()).isOne();
+        assertThat(outcome.warnings()).singleElement().asString().contains("match nothing", "'a,the'");
+    }
+
+    @Test
     void aTableAndDailyFoldersDoNotMix() throws Exception {
         String job = "'inputPaths': ['@/in'], 'outputPath': '@/out', ";
         assertThat(run(job + "'outputLayout': 'daily', 'day': '2024-01-01'").outputPath())
                 .endsWith("/out/dt=2024-01-01/20240521_003022_job-1");
-        assertRefused(ErrorCode.OUTPUT_EXISTS, () -> run(job + "'outputLayout': 'table', 'day': '2024-01-01'"));
+        assertRefused(ErrorCode.OUTPUT_EXISTS, () -> run(job + "'outputLayout': 'table', 'day': '2024-01-01'"))
+                .hasMessageContaining("Keep to their outputLayout");
         run(job + "'outputLayout': 'table'");
         assertRefused(ErrorCode.OUTPUT_EXISTS, () -> run(job + "'outputLayout': 'daily'"));
     }

@@ -25,6 +25,7 @@ class SelectionTest {
             *.{csv,tsv}  | a.tsv          | true
             day[0-9]?    | day1x          | true
             \\[1].log    | [1].log        | true
+            caf\u00e9.txt | cafe\u0301.txt | true
             a+b(1).txt   | a+b(1).txt     | true
             """)
     void includeTakesWhatExcludeLeavesOut(String glob, String path, boolean matches) {

@@ -34,6 +34,7 @@ class TokenizersTest {
             می\u200cخواهم \u200cمی\u200c                     | می\u200cخواهم می
             ශ්\u200dරී 👩\u200d💻                             | ශ්\u200dරී
             hy\u00adphen hyphen \u00ad                       | hyphen hyphen
+            \u200fשלום\u200e, \u2068Bob\u2069 \u202aBob\u202c | שלום Bob Bob
             ⚠\ufe0fWarning Warning                           | Warning Warning
             วันนี้อากาศดีมาก                                   | วัน นี้ อากาศ ดี มาก
             """)

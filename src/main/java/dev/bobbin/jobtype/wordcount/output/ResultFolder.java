@@ -62,6 +62,11 @@ public final class ResultFolder {
         if (run.filter(runId::equals).isPresent()) {
             return Occupant.THIS_RUN;
         }
+        if (run.isEmpty() && status.get().isDirectory() && holdsResults(steps, target)) {
+            throw exists(
+                    target,
+                    "holds results in folders of their own, which Bobbin never replaces as a whole. Keep to their outputLayout");
+        }
         if (run.isEmpty()) {
             throw exists(target, "is not a Bobbin result, so Bobbin never replaces it. Remove it");
         }
@@ -75,6 +80,16 @@ public final class ResultFolder {
             }
         }
         return Occupant.REPLACEABLE;
+    }
+
+    /** It only chooses a message, so one folder is sample enough. */
+    private static boolean holdsResults(FileSteps steps, Location folder) throws IOException {
+        Optional<String> first = steps.list(folder).stream()
+                .filter(FileStatus::isDirectory)
+                .map(entry -> entry.getPath().getName())
+                .filter(name -> name.matches("dt=.*|\\d{8}_\\d{6}_.*"))
+                .findFirst();
+        return first.isPresent() && isResult(steps, folder.child(first.get()));
     }
 
     public static boolean isResult(FileSteps steps, Location folder) throws IOException {

@@ -50,13 +50,24 @@ public final class TarMembers implements Members {
             if (entry.getLinkFlag() == 'M') {
                 throw new IOException("it is one volume of several");
             }
-            if ("0S7\0".indexOf(entry.getLinkFlag()) >= 0 && !entry.isDirectory()) {
+            if ("01S7\0".indexOf(entry.getLinkFlag()) >= 0 && !entry.isDirectory()) {
                 String name = entry.getName();
                 boolean raw = !tar.hasPaxPath(name);
                 return Optional.of(MemberNames.path(raw ? names.decode(name.getBytes(ISO_8859_1)) : name));
             }
         }
         return Optional.empty();
+    }
+
+    @Override
+    public @Nullable String linkedTo() throws IOException {
+        TarArchiveEntry entry = tar.getCurrentEntry();
+        if (!entry.isLink()) {
+            return null;
+        }
+        String name = entry.getLinkName();
+        boolean raw = !tar.afterPaxHeader && ISO_8859_1.newEncoder().canEncode(name);
+        return MemberNames.path(raw ? names.decode(name.getBytes(ISO_8859_1)) : name);
     }
 
     /** No later member can be found once one is damaged, so its faults pass as those of an outer layer do. */

@@ -56,6 +56,11 @@ public final class Unpacker {
     private void readOrThrow(OpenSection open) throws IOException {
         TextReport report = new TextReport(open.section().file());
         StoredFile stored = open.stored();
+        TextFile file = open.section().file();
+        if (open.head().length == 0 && ArchiveFormat.suggestedBy(file.name()) != ArchiveFormat.NONE) {
+            throw file.unreadable(
+                    "is an archive of no bytes, as a failed copy leaves. Copy it again, or exclude it.", null);
+        }
         try {
             boolean isText = readSection(open.section(), stored, open.head(), report);
             report.reached(stored.position());
@@ -140,12 +145,30 @@ public final class Unpacker {
                 if (!ArchiveFormat.isWanted(globbed, selection) || selection.looksHidden(globbed, path)) {
                     continue;
                 }
+                String linked = members.linkedTo();
                 if (selection.looksUnfinished(globbed, path)) {
                     findings.addUnfinished(member);
+                } else if (linked != null) {
+                    checkIsCounted(member, archive.member(linked), linked);
                 } else {
                     readMember(member, members, layers);
                 }
             }
+        }
+    }
+
+    /** A stream cannot go back for the bytes, which an archive holds only under a file's first name. */
+    private void checkIsCounted(TextFile link, TextFile original, String path) throws TaskException {
+        String globbed = original.globbedPath();
+        if (!ArchiveFormat.isWanted(globbed, selection)
+                || selection.looksHidden(globbed, path)
+                || selection.looksUnfinished(globbed, path)) {
+            findings.addUnreadable(
+                    link,
+                    link.unreadable(
+                            "is a hard link to " + path
+                                    + ", which is left out. Select that member too, or exclude this one.",
+                            null));
         }
     }
 

@@ -62,6 +62,9 @@ public final class WordCharacters {
         int traits = KNOWN | (endsPhrase(codePoint) ? 0 : IN_PHRASE);
         if (isInvisible(codePoint)) {
             traits |= IN_WORD | INVISIBLE;
+        } else if (setsDirection(codePoint)) {
+            // It ends a run of letters, but Unicode's word boundaries would leave it attached.
+            traits |= INVISIBLE;
         } else if (codePoint == 0x200C || codePoint == 0x200D || codePoint == 0x180E) {
             traits |= IN_WORD | JOINER;
         } else if ((type & MARK_TYPES) != 0) {
@@ -84,6 +87,16 @@ public final class WordCharacters {
                 || codePoint == 0x2060
                 || (codePoint >= 0xFE00 && codePoint <= 0xFE0F)
                 || (codePoint >= 0xE0100 && codePoint <= 0xE01EF);
+    }
+
+    /** With the byte-order mark, which is found inside files that were joined. */
+    private static boolean setsDirection(int codePoint) {
+        return codePoint == 0x200E
+                || codePoint == 0x200F
+                || codePoint == 0x061C
+                || codePoint == 0xFEFF
+                || (codePoint >= 0x202A && codePoint <= 0x202E)
+                || (codePoint >= 0x2066 && codePoint <= 0x2069);
     }
 
     /** Of all letters, only the vowels and finals of a decomposed Korean syllable join the one before them. */

@@ -176,6 +176,30 @@ class ArchiveTest {
         assertThat(count("a.tar", joined).counts()).containsOnlyKeys("a", "b");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"a.zip", "a.tar.gz"})
+    void anArchiveOfNoBytesIsAFailedCopy(String name) {
+        assertThatThrownBy(() -> count(name, new byte[0])).hasMessageContaining("of no bytes");
+    }
+
+    @Test
+    void aHardLinkIsCountedOnceAndNeverDroppedInSilence() throws IOException {
+        ByteArrayOutputStream link = new ByteArrayOutputStream();
+        try (TarArchiveOutputStream tar = new TarArchiveOutputStream(link)) {
+            TarArchiveEntry entry = new TarArchiveEntry("second", TarArchiveEntry.LF_LINK);
+            entry.setLinkName("first");
+            tar.putArchiveEntry(entry);
+            tar.closeArchiveEntry();
+        }
+        DirectCount count =
+                DirectCount.of(folder, "a.tar", join(Packing.of("first", "word").as("tar"), link.toByteArray()));
+        assertThat(count.run().counts()).isEqualTo(Map.of("word", 1L));
+
+        DirectCount onlyTheLink = copyOf(count, "b.tar", Files.readAllBytes(folder.resolve("a.tar")));
+        onlyTheLink.spec.include = List.of("second");
+        assertThatThrownBy(onlyTheLink::run).hasMessageContaining("is a hard link to first");
+    }
+
     @Test
     void linksAreNotText() throws IOException {
         ByteArrayOutputStream tarBytes = new ByteArrayOutputStream();
