@@ -22,7 +22,7 @@ class CommandLineIT {
 
     @Test
     void aWordCountIsFollowedInPlainLinesAndItsWideWordsLineUp() throws IOException {
-        Files.writeString(bench.folder.resolve("wide.txt"), "数据 数据 数据 数据 Abc abc e\u0301 skip");
+        Files.writeString(bench.folder.resolve("wide.txt"), "数据 数据 数据 数据 Abc abc q\u0301 skip");
         rest.submit(Workbench.wordCount("cli-gate").put("after", "cli-key"));
 
         try (Shell.Run run = shell.with("LC_ALL", "C")
@@ -34,7 +34,7 @@ class CommandLineIT {
             assertThat(run.exitsWith(0).out())
                     .startsWith("cli-wide SUCCEEDED\n")
                     .contains("组=a=b")
-                    .endsWith("  数据  4  " + "█".repeat(30) + "\n  abc   2  " + "█".repeat(15) + "\n  e\u0301     1  "
+                    .endsWith("  数据  4  " + "█".repeat(30) + "\n  abc   2  " + "█".repeat(15) + "\n  q\u0301     1  "
                             + "█".repeat(8) + "\n");
             assertThat(run.err()).containsOnlyOnce("Waiting for cli-gate\n").doesNotContain("\r", "\u001b");
         }

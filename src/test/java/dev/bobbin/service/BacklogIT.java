@@ -8,8 +8,10 @@ import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.Replica;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("long")
 class BacklogIT {
     private final Jobs jobs = new Jobs();
 

@@ -26,11 +26,13 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Replicas that stop, crash and pause at the worst moments. */
+@Tag("long")
 class TakeoverIT {
     private final Installation bobbin = Installation.create().set("bobbin.session-timeout", "6s");
     private final Yarn yarn = Yarn.shared();

@@ -18,9 +18,11 @@ import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.fs.FileSystem;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A count too large for one container, on a cluster of its own with three small nodes. */
+@Tag("long")
 class SpreadCountIT {
     private static final int NODES = 3;
     private static final int FILES = 6;
@@ -44,7 +46,7 @@ class SpreadCountIT {
                 Installation bobbin = new Installation(KafkaBroker.shared(), cluster.confDir())) {
             writeInputs(cluster.fileSystem());
             bobbin.set("bobbin.wordcount.single-container-mb", 1)
-                    .set("bobbin.wordcount.split-mb", 20)
+                    .set("bobbin.wordcount.split-mb", 3)
                     .start();
 
             JsonNode result = bobbin.run(Map.of(

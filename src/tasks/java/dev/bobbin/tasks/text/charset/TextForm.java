@@ -84,7 +84,12 @@ public final class TextForm {
         if (seen != null && fits(declared, seen)) {
             return seen;
         }
-        if (seen != null && head.length >= 8) {
+        // Which byte order looks like text depends on the characters that this Java knows. Spaces and line ends do not.
+        boolean looksAsDeclared = seen != null
+                && marked(head) == null
+                && Charsets.WIDE.contains(declared)
+                && separators(head, declared) > separators(head, seen);
+        if (seen != null && head.length >= 8 && !looksAsDeclared) {
             throw wrongCharset(file, declared, "it is " + seen);
         }
         if (seen == null && WideText.isRuledOut(head)) {
@@ -94,6 +99,13 @@ public final class TextForm {
             return declared;
         }
         return Charsets.unitBytes(declared) == 2 ? StandardCharsets.UTF_16BE : Charsets.UTF_32BE;
+    }
+
+    private static long separators(byte[] head, Charset charset) {
+        return new String(head, charset)
+                .chars()
+                .filter(unit -> unit == ' ' || unit == '\n')
+                .count();
     }
 
     /** UTF-16 and UTF-32 without a byte order fit either. */

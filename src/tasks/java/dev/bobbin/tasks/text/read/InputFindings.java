@@ -74,7 +74,7 @@ public final class InputFindings {
         if (!fault.code().equals(TextFile.UNREADABLE)) {
             throw fault;
         }
-        unreadable.add(file.name(), String.valueOf(fault.getMessage()));
+        unreadable.add(file.name(), fault);
         failed = true;
     }
 

@@ -37,7 +37,8 @@ public final class StoredFile extends InputStream {
             this.in = PlainFiles.fileSystemOf(file.path(), conf).open(file.path());
         } catch (FileNotFoundException | AccessControlException | java.nio.file.AccessDeniedException e) {
             throw file.unreadable(
-                    "was listed but cannot be opened (" + e.getMessage()
+                    "was listed but cannot be opened ("
+                            + String.valueOf(e.getMessage()).split("\n", 2)[0]
                             + "). Check that it still exists and that the job's user may read it.",
                     e);
         }

@@ -6,6 +6,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.TreeMap;
 import org.apache.hadoop.io.WritableUtils;
+import org.jspecify.annotations.Nullable;
 
 /** The files that fail a job, gathered for one message. */
 final class UnreadableFiles {
@@ -18,7 +19,15 @@ final class UnreadableFiles {
     /** Each message, by the name of the file or member that was being read. */
     private final TreeMap<String, String> messages = new TreeMap<>();
 
-    void add(String name, String message) {
+    /** For the job's logs. It does not pass through a shuffle. */
+    private @Nullable TaskException firstFault;
+
+    void add(String name, TaskException fault) {
+        firstFault = firstFault == null ? fault : firstFault;
+        add(name, String.valueOf(fault.getMessage()));
+    }
+
+    private void add(String name, String message) {
         messages.putIfAbsent(shortened(name), shortened(message));
         if (messages.size() > MOST_KEPT) {
             messages.pollLastEntry();
@@ -34,7 +43,7 @@ final class UnreadableFiles {
         String message = messages.size() == 1
                 ? all
                 : count + " files cannot be read.\n" + (all.length() <= ROOM ? all : brief());
-        throw new TaskException(TextFile.UNREADABLE, message, new IOException(all));
+        throw new TaskException(TextFile.UNREADABLE, message, new IOException(all, firstFault));
     }
 
     /** The first one's reason, and the others' names, without the folder that all of them are in. */
