@@ -165,6 +165,9 @@ components:
         labels: {type: object, additionalProperties: {type: string}}
         waitingFor: {type: array, items: {type: string}, description: 'Ids of other jobs, or phrases such as "a free slot".'}
         rerunOf: {$ref: '#/components/schemas/JobId'}
+        submittedBy: {type: string, description: "The token's name, the OIDC subject, the request topic or the template. Of a rerun, who asked for it."}
+        cancelledBy: {type: string, description: Who cancelled the job.}
+        abandonedBy: {type: string, description: The admin who abandoned the job.}
         error: {$ref: '#/components/schemas/JobError'}
         totalWords: {type: integer, format: int64, description: Of a word count.}
         topWords: {type: array, items: {$ref: '#/components/schemas/WordFrequency'}, description: Of a word count.}
@@ -192,7 +195,7 @@ components:
       type: object
       required: [kind, text, jobs]
       properties:
-        kind: {type: string, description: 'job, turn, slot, claim, retry or outage. Later versions may add kinds.'}
+        kind: {type: string, description: 'job, turn, slot, claim, retry, outage or maintenance. Later versions may add kinds.'}
         text: {type: string, description: Its entry in waitingFor.}
         jobs: {type: array, items: {$ref: '#/components/schemas/JobId'}, description: The jobs that the text names.}
 

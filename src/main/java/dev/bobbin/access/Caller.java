@@ -5,14 +5,17 @@ import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.JobId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Whose jobs a REST caller may reach.
  *
  * @param tenants those that it acts for
  * @param seesAll whether it may also reach any job by its whole id
+ * @param name its token's name or its OIDC subject; null without authentication
  */
-public record Caller(List<String> tenants, boolean seesAll) {
+public record Caller(
+        List<String> tenants, boolean seesAll, @Nullable String name) {
     public static final String TENANT_HEADER = "Bobbin-Tenant";
     static final String WAYS_TO_CHOOSE = "the " + TENANT_HEADER + " header (--tenant on the command line)";
 

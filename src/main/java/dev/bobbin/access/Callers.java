@@ -9,14 +9,19 @@ import io.quarkus.security.AuthenticationFailedException;
 import io.quarkus.security.identity.SecurityIdentity;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.HttpHeaders;
+import java.security.Principal;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.eclipse.microprofile.jwt.JsonWebToken;
+import org.jspecify.annotations.Nullable;
 
 /** Works out from a request's credentials, and never from its body, what its sender may do. */
 @Singleton
 public final class Callers {
+    private static final int MAX_NAME = 255;
+
     private final Authentication authentication;
     private final SecurityIdentity identity;
     private final Set<String> served;
@@ -55,13 +60,25 @@ public final class Callers {
         }
         String chosen = headers.getHeaderString(Caller.TENANT_HEADER);
         if (chosen == null) {
-            return new Caller(own, admin);
+            return new Caller(own, admin, name());
         }
         if (!(admin ? served : own).contains(chosen)) {
             throw forbidden("The caller cannot act for " + Texts.quote(chosen) + ". Leave out " + Caller.WAYS_TO_CHOOSE
                     + ", or name one of " + (admin ? served : own) + ".");
         }
-        return new Caller(List.of(chosen), false);
+        return new Caller(List.of(chosen), false, name());
+    }
+
+    /** A JWT's principal is named for a claim that its user may be able to change, and the subject is not. */
+    private @Nullable String name() {
+        if (!authentication.isOn()) {
+            return null;
+        }
+        Principal principal = identity.getPrincipal();
+        String name = principal instanceof JsonWebToken token && token.getSubject() != null
+                ? token.getSubject()
+                : principal.getName();
+        return name == null ? null : Texts.cap(name, MAX_NAME);
     }
 
     private static JobException forbidden(String message) {

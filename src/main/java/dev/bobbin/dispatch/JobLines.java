@@ -3,6 +3,7 @@ package dev.bobbin.dispatch;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Launch;
 import org.jboss.logging.Logger;
@@ -23,11 +24,21 @@ final class JobLines {
                     case LOCAL -> "on the local engine";
                     case NONE -> "with no tasks";
                 };
-        log(Logger.Level.INFO, job, "runs attempt " + job.attempt().number() + " " + where, null);
+        log(Logger.Level.INFO, job.id(), "runs attempt " + job.attempt().number() + " " + where, null);
     }
 
     static void waits(JobState job, String what) {
-        log(Logger.Level.INFO, job, "is waiting for " + what.replaceAll("\\p{Cc}", "?"), null);
+        log(Logger.Level.INFO, job.id(), "is waiting for " + what.replaceAll("\\p{Cc}", "?"), null);
+    }
+
+    static void note(Decisions.Note note) {
+        JobId job = note.job();
+        String text = note.text().replaceAll("\\p{Cc}", "?");
+        if (job == null) {
+            LOG.info(text);
+        } else {
+            log(Logger.Level.INFO, job, text, null);
+        }
     }
 
     static void ended(JobState job) {
@@ -37,7 +48,7 @@ final class JobLines {
         boolean named = job.status() == JobStatus.REJECTED && requestId != null && JobId.isValid(requestId);
         log(
                 Logger.Level.INFO,
-                job,
+                job.id(),
                 job.status()
                         + (error == null ? "" : ": " + error.code())
                         + (named ? " (requestId " + requestId + ")" : ""),
@@ -45,15 +56,15 @@ final class JobLines {
     }
 
     static void warn(JobState job, String text, @Nullable Throwable cause) {
-        log(Logger.Level.WARN, job, text, cause);
+        log(Logger.Level.WARN, job.id(), text, cause);
     }
 
     // Set for the one line only: a thread inherits the context, so pools would keep the id of the job that started
     // them.
-    private static void log(Logger.Level level, JobState job, String text, @Nullable Throwable cause) {
-        MDC.put(FIELD, job.id().value());
+    private static void log(Logger.Level level, JobId job, String text, @Nullable Throwable cause) {
+        MDC.put(FIELD, job.value());
         try {
-            LOG.log(level, "Job " + job.id() + " " + text, cause);
+            LOG.log(level, "Job " + job + " " + text, cause);
         } finally {
             MDC.remove(FIELD);
         }

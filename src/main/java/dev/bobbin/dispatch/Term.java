@@ -66,6 +66,7 @@ final class Term implements AutoCloseable {
         checkpoint = next;
         decisions.jobs().values().forEach(effects::follow);
         listeners.forEach(listener -> listener.committed(decisions));
+        decisions.notes().forEach(JobLines::note);
         decisions.results().forEach(JobLines::ended);
     }
 

@@ -18,6 +18,7 @@ import dev.bobbin.model.state.Backlog;
 import dev.bobbin.model.state.JobProgress;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.JobSummary;
+import dev.bobbin.model.state.Maintenance;
 import dev.bobbin.model.state.RecordKind;
 import dev.bobbin.model.state.Snapshot;
 import jakarta.inject.Singleton;
@@ -161,6 +162,9 @@ public final class LedgerView {
             case LedgerRecord.CHECKPOINT -> checkpoint = (Checkpoint) requireNonNull(value);
             case LedgerRecord.BARRIER -> {}
             default -> records.compute(record.key(), (key, before) -> value);
+        }
+        if (value instanceof Maintenance maintenance) {
+            jobs.occupancy().set(maintenance);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.bobbin.rest;
 
+import dev.bobbin.access.Caller;
 import dev.bobbin.access.Callers;
 import dev.bobbin.access.Role;
 import dev.bobbin.admission.Admission;
@@ -45,8 +46,9 @@ public final class JobsResource {
     @POST
     @Path("jobs")
     public CompletionStage<Response> submit(RoutingContext call, HttpHeaders headers) {
-        String tenant = callers.require(Role.SUBMITTER, headers).tenant();
-        return posts.readAndAnswer(call, body -> submissions.send(tenant, body, headers, Map.of()));
+        Caller caller = callers.require(Role.SUBMITTER, headers);
+        String tenant = caller.tenant();
+        return posts.readAndAnswer(call, body -> submissions.send(caller, tenant, body, headers, Map.of()));
     }
 
     @GET
@@ -65,31 +67,35 @@ public final class JobsResource {
     @POST
     @Path("jobs/{jobId}/cancel")
     public CompletionStage<Response> cancel(@RestPath String jobId, HttpHeaders headers) {
-        String tenant = callers.require(Role.SUBMITTER, headers).tenantOf(jobId);
+        Caller caller = callers.require(Role.SUBMITTER, headers);
+        String tenant = caller.tenantOf(jobId);
         return posts.answer(
-                NO_FIELDS, body -> submissions.send(tenant, body, headers, Map.of("type", "cancel", "jobId", jobId)));
+                NO_FIELDS,
+                body -> submissions.send(caller, tenant, body, headers, Map.of("type", "cancel", "jobId", jobId)));
     }
 
     @POST
     @Path("jobs/{jobId}/abandon")
     public CompletionStage<Response> abandon(@RestPath String jobId, HttpHeaders headers) {
-        String tenant = callers.require(Role.ADMIN, headers).tenantOf(jobId);
+        Caller caller = callers.require(Role.ADMIN, headers);
+        String tenant = caller.tenantOf(jobId);
         Map<String, String> implied = Map.of("type", Admission.ABANDON, "jobId", jobId);
-        return posts.answer(NO_FIELDS, body -> submissions.send(tenant, body, headers, implied));
+        return posts.answer(NO_FIELDS, body -> submissions.send(caller, tenant, body, headers, implied));
     }
 
     @POST
     @Path("jobs/{jobId}/rerun")
     public CompletionStage<Response> rerun(
             @RestPath String jobId, RoutingContext call, UriInfo uri, HttpHeaders headers) {
-        String tenant = callers.require(Role.SUBMITTER, headers).tenantOf(jobId);
+        Caller caller = callers.require(Role.SUBMITTER, headers);
+        String tenant = caller.tenantOf(jobId);
         if (!Collections.disjoint(uri.getQueryParameters().keySet(), List.of("requestId", "downstream", "force"))) {
             throw JobException.invalid(
                     "A rerun's fields go in its body, not in the address. Send, for example, {\"downstream\": true}.");
         }
         Map<String, String> implied = Map.of("type", "rerun", "jobId", jobId);
         return posts.readAndAnswer(
-                call, body -> submissions.send(tenant, body.length == 0 ? NO_FIELDS : body, headers, implied));
+                call, body -> submissions.send(caller, tenant, body.length == 0 ? NO_FIELDS : body, headers, implied));
     }
 
     @GET
@@ -104,8 +110,10 @@ public final class JobsResource {
     @POST
     @Path("wordcount/submit")
     public CompletionStage<Response> submitWordCount(RoutingContext call, HttpHeaders headers) {
-        String tenant = callers.require(Role.SUBMITTER, headers).tenant();
-        return posts.readAndAnswer(call, body -> submissions.send(tenant, body, headers, Map.of("type", "wordcount")));
+        Caller caller = callers.require(Role.SUBMITTER, headers);
+        String tenant = caller.tenant();
+        return posts.readAndAnswer(
+                call, body -> submissions.send(caller, tenant, body, headers, Map.of("type", "wordcount")));
     }
 
     @GET

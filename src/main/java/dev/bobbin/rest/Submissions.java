@@ -2,6 +2,7 @@ package dev.bobbin.rest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bobbin.access.Caller;
 import dev.bobbin.admission.Admission;
 import dev.bobbin.admission.Envelopes;
 import dev.bobbin.dispatch.DispatchSettings;
@@ -10,6 +11,8 @@ import dev.bobbin.ledger.LedgerView;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.JobId;
+import dev.bobbin.model.Json;
+import dev.bobbin.model.JsonText;
 import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Command;
 import dev.bobbin.model.request.Envelope;
@@ -62,7 +65,8 @@ final class Submissions {
         this.view = view;
     }
 
-    CompletionStage<Response> send(String tenant, byte[] body, HttpHeaders http, Map<String, String> implied) {
+    CompletionStage<Response> send(
+            Caller caller, String tenant, byte[] body, HttpHeaders http, Map<String, String> implied) {
         List<RawRequest.Header> headers = new ArrayList<>();
         for (String name : RawRequest.traceHeaderNames()) {
             String value = http.getHeaderString(name);
@@ -72,7 +76,7 @@ final class Submissions {
         }
         String callId = UUID.randomUUID().toString();
         RawRequest raw = new RawRequest(null, body, headers, body.length > Admission.MAX_REQUEST_BYTES);
-        Envelope envelope = Envelopes.seal(tenant, new Origin.Rest(callId), raw, implied);
+        Envelope envelope = Envelopes.seal(tenant, new Origin.Rest(callId, caller.name()), raw, implied);
         // The dispatcher's admission is the one that counts. This one lets the call be answered without it.
         Command command = admission.admit(envelope);
         requireRoom(command);
@@ -93,13 +97,15 @@ final class Submissions {
         Backlog backlog = view.backlogOf(command.tenant());
         boolean isNewJob =
                 (action instanceof Action.Submit || action instanceof Action.Rerun) && command.requestId() == null;
-        boolean endsAJob = action instanceof Action.Abandon
+        boolean isAlwaysTaken = action instanceof Action.Abandon
+                || action instanceof Action.CancelMany
+                || action instanceof Action.SetMaintenance
                 || (action instanceof Action.Cancel cancel
                         && view.jobs()
                                 .outline(cancel.target())
                                 .filter(job -> !job.status().isFinal())
                                 .isPresent());
-        if ((isNewJob && limits.isFull(backlog)) || (!endsAJob && limits.refusesLetters(backlog))) {
+        if ((isNewJob && limits.isFull(backlog)) || (!isAlwaysTaken && limits.refusesLetters(backlog))) {
             throw new JobException(limits.tooManyJobs(backlog));
         }
         if (isNewJob) {
@@ -116,6 +122,10 @@ final class Submissions {
             return Problems.of(
                     error,
                     view.jobs().outline(verdict.jobId()).map(JobOutline::id).orElse(null));
+        }
+        JsonText body = verdict.answer();
+        if (body != null) {
+            return Response.ok(Json.write(body), MediaType.APPLICATION_JSON).build();
         }
         JobState state = view.jobs().find(verdict.jobId()).orElseThrow();
         boolean changesNothing =
@@ -143,7 +153,8 @@ final class Submissions {
             return withResult(
                     Response.Status.ACCEPTED,
                     JobState.pending(
-                            Submission.of(command.newJobId(), 0, Instant.now(), null, submit.request(), Map.of())),
+                            Submission.of(command.newJobId(), 0, Instant.now(), null, submit.request(), Map.of())
+                                    .sentBy(command.sender())),
                     List.of());
         }
         return Problems.unavailable((durable ? "No dispatcher has answered in time" : "Kafka cannot be reached")

@@ -78,6 +78,7 @@ public final class Reruns {
                             reruns.isEmpty() ? command.requestId() : null,
                             original.request(),
                             command.raw().traceHeaders())
+                    .sentBy(command.sender())
                     .asRerun(original.id(), substitutesFor(original, newIds), group)));
         }
         return reruns;

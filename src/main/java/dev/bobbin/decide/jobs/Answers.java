@@ -3,6 +3,7 @@ package dev.bobbin.decide.jobs;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.JsonText;
 import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Command;
 import dev.bobbin.model.request.Naming;
@@ -24,7 +25,25 @@ final class Answers {
     }
 
     void accepted(Command command, JobId job) {
+        reply(command, job);
         verdict(command, job, false, null);
+    }
+
+    /** For a request that is not about one job. The body is written as JSON. */
+    void answered(Command command, Object body) {
+        board.replies().sendAnswer(command, body);
+        if (command.origin() instanceof Origin.Rest call) {
+            board.journal()
+                    .decisions()
+                    .add(new Verdict(call.callId(), command.rejectionId(), false, null, JsonText.of(body)));
+        }
+    }
+
+    /** Has the job's result sent to the command's reply topic, if it names one. */
+    void reply(Command command, JobId job) {
+        if (command.replyTo() != null) {
+            board.journal().find(job).ifPresent(state -> board.replies().sendResult(command, state));
+        }
     }
 
     /** The request changed nothing: its sender gets the job's current state. */
@@ -33,6 +52,7 @@ final class Answers {
                 .decisions()
                 .add(new Decisions.Event(
                         job, board.occupancy().waitsOf(job), command.raw().traceHeaders(), false));
+        board.replies().sendResult(command, job);
         verdict(command, job.id(), true, null);
     }
 
@@ -51,10 +71,12 @@ final class Answers {
                     Map.of(),
                     command.raw().traceHeaders(),
                     null,
-                    namingOf(command.action()));
+                    namingOf(command.action()),
+                    command.sender());
             board.put(JobState.pending(submission).finish(JobStatus.REJECTED, error, now));
             board.journal().decisions().add(new Decisions.DeadLetter(command, error));
         }
+        reply(command, id);
         verdict(command, id, false, error);
     }
 
@@ -72,7 +94,7 @@ final class Answers {
 
     private void verdict(Command command, JobId job, boolean repeat, @Nullable JobError error) {
         if (command.origin() instanceof Origin.Rest call) {
-            board.journal().decisions().add(new Verdict(call.callId(), job, repeat, error));
+            board.journal().decisions().add(new Verdict(call.callId(), job, repeat, error, null));
         }
     }
 }

@@ -15,6 +15,7 @@ import dev.bobbin.model.request.InputFrom;
 import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.request.Origin;
 import dev.bobbin.model.state.Backlog;
+import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.Group;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Limits;
@@ -41,6 +42,7 @@ public final class Arrivals {
     private final Lifecycle lifecycle;
     private final Cancels cancels;
     private final Answers answers;
+    private final Pauses pauses;
     private final RerunPlanner reruns;
     private final Repeats repeats;
     private final Limits limits;
@@ -59,6 +61,7 @@ public final class Arrivals {
         this.lifecycle = lifecycle;
         this.cancels = cancels;
         this.answers = new Answers(board);
+        this.pauses = new Pauses(board);
         this.reruns = reruns;
         this.repeats = repeats;
         this.limits = limits;
@@ -101,6 +104,12 @@ public final class Arrivals {
         } else if (action instanceof Action.Cancel cancel) {
             requireRecent(command, now);
             cancels.cancel(command, cancel.target(), now);
+        } else if (action instanceof Action.CancelMany many) {
+            requireRecent(command, now);
+            cancels.cancelMany(command, many, now);
+        } else if (action instanceof Action.SetMaintenance wanted) {
+            requireRecent(command, now);
+            answers.answered(command, pauses.set(command, wanted, now));
         } else if (action instanceof Action.Abandon abandon) {
             cancels.abandon(command, abandon.target(), now);
         } else if (action instanceof Action.Submit submit) {
@@ -163,6 +172,7 @@ public final class Arrivals {
             throw new JobException(refusal.get());
         }
         for (JobState job : jobs) {
+            journal.decisions().add(noteOf(job.submission()));
             failEarlyReaders(job, now);
             cycle(job, ErrorCode.DEPENDENCY_FAILED)
                     .ifPresentOrElse(
@@ -171,6 +181,14 @@ public final class Arrivals {
             cancels.applyEarlyCancel(job.id(), now);
         }
         answers.accepted(command, id);
+    }
+
+    private static Decisions.Note noteOf(Submission job) {
+        JobId original = job.rerunOf();
+        return Decisions.Note.of(
+                job.jobId(),
+                original == null ? "was submitted" : "was submitted as a rerun of " + original,
+                job.submittedBy());
     }
 
     /** Any request but a REST call with an id may have been acknowledged, so the edges hold those back themselves. */
@@ -201,12 +219,13 @@ public final class Arrivals {
 
     private JobState newJob(Command command, JobRequest request, Instant now) {
         return JobState.pending(Submission.of(
-                command.newJobId(),
-                board.takeSequence(),
-                now,
-                command.requestId(),
-                request,
-                command.raw().traceHeaders()));
+                        command.newJobId(),
+                        board.takeSequence(),
+                        now,
+                        command.requestId(),
+                        request,
+                        command.raw().traceHeaders())
+                .sentBy(command.sender()));
     }
 
     private Optional<JobError> cycle(JobState job, ErrorCode code) {

@@ -10,12 +10,17 @@ import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.JobOutline;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Limits;
+import dev.bobbin.model.state.Maintenance;
 import dev.bobbin.model.state.Occupancy;
+import dev.bobbin.model.state.RecordKind;
 import dev.bobbin.model.state.Snapshot;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** The active jobs as the decisions so far have left them, with the indexes that keep each decision cheap. */
 public final class Board {
@@ -26,13 +31,16 @@ public final class Board {
     private final Occupancy occupancy = new Occupancy();
     private final RunQueue runQueue;
     private final Precedence precedence = new Precedence();
+    private final Replies replies;
     private long nextSequence;
 
     public Board(Snapshot snapshot, Journal journal, Alarms alarms, Limits limits, Instant takeoverTime) {
         this.journal = journal;
-        this.timeouts = new Timeouts(alarms, limits, takeoverTime);
+        this.timeouts = new Timeouts(alarms, occupancy, limits, takeoverTime);
         this.runQueue = new RunQueue(occupancy, limits);
         this.nextSequence = snapshot.nextSequence();
+        this.replies = new Replies(journal, snapshot.all(RecordKind.REPLIES));
+        occupancy.set(snapshot.all(RecordKind.MAINTENANCE).getOrDefault(Maintenance.RECORD, Maintenance.NEVER));
         snapshot.active().forEach(this::index);
     }
 
@@ -41,6 +49,7 @@ public final class Board {
         JobState before = active.get(job.id());
         index(job);
         journal.put(job, before == null);
+        replies.follow(job);
         boolean isNews = before == null
                 || before.status() != job.status()
                 || before.attempts().size() != job.attempts().size()
@@ -82,6 +91,14 @@ public final class Board {
         return Optional.ofNullable(active.get(id));
     }
 
+    /** In their order of arrival. It takes time in proportion to all active jobs. */
+    List<JobState> active(Predicate<JobState> which) {
+        return active.values().stream()
+                .filter(which)
+                .sorted(Comparator.comparingLong(JobState::sequence))
+                .toList();
+    }
+
     /** The job whose current attempt this is. */
     Optional<JobState> running(AttemptKey key) {
         return Optional.ofNullable(bySequence.get(key.jobSequence()))
@@ -107,6 +124,10 @@ public final class Board {
 
     Optional<JobState> nextToStart() {
         return runQueue.takeTurn();
+    }
+
+    Replies replies() {
+        return replies;
     }
 
     Precedence precedence() {

@@ -3,20 +3,28 @@ package dev.bobbin.decide.jobs;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Multiset;
+import com.google.common.graph.Traverser;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.Texts;
+import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Command;
 import dev.bobbin.model.request.Origin;
+import dev.bobbin.model.result.CancelReport;
+import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.EarlyCancel;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.RecordKind;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Cancels and abandons jobs, and remembers for a while the cancels that overtook their jobs on another partition. */
 public final class Cancels {
@@ -44,7 +52,7 @@ public final class Cancels {
 
     void cancel(Command command, JobId target, Instant now) {
         if (board.statusOf(target).isPresent()) {
-            board.active(target).ifPresent(job -> attempts.kill(job, CANCELLED, now));
+            kill(target, command, now);
             answerAbout(target, command);
         } else if (command.origin() instanceof Origin.Rest) {
             answers.refused(command, notFound(target));
@@ -55,6 +63,40 @@ public final class Cancels {
             keep(target, cancel);
             board.journal().decisions().put(RecordKind.EARLY_CANCEL, target.value(), cancel);
         }
+    }
+
+    /** Followers go first, so that each job that matches ends as cancelled, and not for want of another. */
+    void cancelMany(Command command, Action.CancelMany many, Instant now) {
+        Set<JobId> matching = new LinkedHashSet<>();
+        board.active(job -> job.id().tenant().equals(command.tenant())
+                        && !job.phase().ignoresCancel()
+                        && many.which()
+                                .matches(
+                                        job.status(),
+                                        job.submission().type(),
+                                        job.submission().time())
+                        && many.which().matches(job.submission().naming()))
+                .forEach(job -> matching.add(job.id()));
+        if (!many.dryRun()) {
+            Traverser<JobId> followers = Traverser.forGraph(
+                    id -> board.active(id).map(board.precedence()::followers).orElse(List.of()));
+            ImmutableList.copyOf(followers.depthFirstPostOrder(matching)).stream()
+                    .filter(matching::contains)
+                    .forEach(id -> kill(id, command, now));
+        }
+        answers.answered(
+                command,
+                new CancelReport(
+                        many.dryRun(),
+                        matching.size(),
+                        matching.stream().limit(CancelReport.MAX_NAMED).toList()));
+    }
+
+    private void kill(JobId target, Command command, Instant now) {
+        board.active(target).filter(job -> !job.phase().ignoresCancel()).ifPresent(job -> {
+            board.journal().decisions().add(Decisions.Note.of(target, "was cancelled", command.sender()));
+            attempts.kill(job.cancelledBy(command.sender()), CANCELLED, now);
+        });
     }
 
     /** Only a job that a cancel cannot end may be abandoned, because abandoning leaves its work in doubt. */
@@ -69,7 +111,10 @@ public final class Cancels {
                                     + " if it then fails to stop."));
             return;
         }
-        job.ifPresent(stuck -> attempts.abandon(stuck, now));
+        job.ifPresent(stuck -> {
+            board.journal().decisions().add(Decisions.Note.of(target, "was abandoned", command.sender()));
+            attempts.abandon(stuck.abandonedBy(command.sender()), now);
+        });
         answerAbout(target, command);
     }
 
@@ -82,8 +127,9 @@ public final class Cancels {
 
     void applyEarlyCancel(JobId arrived, Instant now) {
         if (early.containsKey(arrived)) {
-            drop(arrived);
-            board.active(arrived).ifPresent(job -> attempts.kill(job, CANCELLED, now));
+            Command command = drop(arrived).command();
+            kill(arrived, command, now);
+            answers.reply(command, arrived);
         }
     }
 

@@ -64,7 +64,7 @@ final class RunQueue {
 
     /** The caller must start the job: it uses up its tenant's turn. */
     Optional<JobState> takeTurn() {
-        if (occupancy.slotsTaken() >= limits.maxRunning()) {
+        if (occupancy.maintenance().paused() || occupancy.slotsTaken() >= limits.maxRunning()) {
             return Optional.empty();
         }
         List<Line> withRoom = lines.entrySet().stream()

@@ -5,6 +5,7 @@ import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.state.Attempt;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Limits;
+import dev.bobbin.model.state.Occupancy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -18,13 +19,15 @@ final class Timeouts {
     private static final Duration TIME_TO_LOOK = Duration.ofSeconds(30);
 
     private final Alarms alarms;
+    private final Occupancy occupancy;
     private final Limits limits;
     private final Instant takeoverTime;
     // Not in the ledger: a successor's watcher sees these runs' ends for itself.
     private final Set<JobId> stoppedClocks = new HashSet<>();
 
-    Timeouts(Alarms alarms, Limits limits, Instant takeoverTime) {
+    Timeouts(Alarms alarms, Occupancy occupancy, Limits limits, Instant takeoverTime) {
         this.alarms = alarms;
+        this.occupancy = occupancy;
         this.limits = limits;
         this.takeoverTime = takeoverTime;
     }
@@ -57,7 +60,9 @@ final class Timeouts {
         // It may have ended in time while there was no dispatcher to see it.
         boolean unseen = job.phase() == Attempt.Phase.RUNNING && job.deadline().isBefore(takeoverTime);
         return Stream.concat(
-                        Stream.of(unseen ? takeoverTime.plus(TIME_TO_LOOK) : job.deadline()), job.retryTime().stream())
+                        Stream.of(unseen ? takeoverTime.plus(TIME_TO_LOOK) : job.deadline()),
+                        job.retryTime().stream()
+                                .filter(time -> !occupancy.maintenance().paused()))
                 .min(Comparator.naturalOrder());
     }
 }

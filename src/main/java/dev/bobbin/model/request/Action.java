@@ -18,6 +18,12 @@ public sealed interface Action {
 
     record Cancel(JobId target) implements Action {}
 
+    /** Cancels the tenant's active jobs that match. A dry run only names them. */
+    record CancelMany(JobSelection which, boolean dryRun) implements Action {}
+
+    /** An admin keeps every tenant's jobs from starting, or lets them start again. */
+    record SetMaintenance(boolean on, @Nullable String reason) implements Action {}
+
     /** An admin ends a job that is stuck, without waiting for Hadoop. */
     record Abandon(JobId target) implements Action {}
 

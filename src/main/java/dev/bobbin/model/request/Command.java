@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param requestId a valid id, unless the action is a rejection
  * @param type the request's type, where it is a known one
+ * @param replyTo a reply topic that the tenant may use
  */
 public record Command(
         String tenant,
@@ -15,7 +16,22 @@ public record Command(
         RawRequest raw,
         @Nullable String requestId,
         @Nullable String type,
-        Action action) {
+        Action action,
+        @Nullable ReplyAddress replyTo) {
+    public Command(
+            String tenant,
+            Origin origin,
+            RawRequest raw,
+            @Nullable String requestId,
+            @Nullable String type,
+            Action action) {
+        this(tenant, origin, raw, requestId, type, action, null);
+    }
+
+    public @Nullable String sender() {
+        return origin.sender();
+    }
+
     /** The id of the job that this command starts. */
     public JobId newJobId() {
         return (requestId == null ? JobId.generated("job", origin.seed()) : new JobId(requestId)).within(tenant);

@@ -11,6 +11,7 @@ import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.state.Attempt;
 import dev.bobbin.model.state.Failure;
+import dev.bobbin.model.state.Interventions;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.model.state.Outcome;
@@ -49,6 +50,9 @@ public record JobExecutionResult(
         Map<String, String> labels,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> waitingFor,
         @Nullable JobId rerunOf,
+        @Nullable String submittedBy,
+        @Nullable String cancelledBy,
+        @Nullable String abandonedBy,
         @Nullable JobError error,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<WaitSummary> waits,
         @Nullable JsonText request,
@@ -91,6 +95,7 @@ public record JobExecutionResult(
         JobRequest request = submission.request();
         Instant start = job.startTime();
         Instant finish = job.finishTime();
+        Interventions interventions = job.interventions();
         // While a job is publishing, its output is not there yet.
         Outcome outcome = job.status().isFinal()
                 ? job.outcome()
@@ -122,6 +127,9 @@ public record JobExecutionResult(
                 submission.naming().labels(),
                 WaitSummary.textsOf(waits),
                 submission.rerunOf(),
+                submission.submittedBy(),
+                interventions == null ? null : interventions.cancelledBy(),
+                interventions == null ? null : interventions.abandonedBy(),
                 job.error(),
                 detailed ? waits.stream().map(WaitSummary::of).toList() : List.of(),
                 detailed && request != null ? request.asSent() : null,

@@ -31,6 +31,11 @@ public record WaitSummary(String kind, String text, List<JobId> jobs) {
         if (wait instanceof Wait.Outage outage) {
             return new WaitSummary("outage", outage.what(), List.of());
         }
+        if (wait instanceof Wait.Resumption resumption) {
+            String reason = resumption.maintenance().reason();
+            return new WaitSummary(
+                    "maintenance", "the end of maintenance" + (reason == null ? "" : " (" + reason + ")"), List.of());
+        }
         return new WaitSummary("unknown", "something that only a later release can name", List.of());
     }
 

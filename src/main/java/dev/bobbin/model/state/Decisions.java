@@ -27,6 +27,21 @@ public final class Decisions {
     /** A rejected request for the dead-letter topic. */
     public record DeadLetter(Command command, JobError error) {}
 
+    /** An answer for a reply topic. The body is written as JSON. */
+    public record Reply(
+            String tenant,
+            AwaitedReplies.Recipient recipient,
+            @Nullable JobId job,
+            Object body) {}
+
+    /** A line for the log that says who did what. If it is about a job, the text follows "Job ID". */
+    public record Note(@Nullable JobId job, String text) {
+        /** For example "was cancelled by ann". */
+        public static Note of(@Nullable JobId job, String deed, @Nullable String sender) {
+            return new Note(job, deed + " by " + (sender == null ? "an unauthenticated caller" : sender));
+        }
+    }
+
     private final Map<JobId, JobState> jobs = new LinkedHashMap<>();
     private final Set<JobId> arrived = new HashSet<>();
     private final Set<JobId> forgotten = new LinkedHashSet<>();
@@ -35,6 +50,8 @@ public final class Decisions {
     private final List<JobState> results = new ArrayList<>();
     private final List<DeadLetter> deadLetters = new ArrayList<>();
     private final List<Verdict> verdicts = new ArrayList<>();
+    private final List<Reply> replies = new ArrayList<>();
+    private final List<Note> notes = new ArrayList<>();
 
     /** Records a job's new state, and its result if it has ended. */
     public void put(JobState job, boolean isNew) {
@@ -69,6 +86,14 @@ public final class Decisions {
 
     public void add(Verdict verdict) {
         verdicts.add(verdict);
+    }
+
+    public void add(Reply reply) {
+        replies.add(reply);
+    }
+
+    public void add(Note note) {
+        notes.add(note);
     }
 
     /** The last state of each job that changed. */
@@ -107,7 +132,21 @@ public final class Decisions {
         return Collections.unmodifiableList(verdicts);
     }
 
+    public List<Reply> replies() {
+        return Collections.unmodifiableList(replies);
+    }
+
+    public List<Note> notes() {
+        return Collections.unmodifiableList(notes);
+    }
+
     public boolean isEmpty() {
-        return jobs.isEmpty() && forgotten.isEmpty() && records.isEmpty() && events.isEmpty() && verdicts.isEmpty();
+        return jobs.isEmpty()
+                && forgotten.isEmpty()
+                && records.isEmpty()
+                && events.isEmpty()
+                && verdicts.isEmpty()
+                && replies.isEmpty()
+                && notes.isEmpty();
     }
 }

@@ -28,10 +28,11 @@ public record JobState(
         List<Wait> waits,
         Outcome outcome,
         @Nullable Instant finishTime,
-        @Nullable JobError error) {
+        @Nullable JobError error,
+        @Nullable Interventions interventions) {
 
     public static JobState pending(Submission submission) {
-        return new JobState(submission, JobStatus.PENDING, List.of(), 0, List.of(), Outcome.NONE, null, null);
+        return new JobState(submission, JobStatus.PENDING, List.of(), 0, List.of(), Outcome.NONE, null, null, null);
     }
 
     public JobId id() {
@@ -118,7 +119,7 @@ public record JobState(
     }
 
     public JobState waiting(List<Wait> reasons) {
-        return new JobState(submission, status, attempts, progress, reasons, outcome, null, null);
+        return new JobState(submission, status, attempts, progress, reasons, outcome, null, null, interventions);
     }
 
     public JobState startAttempt(Instant now) {
@@ -133,22 +134,44 @@ public record JobState(
                 List.of(),
                 Outcome.NONE.withChildren(outcome.children()),
                 null,
-                null);
+                null,
+                interventions);
     }
 
     public JobState with(Attempt last) {
         List<Attempt> all = new ArrayList<>(attempts);
         all.set(all.size() - 1, last);
-        return new JobState(submission, status, List.copyOf(all), progress, List.of(), outcome, null, null);
+        return new JobState(
+                submission, status, List.copyOf(all), progress, List.of(), outcome, null, null, interventions);
     }
 
     public JobState progressed(double done, Outcome soFar) {
         return new JobState(
-                submission, status, attempts, done, waits, soFar.withChildren(outcome.children()), null, null);
+                submission,
+                status,
+                attempts,
+                done,
+                waits,
+                soFar.withChildren(outcome.children()),
+                null,
+                null,
+                interventions);
     }
 
     public JobState finish(JobStatus finalStatus, @Nullable JobError cause, Instant now) {
         double done = finalStatus == JobStatus.SUCCEEDED ? 1 : progress;
-        return new JobState(submission, finalStatus, attempts, done, List.of(), outcome, now, cause);
+        return new JobState(submission, finalStatus, attempts, done, List.of(), outcome, now, cause, interventions);
+    }
+
+    public JobState cancelledBy(@Nullable String sender) {
+        return with(new Interventions(sender, null));
+    }
+
+    public JobState abandonedBy(@Nullable String sender) {
+        return with(new Interventions(interventions == null ? null : interventions.cancelledBy(), sender));
+    }
+
+    private JobState with(Interventions made) {
+        return new JobState(submission, status, attempts, progress, waits, outcome, finishTime, error, made);
     }
 }

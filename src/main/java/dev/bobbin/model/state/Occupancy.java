@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the active jobs take up: slots, claims and each tenant's backlog. One thread changes it, and any may read. */
@@ -24,6 +25,15 @@ public final class Occupancy {
     private final Multiset<String> slots = HashMultiset.create();
     private final Multiset<String> stuck = HashMultiset.create();
     private final Multiset<JobId> awaited = HashMultiset.create();
+    private Maintenance maintenance = Maintenance.NEVER;
+
+    public synchronized Maintenance maintenance() {
+        return maintenance;
+    }
+
+    public synchronized void set(Maintenance current) {
+        maintenance = current;
+    }
 
     public synchronized void add(JobState job) {
         change(job, 1);
@@ -78,6 +88,11 @@ public final class Occupancy {
 
     /** A job's own waits, or for one that needs only room to start, whoever has that room now. */
     public synchronized List<Wait> waitsOf(JobState job) {
+        if (maintenance.paused()
+                && (job.status() == JobStatus.PENDING || job.retryTime().isPresent())) {
+            return Stream.concat(job.waits().stream(), Stream.of(new Wait.Resumption(maintenance)))
+                    .toList();
+        }
         if (job.status() != JobStatus.PENDING || !job.waits().isEmpty()) {
             return job.waits();
         }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param substitutes for a rerun: the jobs that stand in for those named in the request's {@code after}
  * @param headers the tracing headers that come back on every message about the job
  * @param rejected for a rejection: what could be read of its name and labels
+ * @param submittedBy the {@link dev.bobbin.model.request.Origin#sender sender}, where that is known
  */
 public record Submission(
         JobId jobId,
@@ -29,7 +30,8 @@ public record Submission(
         Map<String, JobId> substitutes,
         Map<String, String> headers,
         @Nullable Group group,
-        @Nullable Naming rejected) {
+        @Nullable Naming rejected,
+        @Nullable String submittedBy) {
 
     public static Submission of(
             JobId id,
@@ -39,12 +41,39 @@ public record Submission(
             JobRequest request,
             Map<String, String> headers) {
         return new Submission(
-                id, sequence, time, requestId, request.type(), request, null, Map.of(), headers, null, null);
+                id, sequence, time, requestId, request.type(), request, null, Map.of(), headers, null, null, null);
     }
 
     public Submission asRerun(JobId original, Map<String, JobId> standIns, @Nullable Group startedWith) {
         return new Submission(
-                jobId, sequence, time, requestId, type, request, original, standIns, headers, startedWith, null);
+                jobId,
+                sequence,
+                time,
+                requestId,
+                type,
+                request,
+                original,
+                standIns,
+                headers,
+                startedWith,
+                null,
+                submittedBy);
+    }
+
+    public Submission sentBy(@Nullable String sender) {
+        return new Submission(
+                jobId,
+                sequence,
+                time,
+                requestId,
+                type,
+                request,
+                rerunOf,
+                substitutes,
+                headers,
+                group,
+                rejected,
+                sender);
     }
 
     public Naming naming() {

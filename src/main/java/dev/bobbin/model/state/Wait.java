@@ -33,6 +33,9 @@ public sealed interface Wait {
     /** Room for the job's claim. Like a slot, it is never stored. */
     record Room(String resource, Holders holders) implements Wait {}
 
+    /** The end of maintenance. Like a slot, it is never stored. */
+    record Resumption(Maintenance maintenance) implements Wait {}
+
     /** One that a later release recorded. */
     record Unknown() implements Wait {}
 

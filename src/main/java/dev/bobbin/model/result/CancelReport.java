@@ -1,0 +1,14 @@
+package dev.bobbin.model.result;
+
+import dev.bobbin.model.JobId;
+import java.util.List;
+
+/**
+ * The answer to a request that cancels by filter.
+ *
+ * @param count how many jobs were cancelled, or would be
+ * @param jobIds the oldest {@link #MAX_NAMED} of them
+ */
+public record CancelReport(boolean dryRun, int count, List<JobId> jobIds) {
+    public static final int MAX_NAMED = 1_000;
+}
