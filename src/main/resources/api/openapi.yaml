@@ -46,7 +46,9 @@ paths:
         - {name: type, in: query, schema: {type: string}}
         - {name: name, in: query, schema: {type: string}}
         - {name: label, in: query, schema: {type: array, items: {type: string}}, description: 'KEY=VALUE or KEY. All must match.'}
-        - {name: since, in: query, schema: {type: string}, description: 'A time, or a duration ago.'}
+        - {name: search, in: query, schema: {type: string}, description: 'Up to 10 words, each a part of the id, the name or a label.'}
+        - &since {name: since, in: query, schema: {type: string}, description: 'A time, or a duration ago.'}
+        - &ended {name: endedSince, in: query, schema: {type: string}, description: Leaves out the jobs that had ended before this.}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
         - {name: cursor, in: query, schema: {type: string}, description: An earlier page's nextCursor.}
       responses:
@@ -120,6 +122,61 @@ paths:
               schema: {type: string}
         '404': {$ref: '#/components/responses/NotFound'}
         <<: *unanswered
+  /api/jobs/{jobId}/downstream:
+    parameters: *job
+    get:
+      operationId: downstream
+      summary: List the jobs that a rerun with downstream would also run again
+      responses:
+        '200':
+          description: Their ids, in order of arrival.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: 'schemas.yaml#/components/schemas/JobId'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        <<: *unanswered
+  /api/counts:
+    parameters:
+      - {$ref: '#/components/parameters/Tenant'}
+    get:
+      operationId: counts
+      summary: Count jobs by status
+      parameters:
+        - {name: type, in: query, schema: {type: string}}
+        - *since
+        - *ended
+      responses:
+        '200':
+          description: The number of jobs for each status.
+          content:
+            application/json:
+              schema: {type: object, additionalProperties: {type: integer}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        <<: *unanswered
+  /api/session:
+    get:
+      operationId: session
+      summary: Get the caller's name, role and tenants
+      responses:
+        '200':
+          description: The caller.
+          content:
+            application/json:
+              schema: {$ref: 'schemas.yaml#/components/schemas/Session'}
+        <<: *unanswered
+  /api/session/end:
+    post:
+      operationId: signOut
+      summary: End a browser's OIDC session
+      responses:
+        '200':
+          description: The session has ended, or there was none.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  providerUrl: {type: string, description: Where the browser can end its session with the provider too.}
   /api/wordcount/submit:
     parameters:
       - {$ref: '#/components/parameters/Tenant'}

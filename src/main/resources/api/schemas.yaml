@@ -178,6 +178,8 @@ components:
         request: {type: object, description: As it was sent. Only in REST's answer for one job.}
         attempts: {type: array, items: {$ref: '#/components/schemas/Attempt'}, description: Only in REST's answer for one job.}
         reruns: {type: array, items: {$ref: '#/components/schemas/JobId'}, description: Only in REST's answer for one job.}
+        dependencies: {type: array, items: {$ref: '#/components/schemas/JobId'}, description: 'The jobs that it runs after, which for a rerun can be reruns. Only in REST''s answer for one job.'}
+        stuck: {type: boolean, description: Present if only an admin can end it. Only in REST's answer for one job.}
         downstream: {type: array, items: {$ref: '#/components/schemas/JobId'}, description: Only in REST's answer to a rerun.}
 
     Attempt:
@@ -234,6 +236,15 @@ components:
       properties:
         jobs: {type: array, items: {$ref: '#/components/schemas/JobExecutionResult'}}
         nextCursor: {type: [string, 'null'], description: Null on the last page.}
+
+    Session:
+      type: object
+      required: [role, tenants]
+      properties:
+        name: {type: string, description: Absent without authentication.}
+        role: {type: string, enum: [reader, submitter, admin]}
+        tenants: {type: array, items: {type: string}, description: Those that the caller may act for.}
+        usualTenant: {type: string, description: The one that it acts for without the Bobbin-Tenant header.}
 
     Problem:
       description: As in RFC 9457.

@@ -13,14 +13,23 @@ import java.util.List;
 /**
  * REST's answer about one job.
  *
+ * @param dependencies the jobs that it runs after, with a rerun's substitutes
+ * @param stuck whether only an admin can end it
  * @param downstream only in the answer to a rerun: the other jobs that it started
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
-record JobAnswer(@JsonUnwrapped JobExecutionResult result, List<JobId> reruns, List<JobId> downstream) {
+record JobAnswer(
+        @JsonUnwrapped JobExecutionResult result,
+        List<JobId> reruns,
+        List<JobId> dependencies,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean stuck,
+        List<JobId> downstream) {
     static byte[] json(JobState job, JobIndex jobs, List<JobId> downstream) {
         return Json.write(new JobAnswer(
                 JobExecutionResult.detailed(job, jobs.occupancy().waitsOf(job)),
                 jobs.rerunsOf(JobOutline.of(job)).stream().map(JobOutline::id).toList(),
+                job.dependencies(),
+                job.isStuck(),
                 downstream));
     }
 }

@@ -3,6 +3,7 @@ package dev.bobbin.rest;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Longs;
 import dev.bobbin.ledger.index.JobFilter;
+import dev.bobbin.ledger.index.JobSearch;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.Texts;
@@ -22,17 +23,23 @@ import java.util.stream.Stream;
 
 /** The query of {@code GET /api/jobs}. An empty value is the same as none. */
 final class ListQuery {
-    private static final List<String> NAMES = List.of("status", "type", "name", "label", "since", "limit", "cursor");
+    private static final List<String> NAMES =
+            List.of("status", "type", "name", "label", "search", "since", "endedSince", "limit", "cursor");
     private static final int DEFAULT_LIMIT = 50;
     private static final int MAX_LIMIT = 1_000;
 
     private final MultivaluedMap<String, String> parameters;
 
     ListQuery(MultivaluedMap<String, String> parameters) {
+        this(parameters, NAMES);
+    }
+
+    /** For an address that takes only some of the parameters. */
+    ListQuery(MultivaluedMap<String, String> parameters, List<String> names) {
         for (String name : parameters.keySet()) {
-            if (!NAMES.contains(name)) {
+            if (!names.contains(name)) {
                 throw JobException.invalid(
-                        "Unknown parameter " + Texts.quote(name) + ". Use " + String.join(", ", NAMES) + ".");
+                        "Unknown parameter " + Texts.quote(name) + ". Use " + String.join(", ", names) + ".");
             }
         }
         this.parameters = parameters;
@@ -48,7 +55,9 @@ final class ListQuery {
                 first("type").orElse(null),
                 first("name").orElse(null),
                 all("label").map(ListQuery::label).toList(),
-                first("since").map(ListQuery::since).orElse(null));
+                first("since").map(text -> moment("since", text)).orElse(null),
+                first("endedSince").map(text -> moment("endedSince", text)).orElse(null),
+                new JobSearch(first("search").orElse("")));
     }
 
     int pageSize() {
@@ -95,7 +104,7 @@ final class ListQuery {
                 : Map.entry(text.substring(0, equals), Optional.of(text.substring(equals + 1)));
     }
 
-    private static Instant since(String text) {
+    private static Instant moment(String name, String text) {
         Optional<Duration> ago = Durations.parse(text).filter(duration -> Math.abs(duration.toDays()) < 100_000);
         try {
             // An offset's plus sign, typed into a URL, arrives as a space.
@@ -104,7 +113,7 @@ final class ListQuery {
                     : OffsetDateTime.parse(text.replace(' ', '+')).toInstant();
         } catch (DateTimeParseException e) {
             throw JobException.invalid(
-                    "'since' must be a time such as 2024-05-20T14:30:00Z, or " + Durations.FORM + ".");
+                    "'" + name + "' must be a time such as 2024-05-20T14:30:00Z, or " + Durations.FORM + ".");
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.bobbin.rest;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.bobbin.access.Caller;
+import dev.bobbin.decide.groups.Downstream;
 import dev.bobbin.ledger.LedgerReader;
 import dev.bobbin.ledger.LedgerView;
 import dev.bobbin.ledger.index.JobFilter;
@@ -9,14 +10,17 @@ import dev.bobbin.ledger.index.JobIndex;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.JobId;
+import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.request.Durations;
 import dev.bobbin.model.result.JobExecutionResult;
+import dev.bobbin.model.state.JobOutline;
 import dev.bobbin.model.state.JobState;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.ServiceUnavailableException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -92,6 +96,25 @@ final class Lookups {
                                 job, view.jobs().occupancy().waitsOf(job)))
                         .toList(),
                 page.nextCursor().isPresent() ? String.valueOf(page.nextCursor().getAsLong()) : null);
+    }
+
+    Map<JobStatus, Integer> count(Caller caller, ListQuery query) {
+        if (!reader.isLoaded()) {
+            catchUp();
+        }
+        return view.jobs().count(query.filter(caller::sees));
+    }
+
+    /** The jobs that a rerun of this one with {@code downstream} would run again. */
+    List<JobId> downstreamOf(Caller caller, String id) {
+        JobIndex jobs = view.jobs();
+        Downstream downstream = Downstream.of(
+                JobOutline.of(find(caller, id)),
+                jobs,
+                cause -> jobs.failedAfter(cause).stream()
+                        .flatMap(failed -> jobs.outline(failed).stream())
+                        .toList());
+        return downstream.failed().stream().map(JobOutline::id).toList();
     }
 
     private Optional<JobState> job(String tenant, String id) {

@@ -10,6 +10,7 @@ import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.result.JobExecutionResult;
 import dev.bobbin.rest.ApiDescriptions;
+import dev.bobbin.rest.ConsoleResource;
 import dev.bobbin.rest.JobsResource;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -54,7 +55,8 @@ class ApiDescriptionsTest {
                         .map(method -> method + " " + path.getKey()))
                 .toList();
 
-        assertThat(Stream.of(JobsResource.class.getMethods())
+        assertThat(Stream.of(JobsResource.class, ConsoleResource.class)
+                        .flatMap(resource -> Stream.of(resource.getMethods()))
                         .filter(method -> method.isAnnotationPresent(Path.class))
                         .map(method -> (method.isAnnotationPresent(GET.class) ? "get" : "post") + " /api/"
                                 + method.getAnnotation(Path.class).value()))

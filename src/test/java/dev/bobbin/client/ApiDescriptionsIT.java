@@ -95,6 +95,11 @@ class ApiDescriptionsIT {
         assertDescribed("get", "/api/wordcount/status/{jobId}", 404, rest.get("/api/wordcount/status/api-none"));
         assertDescribed("get", "/api/jobs", 200, rest.get("/api/jobs?limit=1"));
         assertDescribed("get", "/api/jobs", 200, rest.get("/api/jobs?limit=1000"));
+        assertDescribed("get", "/api/jobs/{jobId}/downstream", 200, rest.get("/api/jobs/api-rest/downstream"));
+        assertDescribed("get", "/api/counts", 200, rest.get("/api/counts?endedSince=1h"));
+        assertDescribed("get", "/api/counts", 400, rest.get("/api/counts?name=api"));
+        assertDescribed("get", "/api/session", 200, rest.get("/api/session"));
+        assertDescribed("post", "/api/session/end", 200, rest.post("/api/session/end", ""));
         assertDescribed("get", "/api/jobs", 400, rest.get("/api/jobs?limit=0"));
     }
 

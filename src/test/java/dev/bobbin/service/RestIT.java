@@ -9,6 +9,7 @@ import dev.bobbin.testing.Replica;
 import dev.bobbin.testing.Replica.Answer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -116,6 +117,10 @@ class RestIT {
         assertThat(listed("limit=2")).containsExactly(".4", ".3", ".2", ".1", ".0");
         assertThat(listed("label=parity%3Deven%3Dyes&type=WordCount&since=1h")).containsExactly(".4", ".2", ".0");
         assertThat(listed("status=killed,failed&label=parity")).containsExactly(".3");
+        assertThat(listed("search=+" + id.substring(2).toUpperCase(Locale.ROOT) + "+ITY%3Deve"))
+                .containsExactly(".4", ".2", ".0");
+        assertThat(listed("search=parity+absent")).isEmpty();
+        assertThat(listed("endedSince=2999-01-01T00:00:00Z")).containsExactly(".4", ".2", ".1", ".0");
         assertThat(listed("since=2999-01-01T00:00:00Z")).isEmpty();
         IntStream.range(0, 5).forEach(i -> rest.post("/api/jobs/" + id + "." + i + "/cancel", ""));
     }

@@ -20,16 +20,11 @@ import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Limits;
 import dev.bobbin.model.state.Submission;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** Works out the group of jobs that a rerun starts. */
@@ -55,7 +50,7 @@ public final class Reruns {
             originals.addAll(downstreamOf(target));
             for (JobOutline original : originals) {
                 JobId id = newIds.getOrDefault(original.id(), downstreamId(original.id(), command));
-                triesRedoneWith(original).forEach(run -> newIds.put(run.id(), id));
+                Downstream.triesRedoneWith(original, journal).forEach(run -> newIds.put(run.id(), id));
             }
         }
         Group group = new Group(String.valueOf(board.nextSequence()), rerun);
@@ -115,11 +110,6 @@ public final class Reruns {
         return target;
     }
 
-    /** The rerun of a success is new work, and stands in for no earlier try. */
-    private List<JobOutline> triesRedoneWith(JobOutline job) {
-        return job.status() == JobStatus.SUCCEEDED ? List.of(job) : journal.triesOf(job);
-    }
-
     /** A dependency that failed may have been rerun since. */
     private JobId latestTryOf(JobId dependency) {
         return journal.outline(dependency)
@@ -138,29 +128,9 @@ public final class Reruns {
 
     /** What failed for want of any try at the target's work and has not been rerun since, in order of arrival. */
     private List<JobOutline> downstreamOf(JobOutline target) {
-        Set<JobId> seen = new HashSet<>();
-        List<JobOutline> found = new ArrayList<>();
-        Optional<JobOutline> redone = Optional.empty();
-        Deque<JobOutline> open = new ArrayDeque<>();
-        for (JobOutline run : triesRedoneWith(target)) {
-            seen.add(run.id());
-            open.addAll(journal.failedAfter(run.id()));
-        }
-        while (!open.isEmpty()) {
-            JobOutline next = open.pop();
-            if (seen.contains(next.id())) {
-                continue;
-            }
-            List<JobOutline> tries = journal.triesOf(next);
-            tries.forEach(run -> seen.add(run.id()));
-            JobOutline latest = last(tries);
-            if (latest.errorCode() == ErrorCode.DEPENDENCY_FAILED) {
-                found.add(latest);
-                tries.forEach(run -> open.addAll(journal.failedAfter(run.id())));
-            } else {
-                redone = Optional.of(latest);
-            }
-        }
+        Downstream downstream = Downstream.of(target, journal, journal::failedAfter);
+        List<JobOutline> found = downstream.failed();
+        Optional<JobOutline> redone = downstream.redone();
         if (found.isEmpty() && redone.isPresent()) {
             throw new JobException(
                     ErrorCode.CONFLICT,
@@ -169,7 +139,6 @@ public final class Reruns {
                             + redone.get().status()
                             + "). To run this job alone again, leave out 'downstream'.");
         }
-        found.sort(Comparator.comparingLong(JobOutline::sequence));
         return found;
     }
 

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class IndexEntry {
     private static final Interner<String> TYPES = Interners.newWeakInterner();
     private static final int BYTES_OF_ANY = 200;
+    private static final int BYTES_OF_AN_ARRAY = 20;
     private static final int BYTES_OF_A_LINK = 350;
 
     /** What few jobs have. */
@@ -37,6 +38,9 @@ final class IndexEntry {
     /** See {@link JobFilter#tagsOf}. */
     final int[] tags;
 
+    /** See {@link JobSearch#indexed}. */
+    final byte @Nullable [] searchText;
+
     final Links links;
     /** Null once the job has finished. */
     final @Nullable JobState active;
@@ -55,6 +59,7 @@ final class IndexEntry {
         this.submitMillis = outline.submitTime().toEpochMilli();
         this.finishMillis = finishTime == null ? 0 : finishTime.toEpochMilli();
         this.tags = JobFilter.tagsOf(job.naming());
+        this.searchText = JobSearch.indexed(job.naming());
         Links own = new Links(
                 outline.rerunOf(),
                 job.groupKey(),
@@ -86,6 +91,7 @@ final class IndexEntry {
     long heapBytes() {
         int linked =
                 links.failedAfter.size() + (links.rerunOf == null ? 0 : 2) + (links.rejectedRequestId == null ? 0 : 1);
-        return BYTES_OF_ANY + id.length() + 4L * tags.length + (long) BYTES_OF_A_LINK * linked;
+        int text = searchText == null || searchText.length == 0 ? 0 : BYTES_OF_AN_ARRAY + searchText.length;
+        return BYTES_OF_ANY + id.length() + text + 4L * tags.length + (long) BYTES_OF_A_LINK * linked;
     }
 }

@@ -4,6 +4,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.primitives.Ints;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.request.Naming;
+import dev.bobbin.model.state.JobState;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -24,23 +25,28 @@ public final class JobFilter {
     private final @Nullable String name;
     private final List<Map.Entry<String, Optional<String>>> labels;
     private final long sinceMillis;
+    private final long endedSinceMillis;
+    private final JobSearch search;
     private final int[] tags;
 
-    /** Each label must be on the job, and an empty value stands for any. {@code since} is the earliest submit time. */
+    /** Each label must be on the job, and an empty value stands for any. {@code since} is the earliest submit time. {@code endedSince} leaves out the jobs that had ended before it. */
     public JobFilter(
             Predicate<String> tenants,
             Set<JobStatus> statuses,
             @Nullable String type,
             @Nullable String name,
             List<Map.Entry<String, Optional<String>>> labels,
-            @Nullable Instant since) {
+            @Nullable Instant since,
+            @Nullable Instant endedSince,
+            JobSearch search) {
         this.tenants = tenants;
         this.statuses = statuses;
         this.type = type;
         this.name = name;
         this.labels = labels;
-        this.sinceMillis =
-                since == null ? Long.MIN_VALUE : since.plusNanos(999_999).toEpochMilli();
+        this.sinceMillis = firstMillisecond(since);
+        this.endedSinceMillis = firstMillisecond(endedSince);
+        this.search = search;
         this.tags = IntStream.concat(
                         Stream.ofNullable(name).mapToInt(JobFilter::nameTag),
                         labels.stream().mapToInt(label -> labelTag(label.getKey(), label.getValue())))
@@ -72,16 +78,24 @@ public final class JobFilter {
         return (statuses.isEmpty() || statuses.contains(job.status))
                 && (type == null || type.equalsIgnoreCase(job.type))
                 && job.submitMillis >= sinceMillis
-                && tenants.test(job.tenant());
+                && (!job.status.isFinal() || job.finishMillis >= endedSinceMillis)
+                && tenants.test(job.tenant())
+                && search.mayMatch(job);
     }
 
-    boolean confirms(Naming naming) {
-        return (name == null || name.equals(naming.name()))
+    boolean confirms(JobState job) {
+        Naming naming = job.submission().naming();
+        return search.confirms(job)
+                && (name == null || name.equals(naming.name()))
                 && labels.stream().allMatch(label -> {
                     String actual = naming.labels().get(label.getKey());
                     return actual != null
                             && label.getValue().map(actual::equals).orElse(true);
                 });
+    }
+
+    private static long firstMillisecond(@Nullable Instant time) {
+        return time == null ? Long.MIN_VALUE : time.plusNanos(999_999).toEpochMilli();
     }
 
     private static int nameTag(String name) {

@@ -19,6 +19,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -156,11 +157,24 @@ public final class JobIndex implements Archive {
         List<JobState> jobs = chosen.stream()
                 .sorted(Comparator.comparingLong(job -> job.offset))
                 .flatMap(job -> stateOf(job).stream())
-                .filter(job -> filter.confirms(job.submission().naming()))
+                .filter(filter::confirms)
                 .sorted(Comparator.comparingLong(JobState::sequence).reversed())
                 .toList();
         return new Page(
                 jobs, hasMore[0] ? OptionalLong.of(chosen.get(chosen.size() - 1).sequence) : OptionalLong.empty());
+    }
+
+    /** By status. It reads no record, so the filter may hold nothing that {@link JobFilter#confirms} has to check. */
+    public Map<JobStatus, Integer> count(JobFilter filter) {
+        Map<JobStatus, Integer> counts = new EnumMap<>(JobStatus.class);
+        Stream.of(JobStatus.values()).forEach(status -> counts.put(status, 0));
+        bySequence.visitBelow(Long.MAX_VALUE, job -> {
+            if (filter.mayMatch(job)) {
+                counts.merge(job.status, 1, Integer::sum);
+            }
+            return true;
+        });
+        return counts;
     }
 
     /** In their order of arrival. */
