@@ -177,6 +177,24 @@ paths:
                 type: object
                 properties:
                   providerUrl: {type: string, description: Where the browser can end its session with the provider too.}
+  /api/jobs/{jobId}/logs/live:
+    parameters: *job
+    get:
+      operationId: liveLog
+      summary: Get what a job's driver has printed since the last call
+      description: Call it again with the answer's cursor, at once while `more` is true and otherwise after a second, until `ended`.
+      parameters:
+        - {name: cursor, in: query, schema: {type: string}, description: 'An earlier answer''s cursor. Without one, it starts at the first attempt''s start.'}
+        - {name: tail, in: query, schema: {type: integer, minimum: 0}, description: 'Without a cursor: start this many bytes before the end of the latest attempt''s output.'}
+      responses:
+        '200':
+          description: The next piece, which is empty if nothing new was printed.
+          content:
+            application/json:
+              schema: {$ref: 'schemas.yaml#/components/schemas/LogPage'}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        <<: *unanswered
   /api/wordcount/submit:
     parameters:
       - {$ref: '#/components/parameters/Tenant'}

@@ -246,6 +246,18 @@ components:
         tenants: {type: array, items: {type: string}, description: Those that the caller may act for.}
         usualTenant: {type: string, description: The one that it acts for without the Bobbin-Tenant header.}
 
+    LogPage:
+      type: object
+      required: [jobId, attempt, text, skippedBytes, cursor, more, ended]
+      properties:
+        jobId: {$ref: '#/components/schemas/JobId'}
+        attempt: {type: integer, description: The attempt that printed the text.}
+        text: {type: string, description: It can start and end in the middle of a line.}
+        skippedBytes: {type: integer, description: How much came before the text and is no longer kept.}
+        cursor: {type: string, description: 'For the next call, to any replica.'}
+        more: {type: boolean, description: The next call need not wait.}
+        ended: {type: boolean, description: 'The job has ended, and this is the last of its output.'}
+
     Problem:
       description: As in RFC 9457.
       type: object

@@ -48,11 +48,22 @@ final class Waiting {
         return untilEnded(service, poll(service, jobId), PASSING_IN_A_POLL, err);
     }
 
+    /** Makes a call that only reads, and sits out an outage of a service that has answered before. */
+    JsonNode throughOutages(Supplier<JsonNode> call, PrintWriter err) throws InterruptedException {
+        try (ProgressLine progress = ProgressLine.on(err)) {
+            return persist(call, Set.of(Kind.UNREACHABLE, Kind.NO_ANSWER), patience(), progress);
+        }
+    }
+
+    private Duration patience() {
+        return Durations.parse(retryFor)
+                .orElseThrow(() -> ClientFailure.usage("--retry-for must be " + Durations.FORM + "."));
+    }
+
     private JsonNode untilEnded(
             RestClient service, Supplier<JsonNode> firstCall, Set<Kind> passingAtFirst, PrintWriter err)
             throws InterruptedException {
-        Duration patience = Durations.parse(retryFor)
-                .orElseThrow(() -> ClientFailure.usage("--retry-for must be " + Durations.FORM + "."));
+        Duration patience = patience();
         try (ProgressLine progress = ProgressLine.on(err)) {
             JsonNode job = persist(firstCall, passingAtFirst, patience, progress);
             Supplier<JsonNode> poll = poll(service, job.path("jobId").asText());

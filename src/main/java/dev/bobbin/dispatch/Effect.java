@@ -142,7 +142,7 @@ final class Effect {
 
     private Observation failed(Failure failure) {
         return job.phase() == Phase.STOPPING
-                ? new Observation.Stopped(job.attemptKey(), List.of(), "")
+                ? new Observation.Stopped(job.attemptKey(), List.of(), "", 0)
                 : new Observation.Concluded(job.attemptKey(), job.phase(), Conclusion.failed(ifFailed.apply(failure)));
     }
 

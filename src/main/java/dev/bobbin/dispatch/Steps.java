@@ -8,6 +8,7 @@ import dev.bobbin.cluster.security.Users;
 import dev.bobbin.engine.Engine;
 import dev.bobbin.engine.OpenEngines;
 import dev.bobbin.engine.RunStatus;
+import dev.bobbin.engine.logs.LogSource;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.JobType;
 import dev.bobbin.jobtype.JobTypes;
@@ -109,13 +110,23 @@ final class Steps {
         List<String> warnings = new ArrayList<>(typed(job).publish(context(job), before));
         warnings.addAll(before.warnings());
         Outcome outcome = new Outcome(
-                before.outputPath(), before.counters(), warnings, before.details(), before.children(), before.log());
+                before.outputPath(),
+                before.counters(),
+                warnings,
+                before.details(),
+                before.children(),
+                before.log(),
+                before.logEnd());
         return concluded(job, Conclusion.succeeded(outcome));
     }
 
     Observation stop(JobState job) throws IOException {
         Outcome soFar = engineOf(job).stop(launchOf(job), context(job));
-        return new Observation.Stopped(job.attemptKey(), soFar.children(), soFar.log());
+        return new Observation.Stopped(job.attemptKey(), soFar.children(), soFar.log(), soFar.logEnd());
+    }
+
+    List<LogSource> output(JobState job) throws IOException {
+        return engineOf(job).output(launchOf(job), context(job));
     }
 
     private static Observation concluded(JobState job, Conclusion conclusion) {
@@ -126,7 +137,13 @@ final class Steps {
             List<String> warnings = new ArrayList<>(outcome.warnings());
             warnings.add(0, "The result's lists were too large for one message and are left out. The output is whole.");
             outcome = new Outcome(
-                    outcome.outputPath(), outcome.counters(), warnings, small, outcome.children(), outcome.log());
+                    outcome.outputPath(),
+                    outcome.counters(),
+                    warnings,
+                    small,
+                    outcome.children(),
+                    outcome.log(),
+                    outcome.logEnd());
         }
         return new Observation.Concluded(job.attemptKey(), job.phase(), new Conclusion(outcome, conclusion.failure()));
     }

@@ -11,6 +11,7 @@ import dev.bobbin.tenant.Tenant;
 import dev.bobbin.tenant.Tenants;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -58,6 +59,10 @@ final class Workspace {
 
     AttemptFolder of(Launch launch) throws IOException {
         return AttemptFolder.at(launch.folder(), hadoop.conf());
+    }
+
+    static String installationOf(Launch launch) {
+        return new Path(URI.create(launch.folder())).getParent().getName();
     }
 
     /** What cannot be deleted now is left to the sweep. */

@@ -1,5 +1,6 @@
 package dev.bobbin.engine;
 
+import dev.bobbin.engine.logs.LogSource;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Work;
 import dev.bobbin.model.state.Conclusion;
@@ -7,6 +8,7 @@ import dev.bobbin.model.state.Failure;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.model.state.Outcome;
 import java.io.IOException;
+import java.util.List;
 
 /**
  * Runs one kind of work. Staging and submitting are apart so that the ledger can record the launch in between. Any call
@@ -33,4 +35,12 @@ public interface Engine<W extends Work> {
 
     /** Returns what the run had produced so far, once it and all that it has started are over and cannot start again. */
     Outcome stop(Launch launch, AttemptContext attempt) throws IOException;
+
+    /**
+     * The streams of what a run prints, in an order that never changes. Any replica calls it, during the run and after
+     * it, and it calls no server itself. Where all of them are gone, users get {@link Outcome#log()}.
+     */
+    default List<LogSource> output(Launch launch, AttemptContext attempt) {
+        return List.of();
+    }
 }

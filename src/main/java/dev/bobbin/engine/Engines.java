@@ -27,7 +27,15 @@ public final class Engines {
 
     /** The installation's id tells its applications from those of any other Bobbin on the cluster. */
     public OpenEngines open(String installation) {
-        LocalEngine local = new LocalEngine(cluster);
+        return open(installation, new LocalEngine(cluster));
+    }
+
+    /** Only for {@link Engine#output}. A second local engine would clear away the files of the dispatcher's. */
+    public OpenEngines openToRead(String installation) {
+        return open(installation, new AbsentYarn<Work.MapReduce>());
+    }
+
+    private <L extends Engine<Work.MapReduce> & Poller> OpenEngines open(String installation, L local) {
         return new OpenEngines(
                 cluster, yarn(installation), new OpenEngines.Place(local, new LocalLauncher(local), local));
     }

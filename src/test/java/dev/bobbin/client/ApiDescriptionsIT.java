@@ -92,6 +92,7 @@ class ApiDescriptionsIT {
         assertDescribed("post", "/api/jobs/{jobId}/rerun", 202, rest.post("/api/jobs/api-rest/rerun", "{}"));
         assertDescribed("post", "/api/jobs/{jobId}/cancel", 200, rest.post("/api/jobs/api-rest/cancel", ""));
         assertDescribed("get", "/api/jobs/{jobId}/logs", 200, rest.get("/api/jobs/api-rest/logs"));
+        assertDescribed("get", "/api/jobs/{jobId}/logs/live", 200, rest.get("/api/jobs/api-rest/logs/live"));
         assertDescribed("get", "/api/wordcount/status/{jobId}", 404, rest.get("/api/wordcount/status/api-none"));
         assertDescribed("get", "/api/jobs", 200, rest.get("/api/jobs?limit=1"));
         assertDescribed("get", "/api/jobs", 200, rest.get("/api/jobs?limit=1000"));

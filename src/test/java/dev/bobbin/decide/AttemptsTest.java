@@ -108,7 +108,7 @@ class AttemptsTest extends DeciderCase {
                         new Observation.Submitted(attempt),
                         new Observation.Concluded(attempt, Phase.RUNNING, Conclusion.succeeded(Outcome.NONE)),
                         new Observation.Concluded(attempt, Phase.PUBLISHING, Conclusion.succeeded(Outcome.NONE)),
-                        new Observation.Stopped(attempt, List.of(), "")),
+                        new Observation.Stopped(attempt, List.of(), "", 0)),
                 List.of());
 
         assertThat(first.results())

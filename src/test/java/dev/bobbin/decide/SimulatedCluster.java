@@ -51,7 +51,7 @@ final class SimulatedCluster {
                         case PUBLISHING -> publish(job);
                         case STOPPING -> {
                             application(job).stop();
-                            yield new Observation.Stopped(job.attemptKey(), List.of(), "");
+                            yield new Observation.Stopped(job.attemptKey(), List.of(), "", 0);
                         }
                         case ENDED -> throw new IllegalArgumentException("Nothing to do for " + job);
                     });

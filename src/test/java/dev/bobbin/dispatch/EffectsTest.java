@@ -62,9 +62,9 @@ class EffectsTest {
         rig.yarn.pollFault = new ConnectException();
         rig.type.planning = attempt -> new Plan.Run(new Work.Nothing(), Map.of("skipped", "4"));
         rig.type.concluding = attempt ->
-                Conclusion.succeeded(Outcome.NONE.withLog(attempt.notes().get("skipped")));
+                Conclusion.succeeded(Outcome.NONE.withLog(attempt.notes().get("skipped"), 0));
 
-        assertThat(rig.run(TestJobs.staging())).isEqualTo(Conclusion.succeeded(Outcome.NONE.withLog("4")));
+        assertThat(rig.run(TestJobs.staging())).isEqualTo(Conclusion.succeeded(Outcome.NONE.withLog("4", 0)));
     }
 
     @Test

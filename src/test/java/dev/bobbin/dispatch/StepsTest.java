@@ -126,8 +126,8 @@ class StepsTest {
     void aStoppedDriverKeepsWhatItHadPrinted() throws IOException {
         rig.type.runsUsersCode = true;
         JobState job = rig.jobIn(Phase.STOPPING, "red");
-        rig.workspace.of(job.attempt().launch()).write(DriverReport.OUTPUT_FOLDER + "/1", "so far".getBytes(UTF_8));
+        rig.workspace.of(job.attempt().launch()).write(DriverReport.OUTPUT_FOLDER + "/6", "so far".getBytes(UTF_8));
 
-        assertThat(rig.steps.stop(job)).isEqualTo(new Observation.Stopped(job.attemptKey(), List.of(), "so far"));
+        assertThat(rig.steps.stop(job)).isEqualTo(new Observation.Stopped(job.attemptKey(), List.of(), "so far", 6));
     }
 }

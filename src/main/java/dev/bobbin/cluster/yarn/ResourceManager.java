@@ -47,11 +47,17 @@ public final class ResourceManager {
 
     private final Hadoop hadoop;
     private final YarnSettings settings;
+    private final YarnWeb web;
     private final Map<UserGroupInformation, ResourceMgrDelegate> clients = new HashMap<>();
 
     public ResourceManager(Hadoop hadoop, YarnSettings settings) {
         this.hadoop = hadoop;
         this.settings = settings;
+        this.web = new YarnWeb(hadoop.conf());
+    }
+
+    public YarnWeb web() {
+        return web;
     }
 
     public String defaultQueue() {

@@ -62,7 +62,7 @@ public final class Attempts {
             end(
                     job.progressed(
                             job.progress(),
-                            job.outcome().withChildren(stopped.children()).withLog(stopped.log())),
+                            job.outcome().withChildren(stopped.children()).withLog(stopped.log(), stopped.logEnd())),
                     job.attempt().failure(),
                     now);
         }
@@ -97,7 +97,7 @@ public final class Attempts {
                 ErrorCode.OUTCOME_UNKNOWN,
                 "An admin abandoned the job while it was " + doubt + ". Check that, then rerun it with 'force'.");
         Outcome soFar = Outcome.ofCounters(job.outcome().counters())
-                .withLog(job.outcome().log());
+                .withLog(job.outcome().log(), job.outcome().logEnd());
         lifecycle.finish(
                 job.progressed(job.progress(), soFar).with(job.attempt().ended(Failure.permanent(error), now)),
                 JobStatus.KILLED,

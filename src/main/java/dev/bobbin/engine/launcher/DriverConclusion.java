@@ -41,31 +41,18 @@ final class DriverConclusion {
         } catch (FileNotFoundException e) {
             report = new Fields();
         }
-        String output = output(folder);
         String exitCode = report.get(DriverReport.EXIT_CODE);
-        Outcome outcome = new Outcome(
+        Outcome bare = new Outcome(
                 null,
                 run.outcome().children().isEmpty()
                         ? localCounters(report)
                         : run.outcome().counters(),
                 List.of(),
-                exitCode.isEmpty() ? Map.of() : Map.of("exitCode", IntNode.valueOf(Integer.parseInt(exitCode))),
-                run.outcome().children(),
-                output);
+                exitCode.isEmpty() ? Map.of() : Map.of("exitCode", IntNode.valueOf(Integer.parseInt(exitCode))));
+        Outcome outcome = DriverOutput.addTo(bare.withChildren(run.outcome().children()), folder);
         return new Conclusion(
-                outcome, exitCode.isEmpty() ? lost(folder, run.failure()) : exited(report, run.failure(), output));
-    }
-
-    /** The newest that has anything: a launcher that is killed can leave its last file empty. */
-    static String output(AttemptFolder folder) throws IOException {
-        List<String> files = folder.list(DriverReport.OUTPUT_FOLDER);
-        for (int i = files.size() - 1; i >= 0; i--) {
-            String text = new String(folder.readSmall(files.get(i)), UTF_8);
-            if (!text.isEmpty()) {
-                return text;
-            }
-        }
-        return "";
+                outcome,
+                exitCode.isEmpty() ? lost(folder, run.failure()) : exited(report, run.failure(), outcome.log()));
     }
 
     private static @Nullable Failure exited(Fields report, @Nullable Failure ofJobs, String output) {

@@ -3,6 +3,7 @@ package dev.bobbin.engine.launcher;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.engine.Engine;
 import dev.bobbin.engine.RunStatus;
+import dev.bobbin.engine.logs.LogSource;
 import dev.bobbin.engine.yarn.FolderFiles;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Work;
@@ -21,6 +22,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -43,6 +45,11 @@ abstract class Launcher implements Engine<Work.Driver> {
 
     /** The applications that the driver has started, by id. */
     abstract Map<String, RunStatus> children(Launch launch, AttemptContext attempt) throws IOException;
+
+    /** A second copy of the driver's whole output, if this place keeps one. */
+    Optional<LogSource> copyOfOutput(Launch launch, AttemptContext attempt) {
+        return Optional.empty();
+    }
 
     @Override
     public String stage(Work.Driver driver, AttemptContext attempt) throws IOException {
@@ -95,11 +102,16 @@ abstract class Launcher implements Engine<Work.Driver> {
         Outcome soFar = host.stop(launch, attempt)
                 .withChildren(children(launch, attempt).keySet());
         try {
-            return soFar.withLog(DriverConclusion.output(attempt.folder()));
+            return DriverOutput.addTo(soFar, attempt.folder());
         } catch (IOException e) {
             // The job has stopped, and must end whether or not this can ever be read.
-            return soFar.withLog("It could not be read: " + e.getMessage());
+            return soFar.withLog("It could not be read: " + e.getMessage(), 0);
         }
+    }
+
+    @Override
+    public List<LogSource> output(Launch launch, AttemptContext attempt) {
+        return List.of(new DriverOutput(attempt.folder(), attempt.job().outcome(), copyOfOutput(launch, attempt)));
     }
 
     /** The request's files, and the operator's jars for the file systems that its arguments name. */

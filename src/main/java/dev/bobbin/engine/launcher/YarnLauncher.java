@@ -3,6 +3,8 @@ package dev.bobbin.engine.launcher;
 import dev.bobbin.cluster.security.JobAccess;
 import dev.bobbin.cluster.yarn.TaskLibrary;
 import dev.bobbin.engine.RunStatus;
+import dev.bobbin.engine.logs.ContainerLog;
+import dev.bobbin.engine.logs.LogSource;
 import dev.bobbin.engine.yarn.TaggedApplications;
 import dev.bobbin.engine.yarn.YarnEngine;
 import dev.bobbin.jobtype.AttemptContext;
@@ -17,6 +19,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -79,6 +82,11 @@ public final class YarnLauncher extends Launcher {
         }
         children.remove(launch.handle());
         return children;
+    }
+
+    @Override
+    Optional<LogSource> copyOfOutput(Launch launch, AttemptContext attempt) {
+        return Optional.of(ContainerLog.ofMaster(attempt.cluster(), launch.handle(), "stdout"));
     }
 
     /** One container and one try, whatever the cluster's defaults and the request's conf say for the driver's jobs. */

@@ -145,6 +145,22 @@ public record JobState(
                 submission, status, List.copyOf(all), progress, List.of(), outcome, null, null, interventions);
     }
 
+    /** The job as it was when one of its attempts was the last. What an earlier attempt produced is not kept. */
+    public JobState asOf(Attempt last) {
+        return last.number() == attempts.size()
+                ? this
+                : new JobState(
+                        submission,
+                        JobStatus.RUNNING,
+                        attempts.subList(0, last.number()),
+                        0,
+                        List.of(),
+                        Outcome.NONE,
+                        null,
+                        null,
+                        interventions);
+    }
+
     public JobState progressed(double done, Outcome soFar) {
         return new JobState(
                 submission,

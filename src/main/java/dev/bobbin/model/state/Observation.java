@@ -24,5 +24,5 @@ public sealed interface Observation {
     record Concluded(AttemptKey attempt, Attempt.Phase phase, Conclusion conclusion) implements Observation {}
 
     /** Nothing of the attempt runs any more, or can start. */
-    record Stopped(AttemptKey attempt, List<String> children, String log) implements Observation {}
+    record Stopped(AttemptKey attempt, List<String> children, String log, long logEnd) implements Observation {}
 }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param details the job type's own result fields, such as {@code topWords}
  * @param children the applications that the job's own have started, in this attempt and earlier ones
  * @param log the end of what the job printed
+ * @param logEnd how many bytes the job printed in all, or 0 if that is not known
  */
 public record Outcome(
         @Nullable String outputPath,
@@ -24,7 +25,8 @@ public record Outcome(
         List<String> warnings,
         Map<String, JsonNode> details,
         List<String> children,
-        String log) {
+        String log,
+        long logEnd) {
     public static final Outcome NONE = ofCounters(Map.of());
 
     private static final int MAX_WARNINGS = 50;
@@ -59,7 +61,7 @@ public record Outcome(
             Map<String, Long> counters,
             List<String> warnings,
             Map<String, JsonNode> details) {
-        this(outputPath, counters, warnings, details, List.of(), "");
+        this(outputPath, counters, warnings, details, List.of(), "", 0);
     }
 
     public static Outcome ofCounters(Map<String, Long> counters) {
@@ -74,10 +76,11 @@ public record Outcome(
                 warnings,
                 details,
                 Stream.concat(children.stream(), more.stream()).toList(),
-                log);
+                log,
+                logEnd);
     }
 
-    public Outcome withLog(String text) {
-        return new Outcome(outputPath, counters, warnings, details, children, text);
+    public Outcome withLog(String text, long end) {
+        return new Outcome(outputPath, counters, warnings, details, children, text, end);
     }
 }

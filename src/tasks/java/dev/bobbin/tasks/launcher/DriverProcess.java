@@ -23,7 +23,7 @@ final class DriverProcess {
     private static final List<String> CONTAINER_VARIABLES_DROPPED =
             Arrays.asList("HADOOP_TOKEN_FILE_LOCATION", "JDK_JAVA_OPTIONS");
 
-    private static final long SAVE_SECONDS = 2;
+    private static final long SAVE_SECONDS = 1;
 
     private final DriverFolder folder;
     private final DriverSpec spec;

@@ -6,6 +6,9 @@ public final class DriverReport {
     /** Holds the latest end of the driver's output, while it runs and after. */
     public static final String OUTPUT_FOLDER = "driver-output";
 
+    /** How much of that the ledger keeps. */
+    public static final int OUTPUT_TAIL_BYTES = 30_000;
+
     public static final String EXIT_CODE = "exitCode";
     /** The stack trace that escaped from {@code main}. */
     public static final String EXCEPTION = "exception";

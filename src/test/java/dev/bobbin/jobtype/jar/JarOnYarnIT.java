@@ -16,6 +16,7 @@ import dev.bobbin.testing.Replica;
 import dev.bobbin.testing.S3Server;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -144,6 +145,27 @@ class JarOnYarnIT {
                 result, "TASK_FAILED", result.at("/applicationIds/1").asText(), "ArithmeticException: bad record: a");
         assertThat(result.get("exitCode").asInt()).isZero();
         assertThat(Jars.logs(rest, result)).contains("succeeded: false");
+    }
+
+    @Test
+    void aDriversOutputIsFollowedWhileItRunsAndIsWholeAfterItsEnd() throws IOException {
+        java.nio.file.Path gate = Files.createDirectories(bobbin.localFolder()).resolve("gate");
+        String id = rest.submit(request(APP, "chatter", gate.toString(), "60000"));
+        Follower follower = new Follower(rest, id);
+        follower.awaitText("waiting\n");
+
+        Files.createFile(gate);
+        assertEnded(rest.awaitEnd(id), "SUCCEEDED");
+        await().atMost(Replica.PATIENCE)
+                .until(() ->
+                        CLUSTER.fileSystem().globStatus(new Path(ROOT, "work/attempts/*/*/driver-output")).length == 0);
+
+        assertThat(follower.toTheEnd()).isEqualTo(Follower.chatter(60_000));
+        assertThat(rest.get("/api/jobs/" + id + "/logs/live?tail=10")
+                        .json()
+                        .get("text")
+                        .asText())
+                .isEqualTo("\u884c 59999\n");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.bobbin.jobtype.jar.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.vertx.core.Context;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -64,6 +65,16 @@ public final class Probe {
                                 .distinct()
                                 .sorted()
                                 .toList());
+            }
+            case "chatter" -> {
+                System.out.println("waiting");
+                while (!Files.exists(java.nio.file.Path.of(args[1]))) {
+                    Thread.sleep(100);
+                }
+                for (int line = 0; line < Integer.parseInt(args[2]); line++) {
+                    System.out.write(("\u884c " + line + "\n").getBytes(UTF_8));
+                }
+                System.out.flush();
             }
             case "detach" -> job(conf, args[1], "count").submit();
             case "hang" -> {
