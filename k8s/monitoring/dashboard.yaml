@@ -484,6 +484,38 @@ data:
               "legendFormat": "{{dependency}}"
             }
           ]
+        },
+        {
+          "id": 19,
+          "type": "timeseries",
+          "title": "Cores by tenant",
+          "description": "The mean number of vcores in YARN. A job's usage counts when it ends.",
+          "gridPos": {"x": 0, "y": 39, "w": 12, "h": 8},
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "fieldConfig": {"defaults": {"unit": "short", "min": 0}, "overrides": []},
+          "targets": [
+            {
+              "refId": "A",
+              "expr": "sum by (tenant) (rate(hadoop_job_vcore_seconds_total{namespace=~\"$namespace\", job=~\"$job\", tenant=~\"$tenant\", type=~\"$type\", queue=~\"$queue\"}[$__rate_interval]))",
+              "legendFormat": "{{tenant}}"
+            }
+          ]
+        },
+        {
+          "id": 20,
+          "type": "timeseries",
+          "title": "Memory by tenant",
+          "description": "The mean memory in YARN. A job's usage counts when it ends.",
+          "gridPos": {"x": 12, "y": 39, "w": 12, "h": 8},
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "fieldConfig": {"defaults": {"unit": "mbytes", "min": 0}, "overrides": []},
+          "targets": [
+            {
+              "refId": "A",
+              "expr": "sum by (tenant) (rate(hadoop_job_memory_mb_seconds_total{namespace=~\"$namespace\", job=~\"$job\", tenant=~\"$tenant\", type=~\"$type\", queue=~\"$queue\"}[$__rate_interval]))",
+              "legendFormat": "{{tenant}}"
+            }
+          ]
         }
       ]
     }

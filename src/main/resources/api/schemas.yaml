@@ -158,9 +158,10 @@ components:
         finishTime: {type: string, format: date-time, description: Present once the status is final.}
         durationMs: {type: integer, format: int64}
         applicationIds: {type: array, items: {type: string}}
-        trackingUrl: {type: string}
+        trackingUrl: {type: string, description: "YARN's page of the application that is running or has failed."}
         outputPath: {type: string}
         counters: {type: object, additionalProperties: {type: integer, format: int64}}
+        usage: {$ref: '#/components/schemas/Usage'}
         warnings: {type: array, items: {type: string}}
         labels: {type: object, additionalProperties: {type: string}}
         waitingFor: {type: array, items: {type: string}, description: 'Ids of other jobs, or phrases such as "a free slot".'}
@@ -181,6 +182,14 @@ components:
         dependencies: {type: array, items: {$ref: '#/components/schemas/JobId'}, description: 'The jobs that it runs after, which for a rerun can be reruns. Only in REST''s answer for one job.'}
         stuck: {type: boolean, description: Present if only an admin can end it. Only in REST's answer for one job.}
         downstream: {type: array, items: {$ref: '#/components/schemas/JobId'}, description: Only in REST's answer to a rerun.}
+
+    Usage:
+      description: What YARN gave to an ended job's containers, over all attempts and with a driver's own applications.
+      type: object
+      required: [vcoreSeconds, memoryMbSeconds]
+      properties:
+        vcoreSeconds: {type: integer, format: int64, minimum: 0}
+        memoryMbSeconds: {type: integer, format: int64, minimum: 0}
 
     Attempt:
       type: object
@@ -291,8 +300,9 @@ components:
       examples: ['2027-05-20', '2027-05-20T14:30:00Z', 36h]
 
     Engine:
+      description: With `auto`, a result has the engine that was chosen, once one has been.
       type: string
-      enum: [yarn, local]
+      enum: [yarn, local, auto]
 
     Status:
       description: The last four are final.

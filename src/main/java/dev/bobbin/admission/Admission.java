@@ -236,6 +236,7 @@ public final class Admission {
         if (asked == EngineKind.YARN && !hasCluster) {
             throw JobException.invalid("This service has no cluster. Leave 'engine' out, or start it with --cluster.");
         }
-        return requireNonNullElse(asked, hasCluster ? EngineKind.YARN : EngineKind.LOCAL);
+        boolean settled = asked == null || (asked == EngineKind.AUTO && (!hasCluster || type.runsUsersCode()));
+        return settled ? (hasCluster ? EngineKind.YARN : EngineKind.LOCAL) : requireNonNull(asked);
     }
 }

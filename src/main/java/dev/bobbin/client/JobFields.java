@@ -47,7 +47,7 @@ abstract class JobFields {
 
     @Option(
             names = "--engine",
-            paramLabel = "yarn|local",
+            paramLabel = "yarn|local|auto",
             order = 504,
             description = "Where it runs (default: yarn, if there is a cluster).")
     @Nullable

@@ -12,8 +12,11 @@ import dev.bobbin.engine.logs.LogSource;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.JobType;
 import dev.bobbin.jobtype.JobTypes;
+import dev.bobbin.jobtype.NeedsContainers;
 import dev.bobbin.jobtype.Plan;
+import dev.bobbin.model.JobException;
 import dev.bobbin.model.Json;
+import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.state.Conclusion;
 import dev.bobbin.model.state.Failure;
 import dev.bobbin.model.state.JobState;
@@ -70,9 +73,24 @@ final class Steps {
         // A rerun, or a job that has waited, was admitted under other grants. The type checks its paths as it plans.
         conf.check(job.request().conf().keySet());
         tenantOf(job).admitQueue(job.request().queue());
+        if (job.request().engine() != EngineKind.AUTO) {
+            return stage(job, job.request().engine());
+        }
+        try {
+            return stage(job, EngineKind.LOCAL);
+        } catch (JobException e) {
+            if (e.getCause() instanceof NeedsContainers) {
+                return stage(job, EngineKind.YARN);
+            }
+            throw e;
+        }
+    }
+
+    private Observation stage(JobState job, EngineKind engine) throws IOException {
         AttemptFolder folder = workspace.create(job.attemptKey());
         try {
-            AttemptContext attempt = new AttemptContext(job, tenantOf(job), engines.cluster(), folder, Map.of(), jobs);
+            AttemptContext attempt =
+                    new AttemptContext(job, tenantOf(job), engines.cluster(), folder, Map.of(), jobs, engine);
             Plan plan = typed(job).plan(attempt);
             return plan instanceof Plan.Run run
                     ? new Observation.Staged(job.attemptKey(), engines.stage(run, attempt))
@@ -96,7 +114,13 @@ final class Steps {
     Observation conclude(JobState job, RunStatus end) throws IOException {
         AttemptContext attempt = context(job);
         Conclusion run = engineOf(job).conclude(launchOf(job), end, attempt);
-        return concluded(job, typed(job).conclude(attempt, run));
+        Conclusion judged;
+        try {
+            judged = typed(job).conclude(attempt, run);
+        } catch (JobException e) {
+            judged = Conclusion.failed(unconcluded(job, Failure.permanent(e.error())));
+        }
+        return accounted(job, run.outcome(), concluded(job, judged));
     }
 
     /** How the attempt ends when {@link #conclude} has been given up. */
@@ -122,11 +146,20 @@ final class Steps {
 
     Observation stop(JobState job) throws IOException {
         Outcome soFar = engineOf(job).stop(launchOf(job), context(job));
-        return new Observation.Stopped(job.attemptKey(), soFar.children(), soFar.log(), soFar.logEnd());
+        return accounted(
+                job, soFar, new Observation.Stopped(job.attemptKey(), soFar.children(), soFar.log(), soFar.logEnd()));
     }
 
     List<LogSource> output(JobState job) throws IOException {
         return engineOf(job).output(launchOf(job), context(job));
+    }
+
+    private Observation accounted(JobState job, Outcome run, Observation end) throws IOException {
+        Launch launch = launchOf(job);
+        return engines.poller(launch.runner())
+                .accountOf(job.attemptKey(), launch, !run.children().isEmpty())
+                .<Observation>map(account -> new Observation.Accounted(end, account))
+                .orElse(end);
     }
 
     private static Observation concluded(JobState job, Conclusion conclusion) {

@@ -37,7 +37,7 @@ public final class OpenEngines implements AutoCloseable {
         if (plan.work() instanceof Work.Nothing nothing) {
             return new Launch(folder, Launch.Runner.NONE, idle.stage(nothing, attempt), plan.notes());
         }
-        boolean onYarn = attempt.job().request().engine() == EngineKind.YARN;
+        boolean onYarn = attempt.engine() == EngineKind.YARN;
         Place place = onYarn ? yarn : local;
         String handle = plan.work() instanceof Work.Driver driver
                 ? place.drivers().stage(driver, attempt)

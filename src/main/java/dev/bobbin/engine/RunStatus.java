@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * What an engine knows of a run.
  *
  * @param waitingFor words that follow "waiting for" while the run can make no progress, or else empty
- * @param children the applications that the run has started and that are running now; the progress is then theirs
+ * @param children the applications that the run has started and that are running now; the progress and the link are then theirs
  */
 public record RunStatus(
         State state,
@@ -85,7 +85,10 @@ public record RunStatus(
                         .mapToDouble(ApplicationReport::getProgress)
                         .average()
                         .orElseThrow(),
-                trackingUrl,
+                running.stream()
+                        .max(Comparator.comparing(ApplicationReport::getApplicationId))
+                        .map(child -> of(child).trackingUrl())
+                        .orElse(trackingUrl),
                 diagnostics,
                 running.stream().anyMatch(child -> waitingFor(child).isEmpty())
                         ? ""

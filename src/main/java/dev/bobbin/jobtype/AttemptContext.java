@@ -3,6 +3,7 @@ package dev.bobbin.jobtype;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.files.Scratch;
 import dev.bobbin.model.JobId;
+import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Lineage;
@@ -21,9 +22,27 @@ import org.apache.hadoop.mapreduce.Job;
  * @param folder private to this attempt, and deleted after it
  * @param notes from this attempt's {@link Plan.Run}; empty while planning
  * @param jobs the remembered jobs
+ * @param engine where the attempt runs, which is never {@code auto}
  */
 public record AttemptContext(
-        JobState job, Tenant tenant, Cluster cluster, AttemptFolder folder, Map<String, String> notes, Lineage jobs) {
+        JobState job,
+        Tenant tenant,
+        Cluster cluster,
+        AttemptFolder folder,
+        Map<String, String> notes,
+        Lineage jobs,
+        EngineKind engine) {
+
+    /** For a job whose engine is settled. */
+    public AttemptContext(
+            JobState job,
+            Tenant tenant,
+            Cluster cluster,
+            AttemptFolder folder,
+            Map<String, String> notes,
+            Lineage jobs) {
+        this(job, tenant, cluster, folder, notes, jobs, job.engine());
+    }
 
     /** For the service's own calls to the cluster. Shared, so never to be changed. */
     public Configuration conf() {
@@ -31,7 +50,7 @@ public record AttemptContext(
     }
 
     public Capabilities capabilities() {
-        return Capabilities.of(job.request().engine());
+        return Capabilities.of(engine);
     }
 
     /** A job to fill in for {@link Work.MapReduce}, with the cluster's settings and the request's conf and queue. */

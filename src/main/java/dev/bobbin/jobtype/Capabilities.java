@@ -13,6 +13,7 @@ public record Capabilities(boolean seesServiceDisk, boolean hasContainers) {
         return switch (engine) {
             case YARN -> new Capabilities(false, true);
             case LOCAL -> new Capabilities(true, false);
+            case AUTO -> throw new IllegalArgumentException("An attempt has one engine");
         };
     }
 }

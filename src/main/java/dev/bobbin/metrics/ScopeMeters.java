@@ -6,6 +6,7 @@ import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.Usage;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
@@ -26,6 +27,8 @@ final class ScopeMeters {
     private final Map<ErrorCode, Counter> failures = new EnumMap<>(ErrorCode.class);
     private final Counter bytesRead;
     private final Counter bytesIngested;
+    private final Counter vcoreSeconds;
+    private final Counter memoryMbSeconds;
     private final Timer duration;
     private final Timer waiting;
     private final Timer submitting;
@@ -51,6 +54,14 @@ final class ScopeMeters {
                 .register(registry);
         bytesIngested = Counter.builder("hadoop.job.ingested.bytes")
                 .description("Files that ended jobs have copied from FTP and SFTP servers")
+                .tags(tags)
+                .register(registry);
+        vcoreSeconds = Counter.builder("hadoop.job.vcore.seconds")
+                .description("Cores that YARN has given to ended jobs, times seconds")
+                .tags(tags)
+                .register(registry);
+        memoryMbSeconds = Counter.builder("hadoop.job.memory.mb.seconds")
+                .description("Megabytes that YARN has given to ended jobs, times seconds")
                 .tags(tags)
                 .register(registry);
         duration = Timer.builder("hadoop.job.duration")
@@ -86,6 +97,9 @@ final class ScopeMeters {
         Map<String, Long> counters = job.outcome().counters();
         bytesRead.increment((double) counters.getOrDefault("BYTES_READ", 0L));
         bytesIngested.increment((double) counters.getOrDefault("BYTES_COPIED", 0L));
+        Usage usage = job.usage().orElse(Usage.NONE);
+        vcoreSeconds.increment((double) usage.vcoreSeconds());
+        memoryMbSeconds.increment((double) usage.memoryMbSeconds());
         Instant start = job.startTime();
         if (start != null) {
             waiting.record(Duration.between(job.submission().time(), start));

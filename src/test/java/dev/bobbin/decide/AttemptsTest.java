@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bobbin.decide.jobs.Attempts;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.result.JobExecutionResult;
+import dev.bobbin.model.state.Account;
 import dev.bobbin.model.state.Attempt.Phase;
 import dev.bobbin.model.state.AttemptKey;
 import dev.bobbin.model.state.Conclusion;
@@ -13,6 +15,7 @@ import dev.bobbin.model.state.Failure;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.model.state.Observation;
 import dev.bobbin.model.state.Outcome;
+import dev.bobbin.model.state.Usage;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +75,27 @@ class AttemptsTest extends DeciderCase {
 
         assertThat(job("a").status()).isEqualTo(JobStatus.FAILED);
         assertThat(job("a").attempts()).hasSize(3);
+    }
+
+    @Test
+    void usageIsSummedOverAllAttemptsOfAJobThatIsKilled() {
+        submit("a");
+        advanceTo("a", Phase.RUNNING);
+        Observation failed =
+                new Observation.Concluded(job("a").attemptKey(), Phase.RUNNING, Conclusion.failed(PASSING));
+        Observation first = new Observation.Accounted(failed, new Account(new Usage(1, 100), "http://first"));
+        decide(List.of(first, first), List.of());
+        pass(Duration.ofSeconds(5));
+        advanceTo("a", Phase.RUNNING);
+        cancel("a");
+
+        Observation stopped = new Observation.Stopped(job("a").attemptKey(), List.of(), "", 0);
+        decide(List.of(new Observation.Accounted(stopped, new Account(new Usage(2, 50), "http://second"))), List.of());
+
+        JobExecutionResult result = JobExecutionResult.of(job("a"), List.of());
+        assertThat(result.status()).isEqualTo(JobStatus.KILLED);
+        assertThat(result.usage()).isEqualTo(new Usage(3, 150));
+        assertThat(result.trackingUrl()).isEqualTo("http://second");
     }
 
     @Test

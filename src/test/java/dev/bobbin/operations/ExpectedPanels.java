@@ -57,6 +57,9 @@ record ExpectedPanels(List<JsonNode> jobs, Set<Double> bucketBounds) {
         assertAbout(
                 panels.remove("Data"), Map.of("read", perSecond("BYTES_READ"), "ingested", perSecond("BYTES_COPIED")));
 
+        assertAbout(panels.remove("Cores by tenant"), usageByTenant("vcoreSeconds"));
+        assertAbout(panels.remove("Memory by tenant"), usageByTenant("memoryMbSeconds"));
+
         Map<String, Double> duration = panels.remove("Duration");
         assertAbout(Map.of("", duration.get("mean")), Map.of("", mean));
         assertP95(duration.get("p95"), durations);
@@ -114,6 +117,14 @@ record ExpectedPanels(List<JsonNode> jobs, Set<Double> bucketBounds) {
                         .mapToDouble(job -> job.at("/counters/" + counter).asDouble())
                         .sum()
                 / Dashboard.RANGE_SECONDS;
+    }
+
+    private Map<String, Double> usageByTenant(String field) {
+        return having("usage").stream()
+                .collect(Collectors.toMap(
+                        job -> job.get("tenant").asText(),
+                        job -> job.at("/usage/" + field).asDouble() / Dashboard.RANGE_SECONDS,
+                        Double::sum));
     }
 
     private List<JsonNode> having(String field) {

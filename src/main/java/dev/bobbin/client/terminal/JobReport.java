@@ -87,6 +87,12 @@ public final class JobReport {
         facts.put("Stopping", stopping());
         facts.put("Waiting for", Formats.list(job.path("waitingFor")));
         facts.put("YARN", text("trackingUrl"));
+        facts.put(
+                "Used",
+                job.has("usage")
+                        ? Formats.number(job.at("/usage/vcoreSeconds")) + " vcore-seconds, "
+                                + Formats.number(job.at("/usage/memoryMbSeconds")) + " MB-seconds"
+                        : "");
         facts.put("Output", text("outputPath"));
         facts.put("Manifest", text("manifestPath"));
         facts.put("Words", Formats.number(job.path("totalWords")));

@@ -15,6 +15,7 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.NodeReport;
 import org.apache.hadoop.yarn.api.records.QueueConfigurations;
 import org.apache.hadoop.yarn.api.records.QueueInfo;
 import org.apache.hadoop.yarn.api.records.Resource;
@@ -89,6 +90,14 @@ public final class ResourceManager {
                 return Optional.empty();
             }
         });
+    }
+
+    /** The host and port of a NodeManager's web service. Empty unless it is one of the cluster's. */
+    public Optional<String> webAddressOf(String nodeId) throws IOException {
+        return call(yarn -> yarn.getNodeReports()).stream()
+                .filter(node -> node.getNodeId().toString().equals(nodeId))
+                .map(NodeReport::getHttpAddress)
+                .findFirst();
     }
 
     public ApplicationId reserveId() throws IOException {

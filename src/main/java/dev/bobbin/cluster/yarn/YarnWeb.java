@@ -57,6 +57,12 @@ public final class YarnWeb {
         return WebAppUtils.getHttpSchemePrefix(conf) + resourceManagers().get(0) + "/cluster/app/" + applicationId;
     }
 
+    /** The NodeManager's page of the logs of one of the current user's containers. */
+    public String pageOf(Container container) throws IOException {
+        return WebAppUtils.getHttpSchemePrefix(conf) + container.node() + "/node/containerlogs/" + container.id() + "/"
+                + currentUser();
+    }
+
     /** Empty until the application has a master's container, and once YARN has forgotten it. */
     public Optional<Container> masterOf(String applicationId) throws IOException {
         Container master = masters.getIfPresent(applicationId);
@@ -80,9 +86,8 @@ public final class YarnWeb {
      * @throws FileNotFoundException if the server lacks it, or sends the caller elsewhere
      */
     public InputStream open(String server, String path) throws IOException {
-        String user = URLEncoder.encode(UserGroupInformation.getCurrentUser().getShortUserName(), UTF_8);
         String address = WebAppUtils.getHttpSchemePrefix(conf) + server + path;
-        URL url = URI.create(address + (path.contains("?") ? "&" : "?") + "user.name=" + user)
+        URL url = URI.create(address + (path.contains("?") ? "&" : "?") + "user.name=" + currentUser())
                 .toURL();
         return Users.as(UserGroupInformation.getLoginUser(), () -> {
             HttpURLConnection http = configure((HttpURLConnection) url.openConnection());
@@ -100,6 +105,10 @@ public final class YarnWeb {
                     ? new FileNotFoundException(answer)
                     : new IOException(answer);
         });
+    }
+
+    private static String currentUser() throws IOException {
+        return URLEncoder.encode(UserGroupInformation.getCurrentUser().getShortUserName(), UTF_8);
     }
 
     private JsonNode fromActive(String path) throws IOException {

@@ -58,6 +58,11 @@ public final class Attempts {
             board.put(job.waiting(List.of(new Wait.Outage(held.reason()))));
         } else if (observation instanceof Observation.Concluded concluded && phase == concluded.phase()) {
             conclude(job, concluded.conclusion(), now);
+        } else if (observation instanceof Observation.Accounted accounted) {
+            if (phase == Phase.RUNNING || phase == Phase.STOPPING) {
+                board.put(job.with(job.attempt().accounted(accounted.account())).waiting(job.waits()));
+            }
+            observe(accounted.end(), now);
         } else if (observation instanceof Observation.Stopped stopped && phase == Phase.STOPPING) {
             end(
                     job.progressed(

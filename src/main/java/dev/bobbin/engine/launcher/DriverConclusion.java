@@ -74,6 +74,8 @@ final class DriverConclusion {
         Optional<String> thrown = exception
                 .lines()
                 .findFirst()
+                // On the local engine, tasks share the driver's standard error.
+                .or(() -> failedLocally.isEmpty() ? Optional.empty() : LastWords.pythonError(output))
                 .or(() -> THROWN.matcher(output)
                         .results()
                         .reduce((first, last) -> last)

@@ -79,9 +79,15 @@ abstract class Launcher implements Engine<Work.Driver> {
     @Override
     public Conclusion conclude(Launch launch, RunStatus end, AttemptContext attempt) throws IOException {
         Conclusion own = host.conclude(launch, end, attempt);
+        FolderFiles files = new FolderFiles(attempt.folder());
         return DriverConclusion.of(
                 attempt.folder(),
-                Children.addTo(own, children(launch, attempt), new FolderFiles(attempt.folder()), attempt.job()));
+                Children.addTo(
+                        own,
+                        children(launch, attempt),
+                        files,
+                        attempt.job(),
+                        new TaskStderr(attempt.cluster(), files)::addTo));
     }
 
     /** The driver may have done all its work, so a plain rerun must not do it again. */

@@ -25,6 +25,6 @@ final class Remedies {
                     ? "Raise mapreduce.map.memory.mb or mapreduce.reduce.memory.mb in the request's conf."
                     : "Raise driverMemory.";
         }
-        return "The job's logs have the driver's output.";
+        return inChildJob ? "The job's logs have the details." : "The job's logs have the driver's output.";
     }
 }

@@ -8,8 +8,9 @@ import dev.bobbin.engine.Engine;
 import dev.bobbin.engine.Poller;
 import dev.bobbin.engine.RunStatus;
 import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.NeedsContainers;
 import dev.bobbin.jobtype.Work;
-import dev.bobbin.model.JobException;
+import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.state.AttemptKey;
 import dev.bobbin.model.state.Conclusion;
 import dev.bobbin.model.state.Failure;
@@ -66,7 +67,8 @@ public final class LocalEngine implements Engine<Work.MapReduce>, Poller {
         job.getConfiguration().set(MRJobConfig.MAPREDUCE_APPLICATION_FRAMEWORK_PATH, "");
         job.getConfiguration().setLong(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 500);
         if (job.getNumReduceTasks() > 0 && UserGroupInformation.isSecurityEnabled()) {
-            throw JobException.invalid(
+            throw NeedsContainers.refusal(
+                    ErrorCode.INVALID_REQUEST,
                     "With Kerberos, Hadoop's reducers need native code that the service lacks. Use the yarn engine, or leave out 'conf'.");
         }
         Files.createDirectories(root);

@@ -44,6 +44,10 @@ public final class TaggedApplications implements YarnCalls {
         return withTag(installationTag, ACTIVE);
     }
 
+    String pageOf(String applicationId) {
+        return yarn.web().pageOf(applicationId);
+    }
+
     Optional<ApplicationReport> report(String applicationId) throws IOException {
         return yarn.find(ApplicationId.fromString(applicationId));
     }

@@ -5,6 +5,7 @@ import com.google.common.collect.ListMultimap;
 import dev.bobbin.engine.Diagnosis;
 import dev.bobbin.engine.Poller;
 import dev.bobbin.engine.RunStatus;
+import dev.bobbin.model.state.Account;
 import dev.bobbin.model.state.AttemptKey;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.threads.Daemons;
@@ -54,6 +55,23 @@ public final class YarnPoller implements Poller {
             statuses.put(run.getKey(), status(run.getValue().handle(), active.get(run.getKey())));
         }
         return statuses;
+    }
+
+    /** Asking by tag makes the ResourceManager go through all the applications that it remembers. */
+    @Override
+    public Optional<Account> accountOf(AttemptKey attempt, Launch launch, boolean hasChildren) throws IOException {
+        try {
+            List<ApplicationReport> reports = hasChildren
+                    ? applications.allOf(attempt)
+                    : applications.report(launch.handle()).stream().toList();
+            return Optional.of(Accounts.of(launch.handle(), reports, applications::pageOf));
+        } catch (IOException e) {
+            if (Diagnosis.isOutage(e)) {
+                throw e;
+            }
+            LOG.warnf("YARN does not tell what %s has used: %s", launch.handle(), e);
+            return Optional.empty();
+        }
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.bobbin.cluster.security.JobAccess;
 import dev.bobbin.cluster.yarn.TaskLibrary;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.JobType;
+import dev.bobbin.jobtype.NeedsContainers;
 import dev.bobbin.jobtype.Plan;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
@@ -157,7 +158,7 @@ public final class IngestJobType implements JobType<IngestSpec> {
             }
             long localLimit = settings.localBytes(attempt.cluster());
             if (!attempt.capabilities().hasContainers() && work.bytesToCopy() > localLimit) {
-                throw new JobException(
+                throw NeedsContainers.refusal(
                         ErrorCode.INPUT_TOO_LARGE,
                         "There are " + work.bytesToCopy() + " bytes to copy, and the local engine takes " + localLimit
                                 + ". Use the yarn engine, or ask the operator to raise bobbin.local.max-input.");

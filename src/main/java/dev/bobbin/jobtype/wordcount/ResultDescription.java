@@ -78,7 +78,7 @@ final class ResultDescription {
                 job.id(),
                 job.submission().time(),
                 org.apache.hadoop.security.UserGroupInformation.getCurrentUser().getShortUserName(),
-                job.request().engine(),
+                job.engine(),
                 job.request().asSent().tree(),
                 summary.totalWords(),
                 summary.files().stream()

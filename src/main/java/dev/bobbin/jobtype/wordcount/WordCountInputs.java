@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Streams;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.NeedsContainers;
 import dev.bobbin.jobtype.ingest.IngestSpec;
 import dev.bobbin.jobtype.ingest.IngestedFiles;
 import dev.bobbin.jobtype.listing.ListedPath;
@@ -95,7 +96,7 @@ public final class WordCountInputs {
     private static void checkLocalLimit(List<ListedPath> files, long localLimit) {
         long size = files.stream().mapToLong(file -> file.status().getLen()).sum();
         if (size > localLimit) {
-            throw new JobException(
+            throw NeedsContainers.refusal(
                     ErrorCode.INPUT_TOO_LARGE,
                     "The inputs hold " + size + " bytes, and the local engine takes at most " + localLimit
                             + ". Use the yarn engine, or ask the operator to raise bobbin.local.max-input.");

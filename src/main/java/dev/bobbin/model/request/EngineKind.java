@@ -6,7 +6,9 @@ import java.util.Locale;
 /** Where a job's MapReduce tasks run. */
 public enum EngineKind {
     YARN,
-    LOCAL;
+    LOCAL,
+    /** Only in a request: each attempt takes the local engine if that can do it, and else YARN. */
+    AUTO;
 
     @JsonValue
     @Override

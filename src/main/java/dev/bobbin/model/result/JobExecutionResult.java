@@ -16,6 +16,7 @@ import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.model.state.Outcome;
 import dev.bobbin.model.state.Submission;
+import dev.bobbin.model.state.Usage;
 import dev.bobbin.model.state.Wait;
 import java.time.Duration;
 import java.time.Instant;
@@ -45,6 +46,7 @@ public record JobExecutionResult(
         @Nullable String trackingUrl,
         @Nullable String outputPath,
         Map<String, Long> counters,
+        @Nullable Usage usage,
         @JsonAnyGetter Map<String, JsonNode> details,
         List<String> warnings,
         Map<String, String> labels,
@@ -109,7 +111,7 @@ public record JobExecutionResult(
                 submission.naming().name(),
                 job.status(),
                 job.attempts().size(),
-                request == null ? null : request.engine(),
+                request == null ? null : job.engine(),
                 request == null ? null : request.queue(),
                 job.progress(),
                 submission.time(),
@@ -122,6 +124,7 @@ public record JobExecutionResult(
                 job.attempts().isEmpty() ? null : job.attempt().trackingUrl(),
                 outcome.outputPath(),
                 outcome.counters(),
+                job.status().isFinal() ? job.usage().orElse(null) : null,
                 outcome.details(),
                 outcome.warnings(),
                 submission.naming().labels(),

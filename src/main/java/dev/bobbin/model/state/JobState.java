@@ -7,10 +7,12 @@ import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.request.JobRequest;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -98,6 +100,26 @@ public record JobState(
     /** When a job that has started runs out of time. */
     public Instant deadline() {
         return attempts.get(0).startTime().plus(request().timeout());
+    }
+
+    /** For a request with {@code auto}, the engine that its latest attempt was staged for, once there is one. */
+    public EngineKind engine() {
+        EngineKind engine = request().engine();
+        for (int i = attempts.size() - 1; i >= 0 && engine == EngineKind.AUTO; i--) {
+            Launch launch = attempts.get(i).launch();
+            if (launch != null) {
+                engine = launch.runner() == Launch.Runner.YARN ? EngineKind.YARN : EngineKind.LOCAL;
+            }
+        }
+        return engine;
+    }
+
+    /** Over all attempts. Empty unless the job is for YARN, or has run there. */
+    public Optional<Usage> usage() {
+        Stream<Usage> least =
+                submission.request() != null && engine() == EngineKind.YARN ? Stream.of(Usage.NONE) : Stream.empty();
+        return Stream.concat(least, attempts.stream().map(Attempt::usage).filter(Objects::nonNull))
+                .reduce(Usage::plus);
     }
 
     public boolean failedAs(ErrorCode code) {

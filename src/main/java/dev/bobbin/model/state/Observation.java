@@ -25,4 +25,12 @@ public sealed interface Observation {
 
     /** Nothing of the attempt runs any more, or can start. */
     record Stopped(AttemptKey attempt, List<String> children, String log, long logEnd) implements Observation {}
+
+    /** The end of a run on YARN, which is {@link Concluded} or {@link Stopped}, with YARN's account of it. */
+    record Accounted(Observation end, Account account) implements Observation {
+        @Override
+        public AttemptKey attempt() {
+            return end.attempt();
+        }
+    }
 }

@@ -24,8 +24,8 @@ class ChildrenTest {
 
     @Test
     void theCountersAreTheChildrensAndAChildNeedNotBeMapReduce() throws IOException {
-        files.histories.put("a", new History(true, Map.of("RECORDS", 2L), ""));
-        files.histories.put("b", new History(true, Map.of("RECORDS", 3L), ""));
+        files.histories.put("a", new History(true, Map.of("RECORDS", 2L), "", null));
+        files.histories.put("b", new History(true, Map.of("RECORDS", 3L), "", null));
 
         Conclusion all = with(Map.of("a", SUCCEEDED, "b", RunStatus.UNKNOWN, "tez", SUCCEEDED));
 
@@ -47,6 +47,6 @@ class ChildrenTest {
 
     private Conclusion with(Map<String, RunStatus> children) throws IOException {
         Conclusion launcher = Conclusion.succeeded(Outcome.ofCounters(Map.of("RECORDS", 100L)));
-        return Children.addTo(launcher, children, files, TestJobs.staging());
+        return Children.addTo(launcher, children, files, TestJobs.staging(), (failure, id) -> failure);
     }
 }

@@ -41,7 +41,7 @@ public final class FakeYarn implements YarnCalls {
     /** Its master leaves a history. */
     public void finish(String id, boolean succeeds) {
         remembered.put(id, succeeds ? State.SUCCEEDED : State.FAILED);
-        filesOf(id).histories.put(id, new History(succeeds, Map.of(), ""));
+        filesOf(id).histories.put(id, new History(succeeds, Map.of(), "", null));
     }
 
     public void forgetFinished() {

@@ -97,7 +97,7 @@ class YarnApplicationTest {
             RunStatus.State state, Boolean historySaysSuccess, int maxAttempts, ErrorCode code, Failure.Kind kind)
             throws IOException {
         if (historySaysSuccess != null) {
-            files.histories.put(id, new History(historySaysSuccess, Map.of("WORDS", 7L), ""));
+            files.histories.put(id, new History(historySaysSuccess, Map.of("WORDS", 7L), "", null));
         }
         JobState asked = TestJobs.staging(fields -> fields.maxAttempts = maxAttempts);
 

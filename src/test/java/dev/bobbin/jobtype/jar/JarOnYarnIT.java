@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bobbin.client.Shell;
 import dev.bobbin.service.FullQueue;
 import dev.bobbin.service.Yarn;
 import dev.bobbin.testing.HadoopCluster;
@@ -16,6 +17,7 @@ import dev.bobbin.testing.Replica;
 import dev.bobbin.testing.S3Server;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
@@ -138,6 +140,44 @@ class JarOnYarnIT {
     }
 
     @Test
+    void aFailedStreamingJobShowsItsScriptsStandardErrorItsPageAndItsUsage() throws Exception {
+        new Shell(Files.createDirectories(bobbin.localFolder()), Map.of()).require("python3 --version");
+        write(ROOT + "/apps/streaming.jar", Jars.streaming());
+        write(ROOT + "/mapper.py", Jars.STREAMING_MAPPER.getBytes(UTF_8));
+        double before = rest.metric("hadoop_job_vcore_seconds_total", "tenant=\"default\"");
+
+        JsonNode failed = rest.run(request(
+                        ROOT + "/apps/streaming.jar",
+                        "-Dmapreduce.job.maps=1",
+                        "-Dmapreduce.map.maxattempts=1",
+                        "-mapper",
+                        "python3 mapper.py prize",
+                        "-input",
+                        INPUT,
+                        "-output",
+                        runs)
+                .put("files", ROOT + "/mapper.py"));
+
+        String child = failed.at("/applicationIds/1").asText();
+        assertEnded(failed, "TASK_FAILED", child, "Its standard error says: KeyError: 'prize' (mapper.py, line 3)");
+        String logs = Jars.logs(rest, failed);
+        assertThat(logs).contains("Traceback (most recent call last):");
+        assertThat(URI.create(logs.replaceFirst("(?s).*whose logs are at (\\S+).*", "$1"))
+                        .toURL()
+                        .openStream())
+                .asString(UTF_8)
+                .contains("stderr");
+        assertThat(URI.create(failed.get("trackingUrl").asText()).toURL().openStream())
+                .asString(UTF_8)
+                .contains(child, "Task failed");
+
+        assertUsageIsYarns(failed);
+        long used = failed.at("/usage/vcoreSeconds").asLong();
+        await().untilAsserted(() -> assertThat(rest.metric("hadoop_job_vcore_seconds_total", "tenant=\"default\""))
+                .isEqualTo(before + used));
+    }
+
+    @Test
     void aFailedJobIsNotCalledASuccessThoughTheDriverExitsWithZero() {
         JsonNode result = rest.run(request(APP, "job", INPUT, "fail"));
 
@@ -181,6 +221,7 @@ class JarOnYarnIT {
                 assertThat(applications(result))
                         .extracting(ApplicationReport::getYarnApplicationState)
                         .containsExactly(YarnApplicationState.KILLED, YarnApplicationState.KILLED);
+                assertThat(result.at("/usage/vcoreSeconds").asLong()).isPositive();
             }
         }
     }
@@ -235,6 +276,16 @@ class JarOnYarnIT {
         assertThat(rest.post("/api/jobs", request(APP, "echo").put("engine", "local"))
                         .status())
                 .isEqualTo(403);
+    }
+
+    /** The masters' containers last a few seconds longer than their jobs, so YARN goes on counting. */
+    private void assertUsageIsYarns(JsonNode result) throws IOException, YarnException {
+        List<Long> each = applications(result).stream()
+                .map(report -> report.getApplicationResourceUsageReport().getMemorySeconds())
+                .toList();
+        assertThat(result.at("/usage/memoryMbSeconds").asLong())
+                .isGreaterThan(each.get(0))
+                .isLessThanOrEqualTo(each.get(0) + each.get(1));
     }
 
     private String startHanging() {

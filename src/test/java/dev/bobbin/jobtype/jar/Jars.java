@@ -7,9 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.model.Json;
 import dev.bobbin.testing.Replica;
+import dev.bobbin.testing.ServerFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +24,23 @@ import java.util.zip.ZipOutputStream;
 public final class Jars {
     static final String PROBE = "dev.bobbin.jobtype.jar.app.Probe";
 
+    /** It fails unless its argument is "price". */
+    static final String STREAMING_MAPPER = """
+            import sys
+            for line in sys.stdin:
+                print(line.strip(), {"price": 3}[sys.argv[1]], sep="\\t")
+            """;
+
     private Jars() {}
+
+    static byte[] streaming() throws IOException {
+        return Files.readAllBytes(ServerFiles.jars("streaming").resolve("hadoop-streaming-3.3.4.jar"));
+    }
+
+    /** Streaming needs it, and only a cluster's nodes have it. */
+    static byte[] commonsCli() throws IOException {
+        return Files.readAllBytes(ServerFiles.jars("streaming").resolve("commons-cli-1.2.jar"));
+    }
 
     public static byte[] probe() throws IOException {
         return probe(UnaryOperator.identity(), "Main-Class: " + PROBE + "\n");

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bobbin.client.Shell;
 import dev.bobbin.testing.JavaProcess;
 import dev.bobbin.testing.Ports;
 import dev.bobbin.testing.Replica;
@@ -18,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -84,6 +86,49 @@ class StandaloneJarIT {
         assertThat(Jars.logs(rest, rest.run(request("apps/app.jar", "x").put("mainClass", "echo"))))
                 .contains("[echo, x]");
         assertEnded(rest.run(request("apps/bare.jar", "echo").put("mainClass", Jars.PROBE)), "SUCCEEDED");
+    }
+
+    @Test
+    void aStreamingJobRunsItsScriptOrFailsWithItsException() throws IOException {
+        new Shell(temp, Map.of()).require("python3 --version");
+        Files.write(temp.resolve("apps/streaming.jar"), Jars.streaming());
+        Files.write(temp.resolve("apps/cli.jar"), Jars.commonsCli());
+        Files.writeString(temp.resolve("mapper.py"), Jars.STREAMING_MAPPER);
+
+        List<String> ids = Stream.of("price", "prize")
+                .map(key -> rest.submit(request(
+                                "apps/streaming.jar",
+                                "-mapper",
+                                "python3 mapper.py " + key,
+                                "-input",
+                                temp + "/input.txt",
+                                "-output",
+                                temp + "/" + key)
+                        .put("files", "mapper.py")
+                        .put("libJars", "apps/cli.jar")))
+                .toList();
+
+        assertEnded(rest.awaitEnd(ids.get(0)), "SUCCEEDED");
+        assertThat(temp.resolve("price/part-00000")).hasContent("a\t3\nb\t3\n");
+        assertEnded(rest.awaitEnd(ids.get(1)), "TASK_FAILED", "KeyError: 'prize' (mapper.py, line 3)");
+        assertThat(rest.job(ids.get(1)).has("usage")).isFalse();
+    }
+
+    @Test
+    void theCommandLineFollowsADriversOutputAndEndsAsTheJobDoes() throws IOException {
+        Shell shell = new Shell(temp, Map.of("BOBBIN_URL", rest.url()));
+        String id = rest.submit(request("apps/app.jar", "chatter", temp + "/gate", "2000"));
+        String failing = rest.submit(request("apps/app.jar", "throw", "May").put("maxAttempts", 2));
+        try (Shell.Run following = shell.start("bobbin logs --follow " + id);
+                Shell.Run toAFailure = shell.start("bobbin logs -f " + failing)) {
+            await().atMost(Replica.PATIENCE).until(following::out, "waiting\n"::equals);
+            Files.createFile(temp.resolve("gate"));
+
+            assertThat(following.exitsWith(0).out()).isEqualTo(Follower.chatter(2_000));
+            assertThat(toAFailure.exitsWith(1).out()).contains("the ledger of May is unbalanced");
+            assertThat(toAFailure.err()).contains("Attempt 2:", "bobbin: TASK_FAILED");
+        }
+        assertThat(rest.get("/api/jobs/" + id + "/logs/live?cursor=x").status()).isEqualTo(400);
     }
 
     @Test

@@ -239,6 +239,20 @@ class WordCountIT {
         assertThat(filesIn("/wordcount/bad")).containsExactlyInAnyOrder("a", "large");
     }
 
+    @ParameterizedTest
+    @CsvSource({"524288, local, false", "524289, yarn, true"})
+    void autoTakesTheLocalEngineUpToItsLimit(int words, String engine, boolean hasUsage) throws IOException {
+        String input = at("hdfs", "auto/" + words);
+        write(input, "a ".repeat(words));
+
+        JsonNode result = run(
+                "auto-" + words, Map.of("engine", "auto", "inputPaths", input, "outputPath", at("hdfs", "auto/out")));
+
+        assertThat(read(succeeded(result) + "/part-r-00000")).isEqualTo("a\t" + words + "\n");
+        assertThat(result.get("engine").asText()).isEqualTo(engine);
+        assertThat(result.at("/usage/memoryMbSeconds").asLong() > 0).isEqualTo(hasUsage);
+    }
+
     @Test
     void refusesInputFromAJobThatIsNoIngest() throws IOException {
         write(at("hdfs", "chain/a"), "a");
