@@ -135,6 +135,27 @@ paths:
               schema: {type: array, items: {$ref: 'schemas.yaml#/components/schemas/JobId'}}
         '404': {$ref: '#/components/responses/NotFound'}
         <<: *unanswered
+  /api/check:
+    parameters:
+      - {$ref: '#/components/parameters/Tenant'}
+    post:
+      operationId: check
+      summary: Check a request's fields and grants, and record nothing
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: 'schemas.yaml#/components/schemas/Request'}
+      responses:
+        '200':
+          description: The error for which it would be rejected, if there is one.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  error: {$ref: 'schemas.yaml#/components/schemas/JobError'}
+        <<: *unanswered
   /api/counts:
     parameters:
       - {$ref: '#/components/parameters/Tenant'}

@@ -165,6 +165,7 @@ components:
         warnings: {type: array, items: {type: string}}
         labels: {type: object, additionalProperties: {type: string}}
         waitingFor: {type: array, items: {type: string}, description: 'Ids of other jobs, or phrases such as "a free slot".'}
+        stopping: {type: string, description: 'While its attempt is being stopped, the error code that says why, such as CANCELLED.'}
         rerunOf: {$ref: '#/components/schemas/JobId'}
         submittedBy: {type: string, description: "The token's name, the OIDC subject, the request topic or the template. Of a rerun, who asked for it."}
         cancelledBy: {type: string, description: Who cancelled the job.}

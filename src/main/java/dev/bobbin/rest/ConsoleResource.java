@@ -1,19 +1,33 @@
 package dev.bobbin.rest;
 
+import dev.bobbin.access.Caller;
 import dev.bobbin.access.Callers;
 import dev.bobbin.access.Role;
 import dev.bobbin.access.Sessions;
+import dev.bobbin.admission.Admission;
+import dev.bobbin.admission.Envelopes;
+import dev.bobbin.model.JobError;
 import dev.bobbin.model.Json;
+import dev.bobbin.model.request.Action;
+import dev.bobbin.model.request.Origin;
+import dev.bobbin.model.request.RawRequest;
 import io.smallrye.common.annotation.Blocking;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.jboss.resteasy.reactive.RestPath;
+import org.jspecify.annotations.Nullable;
 
 /** What the console asks besides jobs and templates. */
 @Path("/api")
@@ -25,8 +39,15 @@ public final class ConsoleResource {
     private final Lookups lookups;
     private final Callers callers;
     private final Sessions sessions;
+    private final Posts posts;
+    private final Admission admission;
 
-    ConsoleResource(Lookups lookups, Callers callers, Sessions sessions) {
+    /** Admission's opinion of a request. */
+    record Check(@Nullable JobError error) {}
+
+    ConsoleResource(Lookups lookups, Callers callers, Sessions sessions, Posts posts, Admission admission) {
+        this.posts = posts;
+        this.admission = admission;
         this.lookups = lookups;
         this.callers = callers;
         this.sessions = sessions;
@@ -42,6 +63,23 @@ public final class ConsoleResource {
     @Path("session/end")
     public byte[] signOut() {
         return Json.write(sessions.end());
+    }
+
+    @POST
+    @Path("check")
+    public CompletionStage<Response> check(RoutingContext call, HttpHeaders headers) {
+        Caller caller = callers.require(Role.SUBMITTER, headers);
+        String tenant = caller.tenant();
+        return posts.readAndAnswer(call, body -> {
+            RawRequest raw = new RawRequest(null, body, List.of(), body.length > Admission.MAX_REQUEST_BYTES);
+            Origin origin = new Origin.Rest(UUID.randomUUID().toString(), caller.name());
+            Action action = admission
+                    .admit(Envelopes.seal(tenant, origin, raw, Map.of()))
+                    .action();
+            Check check = new Check(action instanceof Action.Reject reject ? reject.error() : null);
+            return CompletableFuture.completedFuture(
+                    Response.ok(Json.write(check), MediaType.APPLICATION_JSON).build());
+        });
     }
 
     @GET

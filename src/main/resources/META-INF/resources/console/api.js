@@ -1,7 +1,6 @@
-// The REST interface, and keeping a page in step with it.
+// The REST interface.
 
 const TOKEN = 'bobbin-token';
-const LAST_RELOAD = 'bobbin-reloaded';
 /** What Quarkus answers a script with when an OIDC session has ended. */
 const SESSION_ENDED = 499;
 const ANSWER_TIMEOUT_MS = 45_000;
@@ -13,9 +12,15 @@ export const token = {
 };
 
 export const jobPath = id => `api/jobs/${encodeURIComponent(id)}`;
-export const get = async path => (await call(path)).json();
+export const get = async (path, tenant) => (await call(path, { tenant })).json();
 export const getText = async path => (await call(path)).text();
-export const post = async (path, body = {}, tenant = '') => (await call(path, JSON.stringify(body), tenant)).json();
+export const post = async (path, body = {}, tenant) => (await send(path, JSON.stringify(body), tenant)).answer;
+
+/** Posts JSON text as it is. `repeat` says that Bobbin had this request already, and has started nothing. */
+export async function send(path, json, tenant) {
+  const response = await call(path, { method: 'POST', body: json, tenant, headers: { 'Content-Type': 'application/json' } });
+  return { answer: await response.json(), repeat: response.status === 200 };
+}
 
 /** With an id of its own, a request that is sent twice starts one job. */
 export function newId(stem) {
@@ -23,60 +28,30 @@ export function newId(stem) {
   return `${stem}-${bytes.map(byte => byte.toString(16).padStart(2, '0')).join('')}`;
 }
 
-/**
- * Loads and draws until the signal aborts or `draw` returns false. An outage leaves the page as it is, under a notice;
- * a refusal goes to `refused`.
- */
-export async function keepFresh(signal, pauseMs, load, draw, refused) {
-  const outage = document.getElementById('outage');
-  for (let again = true, first = true; again && !signal.aborted; first = false) {
-    if (first || !document.hidden) {
-      const { value, problem } = await load().then(value => ({ value }), problem => ({ problem }));
-      if (signal.aborted) {
-        return;
-      }
-      outage.hidden = !problem || problem.status < 500;
-      if (!problem) {
-        again = draw(value) !== false;
-      } else if (outage.hidden) {
-        refused(problem);
-      } else {
-        outage.textContent = `${problem.message} This page may be out of date, and keeps trying.`;
-      }
-    }
-    await new Promise(resolve => setTimeout(resolve, pauseMs));
-  }
-}
-
-async function call(path, body, tenant) {
-  const headers = { 'X-Requested-With': 'JavaScript' };
-  if (token.get()) {
-    headers.Authorization = `Bearer ${token.get()}`;
-  }
-  if (tenant) {
-    headers['Bobbin-Tenant'] = encodeURIComponent(tenant);
-  }
-  if (body) {
-    headers['Content-Type'] = 'application/json';
-  }
+/** Throws an error that has the answer's `status`, and `passing` if the same call may succeed later. */
+export async function call(path, { tenant, headers, signal = AbortSignal.timeout(ANSWER_TIMEOUT_MS), ...options } = {}) {
   const response = await fetch(path, {
-    method: body ? 'POST' : 'GET',
-    headers,
-    body,
+    ...options,
+    headers: {
+      ...headers,
+      'X-Requested-With': 'JavaScript',
+      ...token.get() && { Authorization: `Bearer ${token.get()}` },
+      ...tenant && { 'Bobbin-Tenant': encodeURIComponent(tenant) },
+    },
     cache: 'no-store',
-    credentials: 'same-origin',
-    signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS),
-  }).catch(() => Promise.reject(new Error('Bobbin is not answering.')));
-  if (response.ok) {
+    signal,
+  }).catch(() => Promise.reject(Object.assign(new Error('Bobbin is not answering.'), { passing: true })));
+  const { ok, status } = response;
+  if (ok) {
     return response;
   }
-  if (response.status === SESSION_ENDED && Date.now() - sessionStorage.getItem(LAST_RELOAD) > 10_000) {
-    sessionStorage.setItem(LAST_RELOAD, Date.now());
-    location.reload();
-  } else if (response.status === 401 || response.status === SESSION_ENDED) {
-    dispatchEvent(new Event('unauthenticated'));
+  if (status === 401 || status === SESSION_ENDED) {
+    dispatchEvent(new CustomEvent('unauthenticated', { detail: { byProvider: status === SESSION_ENDED } }));
   }
   const problem = await response.json().catch(() => ({}));
-  const message = problem.detail ?? `Bobbin answered with HTTP status ${response.status}.`;
-  throw Object.assign(new Error(message), { status: response.status });
+  throw Object.assign(new Error(problem.detail ?? `Bobbin answered with HTTP status ${status}.`), {
+    status,
+    passing: status === 408 || status === 429 || status >= 500,
+    retrySeconds: Number(response.headers.get('Retry-After')) || 0,
+  });
 }

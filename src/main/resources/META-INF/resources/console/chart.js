@@ -1,8 +1,12 @@
 // What a job found, as bars.
 import { h } from './dom.js';
-import { bytes, card, number } from './parts.js';
+import { bytes, number } from './format.js';
+import { card } from './parts.js';
 
 const OUTCOMES = ['copied', 'inherited', 'skipped', 'deferred', 'ignored', 'failed'];
+const GROUPS = {
+  pending: 'Would be copied', copied: 'Largest copied', inherited: 'Largest inherited from an earlier job', failed: 'Failed',
+};
 
 export function chart(job) {
   return job.topWords?.length > 0 ? topWords(job) : job.counters.FILES_TOTAL !== undefined && files(job);
@@ -21,20 +25,21 @@ function files({ counters, finishTime, files = [] }) {
   const named = files.map(({ source, target = '', size, outcome, change, note }) => ({
     name: source + (source.endsWith(target) ? '' : ` as ${target}`) + (change === 'replaced' ? ' (replaced)' : ''),
     value: size, text: bytes(size), outcome, note }));
+  const groups = Map.groupBy(named, ({ outcome }) => GROUPS[outcome] ?? 'With a fault');
   return card('Files',
     h('p', {}, `Copied ${bytes(BYTES_COPIED)} of ${bytes(BYTES_TOTAL)}`,
       finishTime ? '.' : `, and ${number(FILES_COPIED)} of ${number(FILES_TOTAL)} files.`,
       FILES_NEW + FILES_REPLACED > 0 && ` New files: ${number(FILES_NEW)}. Replaced files: ${number(FILES_REPLACED)}.`),
     totals.length > 0 && bars(totals),
-    named.length > 0 && [h('h3', {}, files[0].outcome === 'pending' ? 'Would be copied' : 'Failed and largest'), bars(named)]);
+    [...groups].map(([title, rows]) => [h('h3', {}, title), bars(rows)]));
 }
 
 /** A table, so that a screen reader gets the names and the numbers. */
 function bars(rows) {
   const most = Math.max(1, ...rows.map(row => row.value));
   return h('div', { class: 'bars' }, h('table', {}, h('tbody', {}, rows.map(({ name, value, text, outcome, note }) =>
-    h('tr', { class: outcome, title: note ?? outcome },
-      h('th', { scope: 'row' }, h('div', {}, name)),
+    h('tr', { class: outcome },
+      h('th', { scope: 'row' }, h('div', {}, name, note && h('small', {}, note))),
       h('td', {}, text),
       h('td', { 'aria-hidden': 'true' }, h('div', { style: { width: `${(100 * value) / most}%` } })))))));
 }

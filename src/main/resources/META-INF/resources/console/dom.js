@@ -41,7 +41,7 @@ function imitate(old, fresh) {
   }
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
-    if (name === 'open' || value === old.getAttribute(name)) {
+    if (name === 'open' || name === 'aria-busy' || value === old.getAttribute(name)) {
       continue;
     } else if (name === 'style') {
       old.style.cssText = fresh.style.cssText;

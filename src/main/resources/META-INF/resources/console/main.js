@@ -1,48 +1,76 @@
 // Chooses the page from the address's fragment, and has the keys that work on every page.
-import { token } from './api.js';
+import { get, token } from './api.js';
+import { keepFresh } from './fresh.js';
 import { jobPage } from './job.js';
 import { listPage } from './list.js';
-import { signInPage } from './sign-in.js';
-import { wordCountPage } from './word-count.js';
+import { newJobPage } from './new-job.js';
+import { overviewPage } from './overview.js';
+import { flash, heading, jobAddress, loading, problem } from './parts.js';
+import { changePlace } from './place.js';
+import { may, renewSession, returnFromProvider, session, setSession, signedOutPage, signInPage, signOut } from './session.js';
+
+/** By the first part of the address: the title, the entry in the menu, and the page. */
+const PAGES = new Map([
+  ['', ['Jobs', '#/', listPage]],
+  ['overview', ['Overview', '#/overview', overviewPage]],
+  ['jobs', [null, '#/', jobPage]],
+  ['new', ['New job', '#/new', newJobPage]],
+]);
 
 const main = document.querySelector('main');
-const signOut = document.getElementById('sign-out');
+const finder = document.getElementById('finder');
 let leaving = new AbortController();
 
 function show(title, page) {
   leaving.abort();
   leaving = new AbortController();
   document.title = `${title} · Bobbin`;
-  document.getElementById('outage').hidden = true;
-  signOut.hidden = !token.get();
   main.replaceChildren();
   page(main, leaving.signal);
   scrollTo(0, 0);
-  (main.querySelector('[autofocus]') ?? main.querySelector('h1')).focus();
+  (main.querySelector('[autofocus]') ?? main.querySelector('h1'))?.focus({ preventScroll: true });
 }
 
 function route() {
-  const [, path, query] = location.hash.match(/^#?([^?]*)\??(.*)/);
-  if (path.startsWith('/jobs/')) {
-    const id = new URLSearchParams(`id=${path.slice('/jobs/'.length)}`).get('id'); // Unlike decodeURIComponent, it never throws.
-    show(id, (main, signal) => jobPage(main, signal, id));
-  } else if (path === '/new') {
-    show('New word count', wordCountPage);
-  } else {
-    show('Jobs', (main, signal) => listPage(main, signal, new URLSearchParams(query)));
+  if (!session) {
+    return start();
   }
+  const [, section, rest, search] = location.hash.match(/^#?\/?([^/?]*)\/?([^?]*)\??(.*)/);
+  const name = new URLSearchParams(`name=${rest}`).get('name'); // Unlike decodeURIComponent, it never throws.
+  const [title, menu, page] = (section !== 'jobs' || name) && PAGES.get(section) || PAGES.get('');
+  for (const link of document.querySelectorAll('header a:not(.brand)')) {
+    link.ariaCurrent = link.getAttribute('href') === menu ? 'page' : null;
+  }
+  changePlace();
+  document.getElementById('flash').replaceChildren();
+  show(title ?? name, (main, signal) => page(main, signal, { name, query: new URLSearchParams(search) }));
+}
+
+/** No page is shown until Bobbin has said who the user is. */
+function start() {
+  show('Loading', (main, signal) => {
+    main.append(loading());
+    keepFresh(signal, 2000, () => get('api/session'), described => {
+      setSession(described);
+      route();
+    }, refusal => {
+      setSession(null);
+      show('No access', main => main.append(heading('No access'), problem(refusal.message)));
+    });
+  });
 }
 
 function step(by) {
-  const links = [...main.querySelectorAll('tbody th a')];
-  links[Math.max(0, links.indexOf(document.activeElement) + by)]?.focus();
+  const rows = [...main.querySelectorAll('.rows tbody tr')];
+  const next = Math.max(0, rows.indexOf(document.activeElement.closest('tr')) + by);
+  rows[next]?.querySelector('a')?.focus();
 }
 
 const KEYS = new Map([
-  ['/', () => main.querySelector('[type=search]')?.focus()],
+  ['/', () => finder.elements.id.focus()],
   ['j', () => step(1)],
   ['k', () => step(-1)],
-  ['n', () => (location.hash = '#/new')],
+  ['n', () => may('submitter') && (location.hash = '#/new')],
 ]);
 
 addEventListener('keydown', event => {
@@ -53,15 +81,28 @@ addEventListener('keydown', event => {
   }
 });
 addEventListener('hashchange', route);
-addEventListener('unauthenticated', () => {
+addEventListener('unauthenticated', ({ detail: { byProvider } }) => {
+  if (main.querySelector('.signed-out')) {
+    return;
+  }
   const refused = token.get() !== null;
   token.forget();
-  if (!document.getElementById('token')) {
-    show('Sign in', main => signInPage(main, refused, route));
+  setSession(undefined);
+  if (byProvider) {
+    show('Signed out', signedOutPage);
+    renewSession();
+  } else {
+    show('Sign in', main => signInPage(main, refused, start));
   }
 });
-signOut.onclick = () => {
-  token.forget();
-  route();
+finder.onsubmit = event => {
+  event.preventDefault();
+  location.hash = jobAddress(finder.elements.id.value.trim());
+  finder.reset();
 };
-route();
+document.getElementById('sign-out').onclick = () => signOut().then(
+  hadToken => (hadToken ? start() : show('Signed out', signedOutPage)),
+  failure => flash('FAILED', `You are still signed in. ${failure.message}`));
+document.getElementById('zone').textContent = `Times are in ${Intl.DateTimeFormat().resolvedOptions().timeZone}.`;
+returnFromProvider();
+start();

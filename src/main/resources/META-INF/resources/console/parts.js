@@ -1,70 +1,58 @@
 // Small pieces that several pages show.
 import { h } from './dom.js';
+import { localTime, number } from './format.js';
+
+const MAX_LINKS = 50;
 
 export const heading = text => h('h1', { tabindex: -1 }, text);
 export const card = (title, ...content) => h('section', { class: 'card', 'data-key': title }, h('h2', {}, title), content);
-export const problem = message => h('p', { class: 'problem', role: 'alert' }, message);
-export const badge = status => h('span', { class: `badge ${status}` }, status);
+export const problem = (...message) => h('p', { class: 'problem', role: 'alert' }, message);
+export const loading = () => h('p', { class: 'loading', 'aria-busy': 'true', 'data-key': 'loading' }, 'Loading…');
+export const badge = (status, text = status) => h('span', { class: `badge ${status}` }, text);
+export const button = (text, onclick) => h('button', { type: 'button', onclick, 'data-key': text }, text);
 export const jobAddress = id => `#/jobs/${encodeURIComponent(id)}`;
 export const jobLink = id => h('a', { href: jobAddress(id) }, id);
-export const number = value => value.toLocaleString('en');
-export const percent = job => `${Math.floor(100 * job.progress)}%`;
+export const listAddress = filters => `#/?${new URLSearchParams(filters)}`;
 export const progress = job => h('progress', { value: job.progress, 'aria-label': 'Progress' });
+export const time = instant => h('time', { datetime: instant }, localTime(instant));
 
-export function field(label, control, hint) {
-  return h('label', { class: 'field' }, h('span', {}, label), control, hint && h('small', {}, hint));
+/** With commas between them. */
+export function jobLinks(ids) {
+  return [
+    ids.slice(0, MAX_LINKS).map((id, index) => [index > 0 && ', ', jobLink(id)]),
+    ids.length > MAX_LINKS && ` and ${number(ids.length - MAX_LINKS)} more`,
+  ];
 }
 
-export function checkbox(name, label) {
-  return h('label', { class: 'check' }, h('input', { type: 'checkbox', name }), label);
-}
-
-/** The choices are pairs of a value and its text. */
-export function select(name, choices) {
-  return h('select', { name }, choices.map(([value, text]) => h('option', { value }, text)));
-}
-
-/** A form that stays on the page, and shows why its action failed. */
-export function form(action, ...content) {
-  const complaint = h('div');
-  const onsubmit = async event => {
-    event.preventDefault();
-    complaint.replaceChildren();
-    try {
-      await action(Object.fromEntries(new FormData(event.target)));
-    } catch (failure) {
-      complaint.replaceChildren(problem(failure.message));
-    }
+/** Its name and its labels, each of which leads to the jobs that have it too. */
+export function chips(job) {
+  const chip = (filter, text) => h('a', { class: 'chip', href: listAddress({ [filter]: text }), title: text }, text);
+  return {
+    name: job.name && chip('name', job.name),
+    labels: Object.entries(job.labels).map(([key, value]) => chip('label', `${key}=${value}`)),
   };
-  return h('form', { onsubmit }, content.slice(0, -1), complaint, content.at(-1));
 }
 
-/** Each leads to the jobs that have it too. */
-export function labels(job) {
-  return Object.entries(job.labels)
-    .map(([key, value]) => `${key}=${value}`)
-    .map(label => h('a', { class: 'chip', href: `#/?${new URLSearchParams({ label })}`, title: label }, label));
+export function folded(title, open, ...content) {
+  return h('details', { class: 'card', open, 'data-key': `${title} ${open}` }, h('summary', {}, title), content);
 }
 
-/** In the browser's time zone. Swedish writes dates as ISO 8601 does. */
-export function time(instant) {
-  return h('time', { datetime: instant, title: instant }, new Date(instant).toLocaleString('sv'));
+/** Names and values, without those that have no value. */
+export function facts(rows) {
+  return h('dl', { class: 'facts' }, Object.entries(rows)
+    .filter(([, value]) => value && value.length !== 0)
+    .map(([name, value]) => [h('dt', { 'data-key': name }, name), h('dd', { 'data-key': name }, value)]));
 }
 
-/** How long a job or an attempt took, or has run so far. */
-export function elapsed({ startTime, finishTime }) {
-  if (!startTime) {
-    return '';
-  }
-  const seconds = Math.max(0, (finishTime ? Date.parse(finishTime) : Date.now()) - Date.parse(startTime)) / 1000;
-  const minutes = Math.floor(seconds / 60);
-  if (minutes === 0) {
-    return `${seconds.toFixed(1)} s`;
-  }
-  return minutes < 60 ? `${minutes} min ${Math.floor(seconds % 60)} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+/** On a narrow screen each row becomes a block. */
+export function table(kind, columns, rows) {
+  return h('table', { class: `rows ${kind}` },
+    h('thead', {}, h('tr', {}, columns.map(column => h('th', { scope: 'col' }, column)))),
+    h('tbody', {}, rows));
 }
 
-export function bytes(count) {
-  const unit = Math.min(4, Math.floor(Math.log2(Math.max(1, count)) / 10));
-  return unit === 0 ? `${count} B` : `${(count / 1024 ** unit).toFixed(1)} ${'KMGT'[unit - 1]}B`;
+/** A message at the top of the window, which stays until it is closed or the user leaves the page. */
+export function flash(tone, ...message) {
+  const place = document.getElementById('flash');
+  place.replaceChildren(h('p', { class: `notice ${tone}` }, h('span', {}, message), button('Close', () => place.replaceChildren())));
 }

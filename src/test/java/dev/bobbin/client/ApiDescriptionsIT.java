@@ -97,6 +97,7 @@ class ApiDescriptionsIT {
         assertDescribed("get", "/api/jobs", 200, rest.get("/api/jobs?limit=1"));
         assertDescribed("get", "/api/jobs", 200, rest.get("/api/jobs?limit=1000"));
         assertDescribed("get", "/api/jobs/{jobId}/downstream", 200, rest.get("/api/jobs/api-rest/downstream"));
+        assertDescribed("post", "/api/check", 200, rest.post("/api/check", request));
         assertDescribed("get", "/api/counts", 200, rest.get("/api/counts?endedSince=1h"));
         assertDescribed("get", "/api/counts", 400, rest.get("/api/counts?name=api"));
         assertDescribed("get", "/api/session", 200, rest.get("/api/session"));

@@ -3,6 +3,7 @@ package dev.bobbin.model.result;
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
@@ -51,6 +52,7 @@ public record JobExecutionResult(
         List<String> warnings,
         Map<String, String> labels,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> waitingFor,
+        @Nullable ErrorCode stopping,
         @Nullable JobId rerunOf,
         @Nullable String submittedBy,
         @Nullable String cancelledBy,
@@ -129,6 +131,7 @@ public record JobExecutionResult(
                 outcome.warnings(),
                 submission.naming().labels(),
                 WaitSummary.textsOf(waits),
+                reasonToStop(job),
                 submission.rerunOf(),
                 submission.submittedBy(),
                 interventions == null ? null : interventions.cancelledBy(),
@@ -137,6 +140,11 @@ public record JobExecutionResult(
                 detailed ? waits.stream().map(WaitSummary::of).toList() : List.of(),
                 detailed && request != null ? request.asSent() : null,
                 detailed ? job.attempts().stream().map(AttemptSummary::of).toList() : null);
+    }
+
+    private static @Nullable ErrorCode reasonToStop(JobState job) {
+        Failure reason = job.phase() == Attempt.Phase.STOPPING ? job.attempt().failure() : null;
+        return reason == null ? null : reason.error().code();
     }
 
     private static List<String> applicationIds(JobState job) {

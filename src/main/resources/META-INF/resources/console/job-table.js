@@ -1,0 +1,46 @@
+// Jobs as the rows of a table.
+import { h } from './dom.js';
+import { bytes, count, elapsed, percent, withLocalTimes } from './format.js';
+import { errorText } from './job-types.js';
+import { badge, chips, jobLink, progress, table, time } from './parts.js';
+
+const COLUMNS = ['Job', 'Status', 'Type', 'Submitted', 'Time', 'Note'];
+
+export const jobTable = jobs => table('jobs', COLUMNS, jobs.map(row));
+
+/** A job that has been cancelled is RUNNING until its application has stopped. */
+export function statusBadge(job) {
+  return job.stopping ? badge('KILLED', job.stopping === 'CANCELLED' ? 'CANCELLING' : 'STOPPING') : badge(job.status);
+}
+
+function row(job) {
+  const { name, labels } = chips(job);
+  return h('tr', { 'data-key': job.jobId },
+    h('th', { scope: 'row' }, jobLink(job.jobId), name, labels),
+    h('td', { class: 'status' }, statusBadge(job)),
+    h('td', {}, job.type),
+    h('td', {}, time(job.submitTime)),
+    h('td', {}, elapsed(job)),
+    h('td', { class: 'note', title: job.error && errorText(job) }, note(job)));
+}
+
+function note(job) {
+  if (job.error) {
+    return errorText(job);
+  }
+  if (job.waitingFor) {
+    return withLocalTimes(`Waiting for ${job.waitingFor.join(', ')}`);
+  }
+  if (!job.finishTime) {
+    return [progress(job), percent(job)];
+  }
+  const { TOTAL_WORDS, FILES_COPIED, BYTES_COPIED } = job.counters;
+  return [
+    TOTAL_WORDS !== undefined && count(TOTAL_WORDS, 'word'),
+    FILES_COPIED !== undefined && `${count(FILES_COPIED, 'file')} copied, ${bytes(BYTES_COPIED)}`,
+    job.exitCode !== undefined && `exit code ${job.exitCode}`,
+    job.steps && count(job.steps.length, 'step'),
+    job.warnings.length > 0 && count(job.warnings.length, 'warning'),
+    job.rerunOf && `rerun of ${job.rerunOf}`,
+  ].filter(Boolean).join(' · ');
+}
