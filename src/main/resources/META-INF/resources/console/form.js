@@ -1,8 +1,11 @@
 // Forms and questions: their busy state, their refusals, and where they lead.
 import { h } from './dom.js';
-import { withLocalTimes } from './format.js';
+import { count, withLocalTimes } from './format.js';
 import { refresh } from './fresh.js';
 import { button, flash, problem } from './parts.js';
+
+/** How a message names a field: in quotes, in camel case, or as its first word. */
+const FIELD_NAMES = /'(\w+)'|(?<=^|[\s(])[a-z]+[A-Z]\w*(?![\w/=-]|\.\w)|^[a-z]+(?= )/g;
 
 export function field(label, control, hint) {
   return h('div', { class: 'field' }, h('label', {}, h('span', {}, label), control), hint && h('small', {}, hint));
@@ -30,9 +33,9 @@ export function fill(element, values) {
   }
 }
 
-/** A message in which each API field, quoted or in camel case, has the name that the user sees. */
+/** A message in which each API field has the name that the user sees. */
 export function inOwnWords(message, labelOf) {
-  return withLocalTimes(message).replace(/'(\w+)'|(?<=^|[\s(])[a-z]+[A-Z]\w*(?![\w/=-]|\.\w)/g, (written, quoted) => {
+  return withLocalTimes(message).replace(FIELD_NAMES, (written, quoted) => {
     const label = labelOf(quoted ?? written);
     return label ? `“${label}”` : written;
   });
@@ -80,7 +83,7 @@ function follow(element, { address, news, stay }) {
 function complain(element, complaint, failure) {
   const controls = [...element.querySelectorAll('.field [name]')];
   const labelOf = name => controls.find(control => control.name === name)?.labels[0].querySelector('span').textContent;
-  const wait = failure.retrySeconds ? ` in ${failure.retrySeconds} seconds` : '';
+  const wait = failure.retrySeconds ? ` in ${count(failure.retrySeconds, 'second')}` : '';
   const message = [
     inOwnWords(failure.message, labelOf), failure.more,
     failure.passing && ` Try again${wait}: even if it did arrive, nothing is done twice.`,
@@ -103,7 +106,7 @@ function complain(element, complaint, failure) {
 /** The control that a refusal names, or else the one whose value it quotes. Bobbin quotes a path in full. */
 function culpritOf({ field, message }, controls) {
   const quoted = [...message.matchAll(/'([^']+)'/g)].map(match => match[1]);
-  const names = [field, ...quoted, ...message.match(/\b[a-z]+[A-Z]\w*/g) ?? []];
+  const names = [field, ...[...message.matchAll(FIELD_NAMES)].map(([written, name]) => name ?? written)];
   const entries = control => (control.type === 'checkbox' ? [] : control.value.split(/[\n=]/))
     .map(entry => entry.trim().replace(/\/$/, '')).filter(Boolean);
   const holding = matches => controls.find(control => entries(control).some(entry => quoted.some(text => matches(text, entry))));

@@ -16,12 +16,12 @@ export function statusBadge(job) {
 function row(job) {
   const { name, labels } = chips(job);
   return h('tr', { 'data-key': job.jobId },
-    h('th', { scope: 'row' }, jobLink(job.jobId), name, labels),
+    h('th', { scope: 'row' }, jobLink(job.jobId), job.status === 'REJECTED' && job.requestId && h('span', { class: 'chip' }, job.requestId), name, labels),
     h('td', { class: 'status' }, statusBadge(job)),
     h('td', {}, job.type),
     h('td', {}, time(job.submitTime)),
     h('td', {}, elapsed(job)),
-    h('td', { class: 'note', title: job.error && errorText(job) }, note(job)));
+    h('td', { class: 'note', title: job.error && errorText(job) }, h('div', {}, note(job))));
 }
 
 function note(job) {

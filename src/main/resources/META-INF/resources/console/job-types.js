@@ -82,6 +82,7 @@ const INGEST = {
 
 const JAR = {
   title: 'Jar',
+  hasDriver: true,
   main: [field('jar', 'Jar', text, { required: true, hint: 'A path from which the operator allows code.' }), ARGUMENTS],
   usual: [
     field('mainClass', 'Main class', text, { placeholder: 'The manifest’s' }),

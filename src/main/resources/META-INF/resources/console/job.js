@@ -7,7 +7,8 @@ import { localTime, number, percent, withLocalTimes } from './format.js';
 import { keepFresh } from './fresh.js';
 import { details, timeline } from './job-facts.js';
 import { statusBadge } from './job-table.js';
-import { errorText } from './job-types.js';
+import { errorText, TYPES } from './job-types.js';
+import { liveLog } from './live-log.js';
 import { card, folded, heading, jobLink, jobLinks, listAddress, loading, problem, progress } from './parts.js';
 
 const ENDED_PAUSE_MS = 3000;
@@ -17,7 +18,9 @@ const LOG_TIMES = /^\d{4}-[\d-]+T[\d:.]+Z(?= (attempt \d+ |SUCCEEDED|FAILED|KILL
 export function jobPage(main, signal, { name: id }) {
   const title = (...more) => h('div', { class: 'title' }, heading(id), more);
   const page = h('div', {}, title(), loading());
-  main.append(page);
+  const driver = h('div');
+  const records = h('div');
+  main.append(page, driver, records);
   let shown;
   const load = async () => {
     const job = await get(jobPath(id));
@@ -27,7 +30,11 @@ export function jobPage(main, signal, { name: id }) {
   };
   const draw = loaded => {
     const { job, log } = shown = loaded;
-    update(page, title(statusBadge(job), actions(job)), state(job), body(job, log));
+    update(page, title(statusBadge(job), actions(job)), state(job), summary(job));
+    update(records, recordsOf(job, log));
+    if (TYPES.get(job.type)?.hasDriver && job.attempt > 0 && !driver.firstChild) {
+      driver.append(liveLog(signal, job.jobId));
+    }
     return job.finishTime && ENDED_PAUSE_MS;
   };
   const refused = ({ message, status }) => update(page, title(), problem(message),
@@ -50,14 +57,18 @@ function state(job) {
   ];
 }
 
-function body(job, log) {
-  const counters = Object.entries(job.counters).sort();
+function summary(job) {
   const [first, ...beside] = [chart(job), card('Timeline', timeline(job)), card('Details', details(job))].filter(Boolean);
-  return h('div', { 'data-key': 'body' },
-    h('div', { class: 'columns' }, h('div', {}, first), h('div', {}, beside)),
+  return h('div', { class: 'columns', 'data-key': 'summary' }, h('div', {}, first), h('div', {}, beside));
+}
+
+function recordsOf(job, log) {
+  const counters = Object.entries(job.counters).sort();
+  return [
     job.warnings.length > 0 && card('Warnings', h('ul', {}, job.warnings.map(warning => h('li', {}, withLocalTimes(warning))))),
-    log !== '' && folded('Log', job.status === 'FAILED' || job.type === 'jar', h('pre', { tabindex: 0 }, log.replace(LOG_TIMES, localTime))),
+    log !== '' && folded('Log', job.status === 'FAILED', h('pre', { tabindex: 0 }, log.replace(LOG_TIMES, localTime))),
     counters.length > 0 && folded('Counters', false, h('dl', { class: 'counters' },
       counters.map(([name, value]) => h('div', {}, h('dt', {}, name), h('dd', {}, number(value)))))),
-    job.request && folded('Request', false, h('pre', { tabindex: 0 }, JSON.stringify(job.request, null, 2))));
+    job.request && folded('Request', false, h('pre', { tabindex: 0 }, JSON.stringify(job.request, null, 2))),
+  ];
 }

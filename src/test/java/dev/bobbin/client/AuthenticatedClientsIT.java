@@ -2,18 +2,14 @@ package dev.bobbin.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.openqa.selenium.Keys.ENTER;
-import static org.openqa.selenium.Keys.TAB;
 
-import dev.bobbin.security.IdentityProvider;
 import dev.bobbin.testing.Replica;
-import java.io.IOException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The command line and the console with authentication on, and while the service is away. */
+/** The command line with authentication on, and while the service is away. */
 @Tag("long")
 class AuthenticatedClientsIT {
     private static final String RED = "token-of-team-red";
@@ -73,64 +69,6 @@ class AuthenticatedClientsIT {
 
             assertThat(patient.exitsWith(0).out()).startsWith("red~held SUCCEEDED");
             assertThat(patient.err()).contains("Trying again for up to 15m");
-        }
-    }
-
-    @Test
-    void theConsoleAsksForATokenAndKeepsToItsRoles() throws IOException {
-        try (Browser browser = new Browser(bench.shell())) {
-            browser.open(bench.rest().url());
-            browser.sees("h1", "Sign in");
-            browser.type("wrong", ENTER);
-            browser.sees("[role=alert]", "refused that token");
-            browser.screenshot("sign-in");
-            browser.type(ADMIN, ENTER);
-            browser.sees("h1", "Jobs");
-
-            browser.type("n");
-            browser.sees("h1", "New word count");
-            browser.type("input.txt", TAB, "counts");
-            browser.tabTo("Job id").type("web", TAB, "red", ENTER);
-            browser.sees(".title", "red~web", "SUCCEEDED");
-
-            browser.tabTo("Sign out").type(ENTER);
-            browser.sees("h1", "Sign in");
-            assertThat(browser.evaluate("return sessionStorage.length + localStorage.length"))
-                    .isEqualTo(0L);
-            browser.type(READER, ENTER);
-            browser.sees(".title", "red~web", "SUCCEEDED");
-            browser.tabTo("Rerun").type(ENTER, ENTER);
-            browser.sees("dialog [role=alert]", "submitter");
-        }
-    }
-
-    @Test
-    void theConsoleLogsInWithAProviderAgainWhenItsSessionEndsAndShowsAnOutage() throws Exception {
-        try (Browser browser = new Browser(bench.shell());
-                IdentityProvider provider = new IdentityProvider("submitter");
-                Workbench oidc = new Workbench(
-                        "quarkus.oidc.auth-server-url=" + provider.url(),
-                        "quarkus.oidc.application-type=hybrid",
-                        "quarkus.oidc.client-id=" + IdentityProvider.CLIENT,
-                        "quarkus.oidc.token.audience=" + IdentityProvider.CLIENT,
-                        "quarkus.oidc.credentials.secret=a-client-secret-of-thirty-two-characters")) {
-            browser.open(oidc.rest().url() + "/#/new");
-            browser.sees("h1", "New word count");
-            browser.type("input.txt", TAB, "counts", ENTER);
-            browser.sees(".title", "SUCCEEDED");
-            browser.tabTo("Jobs").type(ENTER);
-            browser.sees(".jobs", "SUCCEEDED");
-
-            browser.evaluate("window.firstVisit = true");
-            browser.forgetCookies();
-            browser.until(() ->
-                    assertThat(browser.evaluate("return window.firstVisit")).isNull());
-            browser.sees(".jobs", "SUCCEEDED");
-
-            oidc.rest().process().kill();
-            browser.sees("#outage", "not answering");
-            browser.sees(".jobs", "SUCCEEDED");
-            browser.screenshot("outage");
         }
     }
 }

@@ -19,7 +19,7 @@ import org.jose4j.jws.AlgorithmIdentifiers;
 import org.jose4j.jws.JsonWebSignature;
 import org.jose4j.lang.JoseException;
 
-/** As much of an OIDC provider as a client sees: discovery, keys, a login that asks nothing, and a token for any code. */
+/** As much of an OIDC provider as a client sees: discovery, keys, a login that asks nothing, a token for any code, and a logout. */
 public final class IdentityProvider implements AutoCloseable {
     public static final String CLIENT = "bobbin";
 
@@ -38,6 +38,8 @@ public final class IdentityProvider implements AutoCloseable {
                         url() + "/keys",
                         "authorization_endpoint",
                         url() + "/login",
+                        "end_session_endpoint",
+                        url() + "/logout",
                         "token_endpoint",
                         url() + "/token")));
         serve("/keys", new JsonWebKeySet(key).toJson().getBytes(UTF_8));
@@ -54,6 +56,19 @@ public final class IdentityProvider implements AutoCloseable {
                                 URLDecoder.decode(query.get("redirect_uri"), UTF_8) + "?code=any&state="
                                         + query.get("state"));
                 exchange.sendResponseHeaders(302, -1);
+            }
+        });
+        server.createContext("/logout", exchange -> {
+            try (exchange) {
+                byte[] page = ("<link rel=icon href=data:,><h1>"
+                                + (exchange.getRequestURI().getQuery().equals("id_token_hint=" + token)
+                                        ? "Logged out"
+                                        : "Unknown session")
+                                + "</h1>")
+                        .getBytes(UTF_8);
+                exchange.getResponseHeaders().add("Content-Type", "text/html");
+                exchange.sendResponseHeaders(200, page.length);
+                exchange.getResponseBody().write(page);
             }
         });
         server.start();
