@@ -52,6 +52,12 @@ auth:
   # tokens and keeps them over upgrades.
   secret: ""
 
+# Addresses to which results are posted, by name. docs/webhooks.md has the details. `secret` names a Secret with the signing
+# key under `secret` (unless signed is false), and with the address under `url` (unless it is given here).
+webhooks: {}
+#  chat: {secret: slack, format: slack, statuses: [failed, killed, rejected], signed: false}
+#  scheduler: {url: https://scheduler.example.com/hooks/bobbin, secret: scheduler-hook, tenants: [finance]}
+
 # Any setting of docs/configuration.md, by its whole name. A value can refer to secretEnv as ${NAME}.
 settings: {}
 #  bobbin.max-running: 50
@@ -135,6 +141,8 @@ prometheusRule:
   failures: 0
   deadLetters: 0
   backlog: 100
+  # How long maintenance may last before an alert reminds you of it.
+  maintenance: 1h
   # Recurring jobs, by their requests' name, that must succeed every so often.
   namedJobs: []
   #  - {name: nightly-pull, within: 26h, tenant: default}

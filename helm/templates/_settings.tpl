@@ -28,6 +28,19 @@
 {{- $_ := set $all (printf "bobbin.auth.tokens.%s.token-file" $name) (printf "/etc/bobbin/tokens/%s" $name) }}
 {{- $_ := set $all (printf "bobbin.auth.tokens.%s.roles" $name) $roles }}
 {{- end }}
+{{- range $name, $hook := .Values.webhooks }}
+{{- $folder := printf "/etc/bobbin/webhooks/%s" $name }}
+{{- range $key, $value := dict
+  "url" $hook.url
+  "url-file" (and (not $hook.url) (printf "%s/url" $folder))
+  "secret-file" (and $hook.secret (dig "signed" true $hook) (printf "%s/secret" $folder))
+  "format" $hook.format
+  "on" $hook.statuses
+  "tenant" $hook.tenants
+}}
+{{- if $value }}{{ $_ := set $all (printf "bobbin.webhooks.%s.%s" $name $key) $value }}{{ end }}
+{{- end }}
+{{- end }}
 {{- if and .Values.ingress.enabled (hasKey .Values.settings "quarkus.oidc.auth-server-url") }}
 {{- /* TLS ends at the Ingress, so the service would send browsers back to http://. */}}
 {{- $_ := set $all "quarkus.oidc.authentication.force-redirect-https-scheme" true }}

@@ -139,6 +139,13 @@ spec:
               mountPath: /etc/bobbin/secrets/{{ $name }}
               readOnly: true
             {{- end }}
+            {{- range $name, $hook := .Values.webhooks }}
+            {{- if $hook.secret }}
+            - name: webhook-{{ $name }}
+              mountPath: /etc/bobbin/webhooks/{{ $name }}
+              readOnly: true
+            {{- end }}
+            {{- end }}
             {{- with .Values.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -172,6 +179,13 @@ spec:
         - name: secret-{{ $index }}
           secret:
             secretName: {{ $name | quote }}
+        {{- end }}
+        {{- range $name, $hook := .Values.webhooks }}
+        {{- if $hook.secret }}
+        - name: webhook-{{ $name }}
+          secret:
+            secretName: {{ $hook.secret | quote }}
+        {{- end }}
         {{- end }}
         {{- with .Values.extraVolumes }}
         {{- toYaml . | nindent 8 }}

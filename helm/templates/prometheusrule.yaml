@@ -35,6 +35,22 @@ spec:
           annotations:
             summary: {{ "The topic {{ $labels.topic }} of {{ $labels.tenant }} refuses writes, and {{ $value }} records wait for it." | quote }}
             description: The service's log has Kafka's reason. The records wait in the ledger, and follow once the topic is mended.
+        # The maximum over two minutes keeps a takeover from starting the clock again.
+        - alert: BobbinDispatchPaused
+          expr: |
+            max(max_over_time(bobbin_dispatch_paused{ {{- $ours -}} }[2m])) > 0
+          for: {{ $rule.maintenance }}
+          labels: {severity: warning, {{ $whose }}}
+          annotations:
+            summary: {{ printf "Maintenance has kept jobs from starting for %s." $rule.maintenance | quote }}
+            description: Run `bobbin maintenance` to see who started it, and `bobbin maintenance off` to end it.
+        - alert: BobbinWebhookFailing
+          expr: |
+            max by (webhook) (bobbin_webhook_delay_seconds{ {{- $ours -}} }) > 900
+          labels: {severity: warning, {{ $whose }}}
+          annotations:
+            summary: {{ "A result has waited over 15 minutes for the webhook {{ $labels.webhook }}." | quote }}
+            description: The service's log has the cause. The results wait in Kafka, and follow once the receiver is mended.
         - alert: BobbinJobsFailing
           expr: |
             round(sum by (tenant, type, code) (increase(hadoop_job_failures_total{ {{- $ours }}, code!="CANCELLED"}[15m])))

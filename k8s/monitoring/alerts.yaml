@@ -37,6 +37,22 @@ spec:
           annotations:
             summary: "The topic {{ $labels.topic }} of {{ $labels.tenant }} refuses writes, and {{ $value }} records wait for it."
             description: The service's log has Kafka's reason. The records wait in the ledger, and follow once the topic is mended.
+        # The maximum over two minutes keeps a takeover from starting the clock again.
+        - alert: BobbinDispatchPaused
+          expr: |
+            max(max_over_time(bobbin_dispatch_paused{namespace="bobbin", job="bobbin"}[2m])) > 0
+          for: 1h
+          labels: {severity: warning, namespace: "bobbin", installation: "bobbin"}
+          annotations:
+            summary: "Maintenance has kept jobs from starting for 1h."
+            description: Run `bobbin maintenance` to see who started it, and `bobbin maintenance off` to end it.
+        - alert: BobbinWebhookFailing
+          expr: |
+            max by (webhook) (bobbin_webhook_delay_seconds{namespace="bobbin", job="bobbin"}) > 900
+          labels: {severity: warning, namespace: "bobbin", installation: "bobbin"}
+          annotations:
+            summary: "A result has waited over 15 minutes for the webhook {{ $labels.webhook }}."
+            description: The service's log has the cause. The results wait in Kafka, and follow once the receiver is mended.
         - alert: BobbinJobsFailing
           expr: |
             round(sum by (tenant, type, code) (increase(hadoop_job_failures_total{namespace="bobbin", job="bobbin", code!="CANCELLED"}[15m])))

@@ -9,10 +9,10 @@ defaultContentType: application/json
 channels:
   requests:
     address: bobbin.requests
-    description: Requests, with any key or none. Order holds within a partition.
+    description: Requests, with any key or none. Order holds within a partition. A request may have Schema Registry framing, or be the data of a CloudEvent.
     messages:
       request:
-        headers: {$ref: 'schemas.yaml#/components/schemas/TraceHeaders'}
+        headers: {$ref: 'schemas.yaml#/components/schemas/RequestHeaders'}
         payload: {$ref: 'schemas.yaml#/components/schemas/Request'}
   results:
     address: bobbin.results
@@ -31,8 +31,21 @@ channels:
       deadLetter:
         contentType: application/octet-stream
         headers: {$ref: 'schemas.yaml#/components/schemas/DeadLetterHeaders'}
+  replies:
+    description: The topic that a request names in kafka_replyTopic. It gets the answer at least once.
+    messages:
+      result: {$ref: '#/components/messages/result'}
+      cancelReport:
+        payload: {$ref: 'schemas.yaml#/components/schemas/CancelReport'}
+      dispatchState:
+        payload: {$ref: 'schemas.yaml#/components/schemas/DispatchState'}
 operations:
-  takeRequest: {action: receive, channel: {$ref: '#/channels/requests'}}
+  takeRequest:
+    action: receive
+    channel: {$ref: '#/channels/requests'}
+    reply:
+      address: {location: '$message.header#/kafka_replyTopic'}
+      channel: {$ref: '#/channels/replies'}
   sendResult: {action: send, channel: {$ref: '#/channels/results'}}
   sendEvent: {action: send, channel: {$ref: '#/channels/events'}}
   sendDeadLetter: {action: send, channel: {$ref: '#/channels/deadLetters'}}

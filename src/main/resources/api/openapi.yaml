@@ -17,6 +17,9 @@ paths:
       summary: Send a request
       parameters: &trace
         - {name: traceparent, in: header, schema: {type: string}, description: Comes back on the job's Kafka records.}
+        - {name: tracestate, in: header, schema: {type: string}, description: Comes back on the job's Kafka records.}
+        - {name: baggage, in: header, schema: {type: string}, description: Comes back on the job's Kafka records.}
+        - {name: ce-id, in: header, schema: {type: string}, description: A CloudEvent's id. It stands in for a missing requestId.}
         - {name: correlation-id, in: header, schema: {type: string}, description: Comes back on the job's Kafka records.}
       requestBody:
         required: true
@@ -216,6 +219,58 @@ paths:
         '400': {$ref: '#/components/responses/Invalid'}
         '404': {$ref: '#/components/responses/NotFound'}
         <<: *unanswered
+  /api/cancel:
+    parameters:
+      - {$ref: '#/components/parameters/Tenant'}
+    post:
+      operationId: cancelMany
+      summary: Cancel every job that a listing's filters match
+      description: It takes every filter of GET /api/jobs, and needs one of them or all=true. An empty filter is refused.
+      parameters:
+        - {name: status, in: query, explode: false, schema: {type: array, items: {$ref: 'schemas.yaml#/components/schemas/Status'}}}
+        - {name: type, in: query, schema: {type: string}}
+        - {name: name, in: query, schema: {type: string}}
+        - {name: label, in: query, schema: {type: array, items: {type: string}}}
+        - {name: search, in: query, schema: {type: string}}
+        - *since
+        - {name: all, in: query, schema: {type: boolean, default: false}}
+        - {name: dryRun, in: query, schema: {type: boolean, default: false}, description: Only names the jobs.}
+      responses:
+        '200':
+          description: The jobs that were cancelled. One that was running may still be stopping.
+          content:
+            application/json:
+              schema: {$ref: 'schemas.yaml#/components/schemas/CancelReport'}
+        '400': {$ref: '#/components/responses/Invalid'}
+        <<: *unanswered
+  /api/dispatch:
+    get:
+      operationId: dispatch
+      summary: Get whether dispatch is paused for maintenance
+      responses: &dispatch
+        '200':
+          description: The state of dispatch.
+          content:
+            application/json:
+              schema: {$ref: 'schemas.yaml#/components/schemas/DispatchState'}
+        <<: *unanswered
+  /api/dispatch/pause:
+    post: &pause
+      operationId: pauseDispatch
+      summary: Start maintenance, in which requests are taken and nothing new starts
+      description: It needs the role admin.
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, properties: {reason: {type: string, maxLength: 200}}}
+      responses:
+        <<: *dispatch
+        '400': {$ref: '#/components/responses/Invalid'}
+  /api/dispatch/resume:
+    post:
+      <<: *pause
+      operationId: resumeDispatch
+      summary: End maintenance
   /api/wordcount/submit:
     parameters:
       - {$ref: '#/components/parameters/Tenant'}

@@ -11,6 +11,8 @@ components:
         - $ref: '#/components/schemas/IngestRequest'
         - $ref: '#/components/schemas/JarRequest'
         - $ref: '#/components/schemas/CancelRequest'
+        - $ref: '#/components/schemas/CancelManyRequest'
+        - $ref: '#/components/schemas/MaintenanceRequest'
         - $ref: '#/components/schemas/RerunRequest'
 
     WordCountRequest:
@@ -120,6 +122,55 @@ components:
         type: {type: string, enum: [cancel]}
         jobId: {$ref: '#/components/schemas/JobId'}
         requestId: {$ref: '#/components/schemas/RequestId'}
+
+    CancelManyRequest:
+      description: Cancels the tenant's jobs that match. It needs a filter, or all.
+      type: object
+      required: [type]
+      anyOf:
+        - required: [where]
+        - required: [all]
+      additionalProperties: false
+      properties:
+        type: {type: string, enum: [cancel]}
+        where:
+          description: The filters of GET /api/jobs. None may be empty.
+          type: object
+          additionalProperties: {type: [string, array], minLength: 1, minItems: 1, items: {type: string, minLength: 1}}
+        all: {type: boolean, default: false}
+        dryRun: {type: boolean, default: false, description: Only names the jobs.}
+        requestId: {$ref: '#/components/schemas/RequestId'}
+      examples:
+        - {type: cancel, where: {name: nightly, status: [pending]}}
+
+    CancelReport:
+      type: object
+      required: [dryRun, count, jobIds]
+      properties:
+        dryRun: {type: boolean}
+        count: {type: integer, description: 'How many jobs were cancelled, or would be.'}
+        jobIds: {type: array, maxItems: 1000, items: {$ref: '#/components/schemas/JobId'}}
+
+    MaintenanceRequest:
+      description: Only on a topic in bobbin.topics.admin.
+      type: object
+      required: [type, paused]
+      additionalProperties: false
+      properties:
+        type: {type: string, enum: [maintenance]}
+        paused: {type: boolean}
+        reason: {type: string, maxLength: 200}
+        requestId: {$ref: '#/components/schemas/RequestId'}
+
+    DispatchState:
+      type: object
+      required: [paused]
+      properties:
+        paused: {type: boolean}
+        by: {type: string, description: Who paused or resumed it last.}
+        since: {type: string, format: date-time}
+        reason: {type: string}
+        activeAttempts: {type: integer, description: Of all tenants. Only REST has it.}
 
     RerunRequest:
       allOf:
@@ -322,7 +373,18 @@ components:
       type: object
       properties: &trace-headers
         traceparent: {type: string, maxLength: 1024}
+        tracestate: {type: string, maxLength: 1024}
+        baggage: {type: string, maxLength: 8192}
         correlation-id: {type: string, maxLength: 1024}
+        kafka_correlationId: {type: string, maxLength: 1024, description: Any bytes.}
+
+    RequestHeaders:
+      type: object
+      properties:
+        <<: *trace-headers
+        kafka_replyTopic: {type: string, description: The result also goes there. The operator must have allowed it.}
+        kafka_replyPartition: {type: string, description: 'Four bytes, big-endian, or decimal digits.'}
+        ce_id: {type: string, description: A CloudEvent's id. It stands in for a missing requestId.}
 
     DeadLetterHeaders:
       description: These come besides the request's own.

@@ -45,6 +45,41 @@ tests:
               summary: Hadoop (yarn) does not answer 1 of the replicas.
               description: Run `bobbin doctor` for the cause. Jobs wait, and go on when it is back.
 
+  - name: maintenance is reported after an hour, also when a takeover falls within it
+    interval: 1m
+    input_series:
+      - series: bobbin_dispatch_paused{namespace="bobbin", job="bobbin", instance="a"}
+        values: 0 1x29 stale
+      - series: bobbin_dispatch_paused{namespace="bobbin", job="bobbin", instance="b"}
+        values: _x32 1x33 0x10
+    alert_rule_test:
+      - {alertname: BobbinDispatchPaused, eval_time: 60m}
+      - alertname: BobbinDispatchPaused
+        eval_time: 62m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: bobbin, installation: bobbin}
+            exp_annotations:
+              summary: Maintenance has kept jobs from starting for 1h.
+              description: Run `bobbin maintenance` to see who started it, and `bobbin maintenance off` to end it.
+      - {alertname: BobbinDispatchPaused, eval_time: 70m}
+
+  - name: a webhook is reported once any replica has a result for it that is 15 minutes old
+    interval: 1m
+    input_series:
+      - series: bobbin_webhook_delay_seconds{namespace="bobbin", job="bobbin", instance="a", webhook="chat"}
+        values: 0+60x20
+      - series: bobbin_webhook_delay_seconds{namespace="bobbin", job="bobbin", instance="b", webhook="chat"}
+        values: 0+30x20
+    alert_rule_test:
+      - {alertname: BobbinWebhookFailing, eval_time: 15m}
+      - alertname: BobbinWebhookFailing
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: bobbin, installation: bobbin, webhook: chat}
+            exp_annotations:
+              summary: A result has waited over 15 minutes for the webhook chat.
+              description: The service's log has the cause. The results wait in Kafka, and follow once the receiver is mended.
+
   - name: records that wait for a topic are reported after two minutes, and a brief hold is not
     interval: 1m
     input_series:

@@ -16,6 +16,9 @@ settings:
 secretEnv:
   PARTNER_PASSWORD: {secret: partner, key: password}
 secretMounts: [partner]
+webhooks:
+  chat: {secret: slack, format: slack, statuses: [failed, killed], signed: false}
+  scheduler: {url: https://scheduler.example.com/hook, secret: scheduler-hook, tenants: [default]}
 serviceMonitor: {enabled: true, labels: {release: prometheus}}
 prometheusRule:
   enabled: true

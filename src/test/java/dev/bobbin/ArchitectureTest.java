@@ -30,6 +30,7 @@ class ArchitectureTest {
             "admission",
             "dispatch",
             "intake",
+            "notify",
             "access",
             "rest",
             "health",

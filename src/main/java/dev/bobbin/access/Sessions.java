@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public final class Sessions {
     /**
+     * A caller, as it sees itself.
+     *
      * @param name absent without authentication
      * @param tenants those that the caller may act for
      * @param usualTenant the one that it acts for unless it names another

@@ -70,8 +70,8 @@ public final class Admission {
 
     public Admission(JobTypes types, ConfSettings settings, Hadoop hadoop, Tenants tenants) {
         this.types = types;
-        this.typeNames =
-                Stream.concat(types.names().stream(), Stream.of(CANCEL, RERUN)).toList();
+        this.typeNames = Stream.concat(types.names().stream(), Stream.of(CANCEL, RERUN, OperatorRequests.MAINTENANCE))
+                .toList();
         this.allowedConf = settings;
         this.hasCluster = hadoop.hasCluster();
         this.tenants = tenants;
@@ -85,7 +85,7 @@ public final class Admission {
         JobError error = envelope.refusal();
         try {
             if (error == null || error.code() != ErrorCode.REQUEST_TOO_LARGE) {
-                request = RequestJson.parse(envelope.raw().value());
+                request = Wrappers.requestIn(envelope.raw());
                 JsonNode id = request.path("requestId");
                 requestId = id.isValueNode() && !id.isNull() ? Texts.cap(id.asText(), 200) : null;
                 for (Map.Entry<String, String> field : envelope.implied().entrySet()) {
@@ -93,7 +93,7 @@ public final class Admission {
                 }
                 type = ABANDON.equals(envelope.implied().get("type")) ? ABANDON : typeOf(request);
                 if (error == null) {
-                    return command(envelope, requestId, type, action(envelope.tenant(), type, request));
+                    return command(envelope, requestId, type, action(envelope, type, request));
                 }
             }
         } catch (JobException e) {
@@ -168,9 +168,14 @@ public final class Admission {
         return name;
     }
 
-    private Action action(String tenant, String type, ObjectNode request) {
+    private Action action(Envelope envelope, String type, ObjectNode request) {
+        String tenant = envelope.tenant();
         if (request.path("requestId").asText().contains("~")) {
             throw JobException.invalid("'requestId' cannot hold '~'. Leave the tenant out: Bobbin adds it.");
+        }
+        Optional<Action> ofManyJobs = OperatorRequests.action(envelope, type, request);
+        if (ofManyJobs.isPresent()) {
+            return ofManyJobs.get();
         }
         if (type.equals(CANCEL) || type.equals(ABANDON)) {
             RequestJson.requireKnownFields(request, type, List.of(CancelFields.class));

@@ -6,6 +6,7 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import java.io.ByteArrayOutputStream;
 import java.util.HexFormat;
+import java.util.function.Function;
 
 /** Reads any bytes as text with JSON's escapes, however broken, and overwrites parts of it without touching the rest. */
 final class EncodedText {
@@ -62,15 +63,15 @@ final class EncodedText {
         return text.toString();
     }
 
-    /** Writes an ASCII {@code replacement} over each of the half-open ranges of {@link #decoded()}. */
-    byte[] replace(RangeSet<Integer> ranges, String replacement) {
+    /** Writes an ASCII replacement over each of the half-open ranges of {@link #decoded()}. */
+    byte[] replace(RangeSet<Integer> ranges, Function<Range<Integer>, String> replacement) {
         ByteArrayOutputStream out = new ByteArrayOutputStream(bytes.length);
         int index = 0;
         int at = 0;
         for (Range<Integer> range : ranges.asRanges()) {
             int start = skip(at, range.lowerEndpoint() - index);
             out.write(bytes, at * encoding.width, (start - at) * encoding.width);
-            replacement.chars().forEach(letter -> {
+            replacement.apply(range).chars().forEach(letter -> {
                 for (int i = 0; i < encoding.width; i++) {
                     out.write(letter >> encoding.shift(i));
                 }

@@ -8,7 +8,7 @@ import dev.bobbin.model.request.RawRequest;
 import java.util.Optional;
 
 /** The little that intake must know of a request, unchecked, to let it past a full backlog. */
-public record Glance(boolean isCancel, String requestId) {
+public record Glance(boolean makesRoom, String requestId) {
     private static final Glance UNREADABLE = new Glance(false, "");
 
     public static Glance at(RawRequest raw) {
@@ -17,9 +17,10 @@ public record Glance(boolean isCancel, String requestId) {
             return UNREADABLE;
         }
         try {
-            JsonNode request = RequestJson.parse(value);
+            JsonNode request = Wrappers.requestIn(raw);
+            String type = request.path("type").asText();
             return new Glance(
-                    request.path("type").asText().equalsIgnoreCase(Admission.CANCEL),
+                    type.equalsIgnoreCase(Admission.CANCEL) || type.equalsIgnoreCase(OperatorRequests.MAINTENANCE),
                     Texts.cap(request.path("requestId").asText(), 200));
         } catch (JobException e) {
             return UNREADABLE;

@@ -2,13 +2,20 @@ package dev.bobbin.admission;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.primitives.Bytes;
 import dev.bobbin.admission.EncodedText.Encoding;
 import dev.bobbin.model.request.RawRequest;
 import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +25,10 @@ import org.jspecify.annotations.Nullable;
 record MaskedRequest(RawRequest raw, boolean valueHadPassword) {
     /** It travels among the request's own headers, so that the command's format needs no field for it. */
     private static final RawRequest.Header MARK = new RawRequest.Header("bobbin-masked", "true".getBytes(UTF_8));
+
+    private static final String MASK = "***";
+    private static final Pattern BASE64_DATA = Pattern.compile('"' + Wrappers.BASE64_DATA + "\"\\s*+:\\s*+\"([^\"]++)");
+    private static final Pattern NOT_BASE64 = Pattern.compile("[^\\w+/-]");
 
     static MaskedRequest of(RawRequest sent) {
         Optional<byte[]> key = masked(sent.key(), sent.truncated());
@@ -47,19 +58,55 @@ record MaskedRequest(RawRequest raw, boolean valueHadPassword) {
         return masked(text.getBytes(UTF_8), false).isPresent();
     }
 
-    /** Empty if there is nothing to mask. Broken bytes do not say what they are, so each encoding is tried. */
+    /** Empty if there is nothing to mask. */
     private static Optional<byte[]> masked(byte @Nullable [] sent, boolean cut) {
         if (sent == null) {
             return Optional.empty();
         }
+        return inEachEncoding(sent, text -> {
+            String decoded = text.decoded();
+            return decoded.contains(Wrappers.EVENT_MARK) || decoded.contains(Wrappers.BASE64_DATA)
+                    ? maskedEvent(text, decoded, cut)
+                    : maskedText(text, Passwords.in(decoded, cut));
+        });
+    }
+
+    /** A CloudEvent can hide its data from the search, as Base64 or as JSON within a string. */
+    private static Optional<byte[]> maskedEvent(EncodedText text, String decoded, boolean cut) {
+        RangeSet<Integer> ranges = Passwords.in(decoded, cut);
+        ranges.addAll(Passwords.in(decoded.replace(EncodedText.INNER_QUOTE, '"'), cut));
+        Map<Range<Integer>, String> encodedAgain = new HashMap<>();
+        for (Matcher data = BASE64_DATA.matcher(decoded); data.find(); ) {
+            Range<Integer> range = Range.closedOpen(data.start(1), data.end(1));
+            inEachEncoding(fromBase64(data.group(1)), inner -> maskedText(inner, Passwords.in(inner.decoded(), cut)))
+                    .ifPresent(bytes -> {
+                        ranges.add(range);
+                        encodedAgain.put(range, Base64.getEncoder().encodeToString(bytes));
+                    });
+        }
+        return ranges.isEmpty()
+                ? Optional.empty()
+                : Optional.of(text.replace(ranges, range -> encodedAgain.getOrDefault(range, MASK)));
+    }
+
+    /** As much as can be read, even if it is broken into lines or cut off. */
+    private static byte[] fromBase64(String text) {
+        String digits =
+                NOT_BASE64.matcher(text).replaceAll("").replace('-', '+').replace('_', '/');
+        return Base64.getDecoder().decode(digits.length() % 4 == 1 ? digits + "A" : digits);
+    }
+
+    private static Optional<byte[]> maskedText(EncodedText text, RangeSet<Integer> passwords) {
+        return passwords.isEmpty() ? Optional.empty() : Optional.of(text.replace(passwords, range -> MASK));
+    }
+
+    /** Broken bytes do not say what they are, so each encoding is tried. */
+    private static Optional<byte[]> inEachEncoding(byte[] sent, Function<EncodedText, Optional<byte[]>> mask) {
         Optional<byte[]> masked = Optional.empty();
         for (Encoding encoding :
                 Bytes.contains(sent, (byte) 0) ? List.of(Encoding.values()) : List.of(Encoding.BYTES)) {
-            EncodedText text = new EncodedText(masked.orElse(sent), encoding);
-            RangeSet<Integer> passwords = Passwords.in(text.decoded(), cut);
-            if (!passwords.isEmpty()) {
-                masked = Optional.of(text.replace(passwords, "***"));
-            }
+            Optional<byte[]> further = mask.apply(new EncodedText(masked.orElse(sent), encoding));
+            masked = further.isPresent() ? further : masked;
         }
         return masked;
     }

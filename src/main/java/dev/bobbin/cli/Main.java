@@ -9,6 +9,7 @@ import dev.bobbin.client.IngestCommand;
 import dev.bobbin.client.JarCommand;
 import dev.bobbin.client.ListCommand;
 import dev.bobbin.client.LogsCommand;
+import dev.bobbin.client.MaintenanceCommand;
 import dev.bobbin.client.RerunCommand;
 import dev.bobbin.client.StatusCommand;
 import dev.bobbin.client.SubmitCommand;
@@ -47,6 +48,7 @@ import picocli.CommandLine;
             CancelCommand.class,
             AbandonCommand.class,
             RerunCommand.class,
+            MaintenanceCommand.class,
             CompletionCommand.class
         })
 public final class Main {

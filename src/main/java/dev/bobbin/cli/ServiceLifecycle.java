@@ -9,6 +9,7 @@ import dev.bobbin.intake.Intake;
 import dev.bobbin.ledger.JobFollower;
 import dev.bobbin.ledger.LedgerReader;
 import dev.bobbin.ledger.LedgerView;
+import dev.bobbin.notify.Webhooks;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.runtime.configuration.ConfigurationException;
@@ -36,6 +37,7 @@ final class ServiceLifecycle {
     private final Provider<Dispatcher> dispatcher;
     private final Provider<Intake> intake;
     private final Provider<Probes> probes;
+    private final Webhooks webhooks;
     private boolean started;
 
     ServiceLifecycle(
@@ -43,7 +45,9 @@ final class ServiceLifecycle {
             Provider<LedgerReader> reader,
             Provider<Dispatcher> dispatcher,
             Provider<Intake> intake,
-            Provider<Probes> probes) {
+            Provider<Probes> probes,
+            Webhooks webhooks) {
+        this.webhooks = webhooks;
         this.checks = checks;
         this.reader = reader;
         this.dispatcher = dispatcher;
@@ -81,6 +85,7 @@ final class ServiceLifecycle {
             management.open(vertx);
             followers.forEach(view.get()::follow);
             reader.get().loop().start();
+            webhooks.start();
             dispatcher.get().loop().start();
             intake.get().start();
             probes.get().start();
@@ -92,6 +97,7 @@ final class ServiceLifecycle {
         if (started) {
             intake.get().stop();
             dispatcher.get().loop().stop();
+            webhooks.stop();
             probes.get().stop();
             reader.get().loop().stop();
         }

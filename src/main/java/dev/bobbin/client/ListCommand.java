@@ -5,10 +5,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.client.terminal.JobList;
 import dev.bobbin.model.Json;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.StringJoiner;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
@@ -19,26 +15,8 @@ import picocli.CommandLine.Option;
 public final class ListCommand extends ClientCommand {
     private static final int MAX_PAGE = 1_000;
 
-    @Option(
-            names = "--status",
-            paramLabel = "pending|running|succeeded|failed|killed|rejected",
-            description = "One, or several with commas.")
-    List<String> statuses = new ArrayList<>();
-
-    @Option(names = "--type", paramLabel = "wordcount|ftp-ingest|jar", description = "Only jobs of this type.")
-    String type = "";
-
-    @Option(names = "--name", paramLabel = "NAME", description = "Only runs of this recurring job.")
-    String name = "";
-
-    @Option(
-            names = {"-l", "--label"},
-            paramLabel = "KEY[=VALUE]",
-            description = "Only jobs with this label. Repeatable.")
-    List<String> labels = new ArrayList<>();
-
-    @Option(names = "--since", paramLabel = "WHEN", description = "Such as 2h, or 2027-05-20T00:00:00Z.")
-    String since = "";
+    @CommandLine.Mixin
+    FilterOptions filters = new FilterOptions();
 
     @Option(
             names = {"-n", "--limit"},
@@ -76,10 +54,6 @@ public final class ListCommand extends ClientCommand {
     }
 
     private String query(int pageSize) {
-        StringJoiner query = new StringJoiner("&", "/api/jobs?", "").add("limit=" + pageSize);
-        Map.of("status", String.join(",", statuses), "type", type, "name", name, "since", since, "cursor", cursor)
-                .forEach((parameter, value) -> query.add(parameter + "=" + RestClient.encode(value)));
-        labels.forEach(label -> query.add("label=" + RestClient.encode(label)));
-        return query.toString();
+        return "/api/jobs?limit=" + pageSize + "&cursor=" + RestClient.encode(cursor) + filters.query();
     }
 }

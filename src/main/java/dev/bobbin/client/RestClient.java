@@ -139,7 +139,7 @@ final class RestClient {
 
     private JsonNode answer(byte[] body) {
         JsonNode json = parse(body);
-        if (!json.has("jobId") && !json.has("jobs")) {
+        if (!json.has("jobId") && !json.has("jobs") && !json.has("jobIds") && !json.has("paused")) {
             throw stranger("but not as Bobbin does");
         }
         return json;

@@ -3,6 +3,7 @@ package dev.bobbin.dispatch;
 import dev.bobbin.decide.Decider;
 import dev.bobbin.ledger.LedgerWriter;
 import dev.bobbin.ledger.mail.Outbox;
+import dev.bobbin.ledger.mail.ReplyCourier;
 import dev.bobbin.ledger.mail.TrialWrites;
 import dev.bobbin.ledger.records.Checkpoint;
 import dev.bobbin.model.request.Command;
@@ -22,6 +23,7 @@ final class Term implements AutoCloseable {
     private final Effects effects;
     private final Outbox outbox;
     private final TrialWrites trials;
+    private final ReplyCourier replies;
     private final List<CommitListener> listeners;
     private Checkpoint checkpoint;
 
@@ -32,6 +34,7 @@ final class Term implements AutoCloseable {
             Effects effects,
             Outbox outbox,
             TrialWrites trials,
+            ReplyCourier replies,
             List<CommitListener> listeners,
             Checkpoint start) {
         this.writer = writer;
@@ -40,6 +43,7 @@ final class Term implements AutoCloseable {
         this.effects = effects;
         this.outbox = outbox;
         this.trials = trials;
+        this.replies = replies;
         this.listeners = listeners;
         this.checkpoint = start;
     }
@@ -55,6 +59,7 @@ final class Term implements AutoCloseable {
             commit(decider.decide(List.of(), commands, now), commands);
         }
         trials.startDue();
+        replies.startDue();
     }
 
     private void commit(Decisions decisions, AdmittedCommands commands) {
@@ -74,6 +79,7 @@ final class Term implements AutoCloseable {
     public void close() {
         writer.close();
         trials.close();
+        replies.close();
         effects.close();
     }
 }

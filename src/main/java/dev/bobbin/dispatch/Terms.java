@@ -1,6 +1,7 @@
 package dev.bobbin.dispatch;
 
 import dev.bobbin.admission.Admission;
+import dev.bobbin.admission.TopicGrants;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.security.Users;
 import dev.bobbin.decide.Decider;
@@ -9,12 +10,14 @@ import dev.bobbin.engine.OpenEngines;
 import dev.bobbin.jobtype.CleanUpHook;
 import dev.bobbin.jobtype.JobTypes;
 import dev.bobbin.kafka.KafkaClients;
+import dev.bobbin.kafka.ReplyTopics;
 import dev.bobbin.kafka.TopicIds;
 import dev.bobbin.kafka.TopicSetup;
 import dev.bobbin.kafka.Topics;
 import dev.bobbin.ledger.LedgerView;
 import dev.bobbin.ledger.LedgerWriter;
 import dev.bobbin.ledger.mail.Outbox;
+import dev.bobbin.ledger.mail.ReplyCourier;
 import dev.bobbin.ledger.mail.TopicTrust;
 import dev.bobbin.ledger.mail.TrialWrites;
 import dev.bobbin.ledger.records.Checkpoint;
@@ -51,6 +54,8 @@ final class Terms {
     private final ConfSettings conf;
     private final Users users;
     private final Admission admission;
+    private final TopicGrants topicGrants;
+    private final ReplyTopics replyTopics;
     private final TopicTrust trust = new TopicTrust();
     private final Limits limits;
     private final List<CommitListener> listeners;
@@ -68,6 +73,8 @@ final class Terms {
             ConfSettings conf,
             Users users,
             Admission admission,
+            TopicGrants topicGrants,
+            ReplyTopics replyTopics,
             DispatchSettings settings,
             TenantSettings tenantSettings,
             @All List<CleanUpHook> cleanUpHooks,
@@ -84,6 +91,8 @@ final class Terms {
         this.conf = conf;
         this.users = users;
         this.admission = admission;
+        this.topicGrants = topicGrants;
+        this.replyTopics = replyTopics;
         this.limits = settings.limits(tenantSettings);
         this.listeners = listeners;
         this.cleanUpHooks = cleanUpHooks;
@@ -122,10 +131,11 @@ final class Terms {
         return new Term(
                 writer,
                 new Decider(snapshot, view.jobs(), admission::isRepeat, limits, Instant.now()),
-                admission::admit,
+                envelope -> topicGrants.check(admission.admit(envelope)),
                 effects,
                 outbox,
                 new TrialWrites(kafka, topics, setup, view.letters(), trust),
+                new ReplyCourier(kafka, replyTopics, view.letters().replies()),
                 listeners,
                 start);
     }

@@ -4,6 +4,7 @@ import com.google.common.collect.Streams;
 import dev.bobbin.cluster.ExtraJars;
 import dev.bobbin.cluster.security.SecretFile;
 import dev.bobbin.dispatch.DispatchSettings;
+import dev.bobbin.notify.Webhooks;
 import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.SmallRyeConfig;
 import jakarta.inject.Singleton;
@@ -20,15 +21,22 @@ final class SettingsChecks {
     private static final String SUBJECT = "Settings";
 
     private final DispatchSettings dispatch;
+    private final Webhooks webhooks;
     private final SmallRyeConfig config;
 
-    SettingsChecks(DispatchSettings dispatch, Config config) {
+    SettingsChecks(DispatchSettings dispatch, Webhooks webhooks, Config config) {
+        this.webhooks = webhooks;
         this.dispatch = dispatch;
         this.config = config.unwrap(SmallRyeConfig.class);
     }
 
     List<Finding> problems() {
-        return Streams.concat(limits(), unsetVariables(), passwordFiles(), extraJars())
+        return Streams.concat(
+                        limits(),
+                        unsetVariables(),
+                        passwordFiles(),
+                        webhooks.problems().stream().map(problem -> Finding.problem(SUBJECT, problem)),
+                        extraJars())
                 .toList();
     }
 

@@ -68,11 +68,11 @@ final class BackPressure {
         int needed = 0;
         for (Arrival arrival : line) {
             Glance glance = arrival.glance();
-            backlog = glance.isCancel() ? backlog : backlog.plus(1, JobRequest.heapBytesFor(arrival.bytes()));
+            backlog = glance.makesRoom() ? backlog : backlog.plus(1, JobRequest.heapBytesFor(arrival.bytes()));
             if (++passed > REACH || !limits.mayStretchTo(backlog)) {
                 break;
             }
-            if (glance.isCancel()
+            if (glance.makesRoom()
                     || glance.jobIdIn(tenant).filter(this::isMissed).isPresent()) {
                 needed = passed;
             }

@@ -59,6 +59,16 @@ public final class Topics {
         return Collections.unmodifiableMap(byTenant);
     }
 
+    /** Whether Bobbin reads the topic or writes to it for any other purpose than replies. */
+    public boolean isOwn(String topic) {
+        return topic.equals(commands().topic())
+                || topic.equals(ledger().topic())
+                || byTenant.values().stream()
+                        .anyMatch(own -> own.requests().contains(topic)
+                                || List.of(own.results(), own.events(), own.deadLetter())
+                                        .contains(topic));
+    }
+
     public TopicPartition commands() {
         return new TopicPartition(prefix + ".commands", 0);
     }
@@ -70,6 +80,11 @@ public final class Topics {
     /** The dispatchers' consumer group, and their transactional id. */
     public String dispatcher() {
         return prefix + ".dispatcher";
+    }
+
+    /** The consumer group in which a webhook reads the results. */
+    public String webhook(String name) {
+        return prefix + ".webhook." + name;
     }
 
     /** The consumer group that holds the note of which Hadoop has been reached. */

@@ -9,8 +9,10 @@ import jakarta.inject.Singleton;
 @Singleton
 final class GaugeRegistration {
     @SuppressWarnings("deprecation") // It is the registry that Quarkus serves.
-    GaugeRegistration(PrometheusMeterRegistry registry, JobGauges jobs, ServiceGauges service) {
+    GaugeRegistration(
+            PrometheusMeterRegistry registry, JobGauges jobs, ServiceGauges service, DeliveryMetrics deliveries) {
         jobs.register(registry.getPrometheusRegistry());
         service.register(registry.getPrometheusRegistry());
+        deliveries.register(registry.getPrometheusRegistry());
     }
 }

@@ -60,7 +60,12 @@ final class ServiceGauges extends Collector {
                     .forEach((topic, records) ->
                             lag.addMetric(List.of(requestLag.tenantOf(topic), topic), (double) records));
         }
-        return List.of(leading, up, lag, undelivered(leads), sharesUsed(leads));
+        GaugeMetricFamily paused = new GaugeMetricFamily(
+                "bobbin_dispatch_paused", "1 during maintenance, when nothing new starts", List.of());
+        if (leads) {
+            paused.addMetric(List.of(), view.jobs().occupancy().maintenance().paused() ? 1 : 0);
+        }
+        return List.of(leading, paused, up, lag, undelivered(leads), sharesUsed(leads));
     }
 
     private GaugeMetricFamily sharesUsed(boolean leads) {

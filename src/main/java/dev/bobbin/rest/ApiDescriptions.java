@@ -24,10 +24,12 @@ public final class ApiDescriptions {
     public static ObjectNode asyncApi(String version, String topicPrefix) {
         ObjectNode document = bundled("asyncapi.yaml", version);
         for (JsonNode channel : document.get("channels")) {
-            ((ObjectNode) channel)
-                    .put(
-                            "address",
-                            topicPrefix + channel.get("address").asText().substring("bobbin".length()));
+            if (channel.has("address")) {
+                ((ObjectNode) channel)
+                        .put(
+                                "address",
+                                topicPrefix + channel.get("address").asText().substring("bobbin".length()));
+            }
         }
         return document;
     }

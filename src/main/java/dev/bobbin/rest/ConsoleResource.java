@@ -6,6 +6,7 @@ import dev.bobbin.access.Role;
 import dev.bobbin.access.Sessions;
 import dev.bobbin.admission.Admission;
 import dev.bobbin.admission.Envelopes;
+import dev.bobbin.admission.ListQuery;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.Json;
 import dev.bobbin.model.request.Action;

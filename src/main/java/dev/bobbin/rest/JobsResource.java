@@ -4,6 +4,7 @@ import dev.bobbin.access.Caller;
 import dev.bobbin.access.Callers;
 import dev.bobbin.access.Role;
 import dev.bobbin.admission.Admission;
+import dev.bobbin.admission.ListQuery;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Json;
 import io.smallrye.common.annotation.Blocking;

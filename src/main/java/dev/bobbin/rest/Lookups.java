@@ -2,6 +2,7 @@ package dev.bobbin.rest;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.bobbin.access.Caller;
+import dev.bobbin.admission.ListQuery;
 import dev.bobbin.decide.groups.Downstream;
 import dev.bobbin.ledger.LedgerReader;
 import dev.bobbin.ledger.LedgerView;
@@ -103,6 +104,14 @@ final class Lookups {
             catchUp();
         }
         return view.jobs().count(query.filter(caller::sees));
+    }
+
+    /** The view, once it holds all that was committed before this replica started. */
+    LedgerView loadedView() {
+        if (!reader.isLoaded()) {
+            catchUp();
+        }
+        return view;
     }
 
     /** The jobs that a rerun of this one with {@code downstream} would run again. */

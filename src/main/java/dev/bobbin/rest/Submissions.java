@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.bobbin.access.Caller;
 import dev.bobbin.admission.Admission;
 import dev.bobbin.admission.Envelopes;
+import dev.bobbin.admission.Wrappers;
 import dev.bobbin.dispatch.DispatchSettings;
 import dev.bobbin.ledger.CommandLog;
 import dev.bobbin.ledger.LedgerView;
@@ -73,6 +74,10 @@ final class Submissions {
             if (value != null) {
                 headers.add(new RawRequest.Header(name, value.getBytes(StandardCharsets.ISO_8859_1)));
             }
+        }
+        String eventId = http.getHeaderString("ce-id");
+        if (eventId != null) {
+            headers.add(new RawRequest.Header(Wrappers.EVENT_ID_HEADER, eventId.getBytes(StandardCharsets.ISO_8859_1)));
         }
         String callId = UUID.randomUUID().toString();
         RawRequest raw = new RawRequest(null, body, headers, body.length > Admission.MAX_REQUEST_BYTES);

@@ -29,6 +29,9 @@ public interface TenantSettings {
 
         Optional<String> deadLetterTopic();
 
+        /** Those that its requests may name in {@code kafka_replyTopic}, where {@code *} stands for any characters. */
+        Optional<List<String>> replyTopics();
+
         /** The Hadoop user that the service impersonates; by default the service's own. */
         Optional<String> runAs();
 

@@ -12,6 +12,7 @@ import dev.bobbin.model.result.JobExecutionResult;
 import dev.bobbin.rest.ApiDescriptions;
 import dev.bobbin.rest.ConsoleResource;
 import dev.bobbin.rest.JobsResource;
+import dev.bobbin.rest.OperatingResource;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import java.lang.reflect.RecordComponent;
@@ -32,6 +33,8 @@ class ApiDescriptionsTest {
         assertDescribes("IngestRequest", IngestSpec.class, CommonFields.class);
         assertDescribes("JarRequest", JarSpec.class, CommonFields.class);
         assertDescribes("CancelRequest", Admission.CancelFields.class);
+        assertDescribes("CancelManyRequest", OperatorRequests.CancelManyFields.class);
+        assertDescribes("MaintenanceRequest", OperatorRequests.MaintenanceFields.class);
         assertDescribes("RerunFields", Admission.RerunFields.class);
     }
 
@@ -55,7 +58,7 @@ class ApiDescriptionsTest {
                         .map(method -> method + " " + path.getKey()))
                 .toList();
 
-        assertThat(Stream.of(JobsResource.class, ConsoleResource.class)
+        assertThat(Stream.of(JobsResource.class, ConsoleResource.class, OperatingResource.class)
                         .flatMap(resource -> Stream.of(resource.getMethods()))
                         .filter(method -> method.isAnnotationPresent(Path.class))
                         .map(method -> (method.isAnnotationPresent(GET.class) ? "get" : "post") + " /api/"

@@ -102,6 +102,11 @@ class ApiDescriptionsIT {
         assertDescribed("get", "/api/counts", 400, rest.get("/api/counts?name=api"));
         assertDescribed("get", "/api/session", 200, rest.get("/api/session"));
         assertDescribed("post", "/api/session/end", 200, rest.post("/api/session/end", ""));
+        assertDescribed("post", "/api/cancel", 200, rest.post("/api/cancel?all=true&dryRun=true", ""));
+        assertDescribed("post", "/api/cancel", 400, rest.post("/api/cancel", ""));
+        assertDescribed("post", "/api/dispatch/pause", 200, rest.post("/api/dispatch/pause", "{\"reason\": \"api\"}"));
+        assertDescribed("post", "/api/dispatch/resume", 200, rest.post("/api/dispatch/resume", ""));
+        assertDescribed("get", "/api/dispatch", 200, rest.get("/api/dispatch"));
         assertDescribed("get", "/api/jobs", 400, rest.get("/api/jobs?limit=0"));
     }
 

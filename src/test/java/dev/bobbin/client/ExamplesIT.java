@@ -58,6 +58,16 @@ class ExamplesIT {
     }
 
     @Test
+    void theSpringExampleGetsItsResultOnItsReplyTopic() throws IOException {
+        JsonNode result = shell.with("LIBRARIES", System.getProperty("java.class.path"))
+                .start(blocks("examples/README.md", "## From Spring"))
+                .exitsWith(0)
+                .json();
+
+        assertThat(result.get("topWords")).hasSize(3);
+    }
+
+    @Test
     void theNightlyRecipeCountsWhatArrivedAndAlertsOnlyOnFailure() throws IOException {
         String command = blocks("examples/README.md", "## Nightly");
         Path alerts = BENCH.folder.resolve("alerts.txt");

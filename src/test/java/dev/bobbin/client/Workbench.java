@@ -36,6 +36,7 @@ final class Workbench implements AutoCloseable {
         this.settings = new ArrayList<>();
         Stream.of(settings).forEach(setting -> this.settings.add(setting.replace("FOLDER", folder.toString())));
         this.settings.add("bobbin.jars.allowed=file://" + folder.resolve("apps"));
+        this.settings.add("bobbin.topics.reply-allowed=replies.*");
         this.settings.add("bobbin.retry-delay=10ms");
         this.settings.add("quarkus.http.port=" + port);
         partner.settings().forEach((name, value) -> this.settings.add("bobbin.servers.partner." + name + "=" + value));

@@ -11,6 +11,7 @@ import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.request.Origin;
 import dev.bobbin.model.request.RawRequest;
+import dev.bobbin.model.request.ReplyAddress;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -71,6 +72,11 @@ public final class Requests {
                 requestId,
                 action,
                 correlationId);
+    }
+
+    static Command replyingTo(ReplyAddress address, Command sent) {
+        return new Command(
+                sent.tenant(), sent.origin(), sent.raw(), sent.requestId(), sent.type(), sent.action(), address);
     }
 
     static Command command(String tenant, Origin origin, String requestId, Action action, String correlationId) {

@@ -70,6 +70,15 @@ class ChartIT {
                         "-Dbobbin.paths.allowed=/logs,/results",
                         "-Dbobbin.servers.partner.password=${PARTNER_PASSWORD}",
                         "-Dbobbin.servers.partner.username=$$(not-a-variable)");
+        assertThat(container.getArgs())
+                .filteredOn(argument -> argument.startsWith("-Dbobbin.webhooks."))
+                .containsExactly(
+                        "-Dbobbin.webhooks.chat.format=slack",
+                        "-Dbobbin.webhooks.chat.on=failed,killed",
+                        "-Dbobbin.webhooks.chat.url-file=/etc/bobbin/webhooks/chat/url",
+                        "-Dbobbin.webhooks.scheduler.secret-file=/etc/bobbin/webhooks/scheduler/secret",
+                        "-Dbobbin.webhooks.scheduler.tenant=default",
+                        "-Dbobbin.webhooks.scheduler.url=https://scheduler.example.com/hook");
         assertThat(chart.find(ConfigMap.class, "bobbin-dashboard").getData().get("bobbin.json"))
                 .isEqualTo(Files.readString(Path.of("helm/dashboard.json")));
         assertThat(pod.getInitContainers().get(0).getCommand()).endsWith("/jars/.", "/etc/bobbin/extra-jars");

@@ -288,7 +288,10 @@ class MonitoringIT {
         assertThat(lines)
                 .filteredOn(line -> line.at("/mdc/jobId").asText().equals("named"))
                 .extracting(line -> line.get("message").asText())
-                .containsExactly("Job named runs attempt 1 on the local engine", "Job named SUCCEEDED");
+                .containsExactly(
+                        "Job named was submitted by an unauthenticated caller",
+                        "Job named runs attempt 1 on the local engine",
+                        "Job named SUCCEEDED");
         assertThat(lines)
                 .anyMatch(line -> line.get("message").asText().startsWith("Job held runs attempt 1 as application_"));
     }

@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** A result's values as people read them. An absent value is empty. */
-final class Formats {
+public final class Formats {
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
 
     private Formats() {}
@@ -23,7 +23,7 @@ final class Formats {
     }
 
     /** In this machine's time zone. */
-    static String time(JsonNode value) {
+    public static String time(JsonNode value) {
         return value.isTextual() ? TIME.format(Instant.parse(value.asText()).atZone(ZoneId.systemDefault())) : "";
     }
 

@@ -83,6 +83,9 @@ public final class JobReport {
         facts.put("Rerun of", text("rerunOf"));
         facts.put("Rerun as", Formats.list(job.path("reruns")));
         facts.put("Submitted", Formats.time(job.path("submitTime")));
+        facts.put("Submitted by", text("submittedBy"));
+        facts.put("Cancelled by", text("cancelledBy"));
+        facts.put("Abandoned by", text("abandonedBy"));
         facts.put(job.has("finishTime") ? "Took" : "Running for", Formats.elapsed(job));
         facts.put("Stopping", stopping());
         facts.put("Waiting for", Formats.list(job.path("waitingFor")));

@@ -13,7 +13,7 @@ import org.eclipse.microprofile.config.Config;
 public final class SecretFiles {
     /** A name from the environment may have dots for its dashes. */
     private static final Pattern SETTING =
-            Pattern.compile("bobbin\\..*\\.((password|passphrase|token)[-.]file|private[-.]key)");
+            Pattern.compile("bobbin\\..*\\.((password|passphrase|token|secret|url)[-.]file|private[-.]key)");
 
     private final Config config;
 

@@ -4,9 +4,7 @@ import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.JsonText;
-import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Command;
-import dev.bobbin.model.request.Naming;
 import dev.bobbin.model.request.Origin;
 import dev.bobbin.model.result.Verdict;
 import dev.bobbin.model.state.Decisions;
@@ -71,20 +69,13 @@ final class Answers {
                     Map.of(),
                     command.raw().traceHeaders(),
                     null,
-                    namingOf(command.action()),
+                    command.action().naming(),
                     command.sender());
             board.put(JobState.pending(submission).finish(JobStatus.REJECTED, error, now));
             board.journal().decisions().add(new Decisions.DeadLetter(command, error));
         }
         reply(command, id);
         verdict(command, id, false, error);
-    }
-
-    private static Naming namingOf(Action action) {
-        if (action instanceof Action.Submit submit) {
-            return Naming.of(submit.request());
-        }
-        return action instanceof Action.Reject reject ? reject.naming() : Naming.NONE;
     }
 
     /** Turns a REST caller away and records nothing. */

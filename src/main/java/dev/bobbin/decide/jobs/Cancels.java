@@ -68,15 +68,7 @@ public final class Cancels {
     /** Followers go first, so that each job that matches ends as cancelled, and not for want of another. */
     void cancelMany(Command command, Action.CancelMany many, Instant now) {
         Set<JobId> matching = new LinkedHashSet<>();
-        board.active(job -> job.id().tenant().equals(command.tenant())
-                        && !job.phase().ignoresCancel()
-                        && many.which()
-                                .matches(
-                                        job.status(),
-                                        job.submission().type(),
-                                        job.submission().time())
-                        && many.which().matches(job.submission().naming()))
-                .forEach(job -> matching.add(job.id()));
+        board.active(many.which().and(job -> !job.phase().ignoresCancel())).forEach(job -> matching.add(job.id()));
         if (!many.dryRun()) {
             Traverser<JobId> followers = Traverser.forGraph(
                     id -> board.active(id).map(board.precedence()::followers).orElse(List.of()));

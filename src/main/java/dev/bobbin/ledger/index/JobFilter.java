@@ -5,6 +5,7 @@ import com.google.common.primitives.Ints;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.request.Naming;
 import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.JobSummary;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +67,11 @@ public final class JobFilter {
             tags[0] = nameTag(name);
         }
         return tags;
+    }
+
+    /** For an active job, which need not be in the index yet. */
+    public boolean matches(JobState job) {
+        return mayMatch(new IndexEntry(JobSummary.of(job), job, -1, 0)) && confirms(job);
     }
 
     /** True for every job that matches, and for the rare one that only has the same hashes. */

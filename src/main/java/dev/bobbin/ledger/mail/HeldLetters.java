@@ -20,13 +20,22 @@ public final class HeldLetters {
 
     private final RecordSource ledger;
     private final Map<Mailbox, Map<String, Long>> offsets = new HashMap<>();
+    private final HeldReplies replies;
 
     public HeldLetters(RecordSource ledger) {
         this.ledger = ledger;
+        this.replies = new HeldReplies(ledger);
+    }
+
+    public HeldReplies replies() {
+        return replies;
     }
 
     /** Without an offset, the letter has been delivered. */
     public synchronized void put(String key, OptionalLong offset) {
+        if (HeldReply.isKey(key)) {
+            replies.put(key, offset);
+        }
         Mailbox.inKey(key).ifPresent(mailbox -> {
             Map<String, Long> held = offsets.computeIfAbsent(mailbox, empty -> new LinkedHashMap<>());
             offset.ifPresentOrElse(at -> held.put(key, at), () -> held.remove(key));

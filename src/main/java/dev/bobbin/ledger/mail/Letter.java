@@ -3,9 +3,11 @@ package dev.bobbin.ledger.mail;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bobbin.model.JobId;
 import dev.bobbin.model.Json;
 import dev.bobbin.model.request.Origin;
 import dev.bobbin.model.request.RawRequest;
+import dev.bobbin.model.request.ReplyAddress;
 import dev.bobbin.model.result.JobExecutionResult;
 import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.JobState;
@@ -22,9 +24,17 @@ import org.jspecify.annotations.Nullable;
 public record Letter(byte @Nullable [] key, byte @Nullable [] value, List<RawRequest.Header> headers) {
 
     static Letter about(JobState job, List<Wait> waits, Map<String, String> traceHeaders) {
+        return of(job.id(), JobExecutionResult.of(job, waits), traceHeaders);
+    }
+
+    static Letter of(Decisions.Reply reply) {
+        return of(reply.job(), reply.body(), reply.recipient().headers());
+    }
+
+    private static Letter of(@Nullable JobId job, Object body, Map<String, String> traceHeaders) {
         List<RawRequest.Header> headers = new ArrayList<>();
         traceHeaders.forEach((name, value) -> headers.add(new RawRequest.Header(name, value.getBytes(ISO_8859_1))));
-        return new Letter(job.id().value().getBytes(UTF_8), Json.write(JobExecutionResult.of(job, waits)), headers);
+        return new Letter(job == null ? null : job.value().getBytes(UTF_8), Json.write(body), headers);
     }
 
     static Letter of(Decisions.DeadLetter dead) {
@@ -53,7 +63,11 @@ public record Letter(byte @Nullable [] key, byte @Nullable [] value, List<RawReq
     }
 
     ProducerRecord<byte[], byte[]> to(String topic) {
-        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, key, value);
+        return to(new ReplyAddress(topic, null));
+    }
+
+    ProducerRecord<byte[], byte[]> to(ReplyAddress address) {
+        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(address.topic(), address.partition(), key, value);
         headers.forEach(header -> record.headers().add(header.name(), header.value()));
         return record;
     }

@@ -4,6 +4,7 @@ import dev.bobbin.kafka.Topics;
 import dev.bobbin.ledger.records.LedgerRecord;
 import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.JobState;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -37,9 +38,10 @@ public final class Outbox {
         this.trust = trust;
     }
 
-    /** Whether held letters can go out now. */
+    /** Whether held letters can go out now, or replies have. */
     public boolean hasDeliveries() {
-        return held.counts().keySet().stream().anyMatch(trust::isProven);
+        return held.counts().keySet().stream().anyMatch(trust::isProven)
+                || !held.replies().spentKeys().isEmpty();
     }
 
     public void write(Decisions decisions, Transaction transaction) {
@@ -67,6 +69,10 @@ public final class Outbox {
         for (Decisions.DeadLetter dead : decisions.deadLetters()) {
             post(new Mailbox(dead.command().tenant(), Mailbox.Kind.DEAD_LETTERS), Letter.of(dead), transaction);
         }
+        for (Decisions.Reply reply : decisions.replies()) {
+            transaction.store(new LedgerRecord(HeldReply.newKey(reply, Instant.now()), Letter.of(reply)));
+        }
+        held.replies().spentKeys().forEach(key -> transaction.store(new LedgerRecord(key, null)));
     }
 
     /** Kafka does not always say which topic failed a transaction, so each that it wrote to must prove itself. */

@@ -5,6 +5,8 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JsonText;
+import dev.bobbin.model.state.JobState;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What an admitted request asks of the dispatcher. The ledger stores only the two kinds that are named here. */
@@ -14,12 +16,17 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Action.Rerun.class, name = "rerun")
 })
 public sealed interface Action {
+    /** What its rejection could be found by. */
+    default Naming naming() {
+        return this instanceof Submit submit ? Naming.of(submit.request()) : Naming.NONE;
+    }
+
     record Submit(JobRequest request) implements Action {}
 
     record Cancel(JobId target) implements Action {}
 
-    /** Cancels the tenant's active jobs that match. A dry run only names them. */
-    record CancelMany(JobSelection which, boolean dryRun) implements Action {}
+    /** Cancels the active jobs that match, which are all the command's tenant's. A dry run only names them. */
+    record CancelMany(Predicate<JobState> which, boolean dryRun) implements Action {}
 
     /** An admin keeps every tenant's jobs from starting, or lets them start again. */
     record SetMaintenance(boolean on, @Nullable String reason) implements Action {}
@@ -30,7 +37,10 @@ public sealed interface Action {
     record Rerun(JobId target, boolean downstream, boolean force) implements Action {}
 
     /** {@code asSent} is there if it could still be the repeat of a job that was admitted under other settings. */
-    record Reject(JobError error, Naming naming, @Nullable JsonText asSent) implements Action {
+    record Reject(
+            JobError error,
+            @Override Naming naming,
+            @Nullable JsonText asSent) implements Action {
         public Reject(JobError error) {
             this(error, Naming.NONE, null);
         }

@@ -4,8 +4,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +21,18 @@ public record RawRequest(byte @Nullable [] key, byte @Nullable [] value, List<He
     private static final int MAX_KEY_BYTES = 64 * 1024;
     private static final int MAX_HEADER_BYTES = 64 * 1024;
     private static final int HEADER_OVERHEAD = 32;
-    private static final int MAX_TRACE_BYTES = 1024;
-    private static final Set<String> TRACE_HEADERS = Set.of("traceparent", "correlation-id");
+    /** With the most bytes that each may have. W3C Baggage asks for 8,192. */
+    private static final Map<String, Integer> TRACE_HEADERS = Map.of(
+            "traceparent",
+            1024,
+            "tracestate",
+            1024,
+            "baggage",
+            8192,
+            "correlation-id",
+            1024,
+            "kafka_correlationId",
+            1024);
 
     /** A Kafka or HTTP header. */
     public record Header(String name, byte @Nullable [] value) {
@@ -53,20 +63,27 @@ public record RawRequest(byte @Nullable [] key, byte @Nullable [] value, List<He
     }
 
     public static Set<String> traceHeaderNames() {
-        return TRACE_HEADERS;
+        return TRACE_HEADERS.keySet();
     }
 
     /** The headers that come back on the answer. Each char of a value is one byte, so binary ids survive. */
     public Map<String, String> traceHeaders() {
         Map<String, String> found = new TreeMap<>();
+        TRACE_HEADERS.forEach((name, maxBytes) -> header(name)
+                .filter(bytes -> bytes.length <= maxBytes)
+                .ifPresent(bytes -> found.put(name, new String(bytes, StandardCharsets.ISO_8859_1))));
+        return Map.copyOf(found);
+    }
+
+    /** The last value under a name, in any letter case. */
+    public Optional<byte[]> header(String name) {
+        byte[] last = null;
         for (Header header : headers) {
-            String name = header.name().toLowerCase(Locale.ROOT);
-            byte[] bytes = header.value();
-            if (TRACE_HEADERS.contains(name) && bytes != null && bytes.length <= MAX_TRACE_BYTES) {
-                found.put(name, new String(bytes, StandardCharsets.ISO_8859_1));
+            if (header.value() != null && header.name().equalsIgnoreCase(name)) {
+                last = header.value();
             }
         }
-        return Map.copyOf(found);
+        return Optional.ofNullable(last);
     }
 
     private static int length(byte @Nullable [] bytes) {

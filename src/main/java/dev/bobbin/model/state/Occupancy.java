@@ -47,7 +47,7 @@ public final class Occupancy {
         String tenant = job.id().tenant();
         if (job.status() == JobStatus.PENDING) {
             backlogs.put(
-                    tenant, backlogOf(tenant).plus(sign, sign * job.request().heapBytes()));
+                    tenant, backlogOf(tenant).plus(sign, sign * job.submission().heapBytes()));
             job.awaitedJobs().forEach(id -> awaited.setCount(id, awaited.count(id) + sign));
             return;
         }

@@ -76,6 +76,15 @@ public record Submission(
                 sender);
     }
 
+    /** The heap that a waiting job takes. Its headers count twice, since a reply keeps a copy. */
+    public long heapBytes() {
+        long bytes = request == null ? 0 : request.heapBytes();
+        for (String value : headers.values()) {
+            bytes += 2L * value.length();
+        }
+        return bytes;
+    }
+
     public Naming naming() {
         return request == null ? requireNonNullElse(rejected, Naming.NONE) : Naming.of(request);
     }

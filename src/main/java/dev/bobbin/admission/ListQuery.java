@@ -1,4 +1,4 @@
-package dev.bobbin.rest;
+package dev.bobbin.admission;
 
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Longs;
@@ -8,7 +8,6 @@ import dev.bobbin.model.JobException;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.Texts;
 import dev.bobbin.model.request.Durations;
-import jakarta.ws.rs.core.MultivaluedMap;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -21,21 +20,21 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The query of {@code GET /api/jobs}. An empty value is the same as none. */
-final class ListQuery {
+/** The query of {@code GET /api/jobs}, whose filters also choose jobs to cancel. An empty value is the same as none. */
+public final class ListQuery {
     private static final List<String> NAMES =
             List.of("status", "type", "name", "label", "search", "since", "endedSince", "limit", "cursor");
     private static final int DEFAULT_LIMIT = 50;
     private static final int MAX_LIMIT = 1_000;
 
-    private final MultivaluedMap<String, String> parameters;
+    private final Map<String, List<String>> parameters;
 
-    ListQuery(MultivaluedMap<String, String> parameters) {
+    public ListQuery(Map<String, List<String>> parameters) {
         this(parameters, NAMES);
     }
 
     /** For an address that takes only some of the parameters. */
-    ListQuery(MultivaluedMap<String, String> parameters, List<String> names) {
+    public ListQuery(Map<String, List<String>> parameters, List<String> names) {
         for (String name : parameters.keySet()) {
             if (!names.contains(name)) {
                 throw JobException.invalid(
@@ -45,7 +44,16 @@ final class ListQuery {
         this.parameters = parameters;
     }
 
-    JobFilter filter(Predicate<String> tenants) {
+    /** A query that has no pages. */
+    static ListQuery ofFilters(Map<String, List<String>> parameters) {
+        return new ListQuery(
+                parameters,
+                NAMES.stream()
+                        .filter(name -> !name.equals("limit") && !name.equals("cursor"))
+                        .toList());
+    }
+
+    public JobFilter filter(Predicate<String> tenants) {
         return new JobFilter(
                 tenants,
                 all("status")
@@ -60,14 +68,14 @@ final class ListQuery {
                 new JobSearch(first("search").orElse("")));
     }
 
-    int pageSize() {
+    public int pageSize() {
         return first("limit")
                 .map(text -> number(text, MAX_LIMIT, "'limit' must be from 1 to " + MAX_LIMIT + ".")
                         .intValue())
                 .orElse(DEFAULT_LIMIT);
     }
 
-    long belowSequence() {
+    public long belowSequence() {
         return first("cursor")
                 .map(text -> number(text, Long.MAX_VALUE, "'cursor' must be the nextCursor of an earlier page."))
                 .orElse(Long.MAX_VALUE);
