@@ -10,6 +10,7 @@ components:
         - $ref: '#/components/schemas/WordCountRequest'
         - $ref: '#/components/schemas/IngestRequest'
         - $ref: '#/components/schemas/JarRequest'
+        - $ref: '#/components/schemas/SparkRequest'
         - $ref: '#/components/schemas/CancelRequest'
         - $ref: '#/components/schemas/CancelManyRequest'
         - $ref: '#/components/schemas/MaintenanceRequest'
@@ -58,9 +59,9 @@ components:
           queue: {type: string, pattern: '^[A-Za-z0-9._-]{1,200}$'}
           priority: {type: integer, default: 0, description: The highest leaves PENDING first.}
           labels: {type: object, maxProperties: 32, additionalProperties: {type: string, maxLength: 256}}
-          conf: {type: object, additionalProperties: {type: string, maxLength: 4096}, description: Hadoop keys that the operator allows.}
+          conf: {type: object, additionalProperties: {type: string, maxLength: 4096}, description: 'Hadoop keys that the operator allows, and for Spark its tuning keys.'}
           timeout: {$ref: '#/components/schemas/Duration'}
-          maxAttempts: {type: integer, minimum: 1, maximum: 10, description: '3 unless given, but 1 for a jar.'}
+          maxAttempts: {type: integer, minimum: 1, maximum: 10, description: '3 unless given, but 1 for a jar or Spark.'}
           after: {type: array, items: {$ref: '#/components/schemas/JobId'}, maxItems: 1000, description: Jobs that must succeed first.}
 
     IngestRequest:
@@ -113,6 +114,29 @@ components:
         <<: *every-job
       examples:
         - {type: jar, jar: 's3a://apps/etl.jar', mainClass: com.acme.Etl, args: [/raw, /clean], after: [pull-0520]}
+
+    SparkRequest:
+      description: Runs what `spark-submit --master yarn --deploy-mode cluster` would.
+      type: object
+      required: [type, file]
+      additionalProperties: false
+      properties:
+        type: {type: string, enum: [spark]}
+        file: {type: string, description: The application's jar or .py file.}
+        mainClass: {type: string, description: The manifest's unless given.}
+        args: {type: array, items: {type: string}, description: Passed as sent.}
+        libJars: {type: array, items: {type: string}}
+        pyFiles: {type: array, items: {type: string}, description: 'Python modules: .py, .zip or .egg files.'}
+        files: {type: array, items: {type: string}, description: 'PATH, or PATH#NAME.'}
+        archives: {type: array, items: {type: string}, description: 'PATH, or PATH#NAME.'}
+        driverMemory: {type: string, description: 'A size such as 2G. This and the next four are Spark''s defaults unless given.'}
+        driverCores: {type: integer, minimum: 1}
+        executorMemory: {type: string}
+        executorCores: {type: integer, minimum: 1}
+        numExecutors: {type: integer, minimum: 0}
+        <<: *every-job
+      examples:
+        - {type: spark, file: /apps/etl.py, args: [/raw, /clean], pyFiles: [/apps/lib.zip], executorMemory: 2G, numExecutors: 4, conf: {spark.sql.shuffle.partitions: '50'}}
 
     CancelRequest:
       type: object
@@ -226,7 +250,7 @@ components:
         topWords: {type: array, items: {$ref: '#/components/schemas/WordFrequency'}, description: Of a word count.}
         manifestPath: {type: string, description: Of an ingest.}
         files: {type: array, items: {$ref: '#/components/schemas/IngestFile'}, description: Some of an ingest's files.}
-        exitCode: {type: integer, description: Of a jar's driver.}
+        exitCode: {type: integer, description: Of a jar's or a Spark job's driver.}
         waits: {type: array, items: {$ref: '#/components/schemas/Wait'}, description: 'waitingFor as objects. Only in REST''s answer for one job.'}
         request: {type: object, description: As it was sent. Only in REST's answer for one job.}
         attempts: {type: array, items: {$ref: '#/components/schemas/Attempt'}, description: Only in REST's answer for one job.}

@@ -33,6 +33,7 @@ class ArchitectureTest {
             "notify",
             "access",
             "rest",
+            "livy",
             "health",
             "metrics",
             "standalone",

@@ -1,5 +1,7 @@
 package dev.bobbin.access;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.quarkus.security.identity.IdentityProviderManager;
 import io.quarkus.security.identity.SecurityIdentity;
 import io.quarkus.security.runtime.QuarkusPrincipal;
@@ -9,6 +11,7 @@ import io.quarkus.vertx.http.runtime.security.HttpAuthenticationMechanism;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +21,7 @@ import java.util.stream.Collectors;
 @Singleton
 final class StaticTokens implements HttpAuthenticationMechanism {
     private static final String AUTHORIZATION = "Authorization";
+    private static final String BASIC = "Basic ";
 
     private final Map<String, SecurityIdentity> holders = new HashMap<>();
     private final Tokens tokens;
@@ -41,8 +45,23 @@ final class StaticTokens implements HttpAuthenticationMechanism {
     public Uni<SecurityIdentity> authenticate(RoutingContext context, IdentityProviderManager providers) {
         return Uni.createFrom()
                 .optional(Optional.ofNullable(context.request().getHeader(AUTHORIZATION))
+                        .map(header -> context.normalizedPath().startsWith("/livy/") ? asBearer(header) : header)
                         .flatMap(tokens::holderOf)
                         .map(holders::get));
+    }
+
+    /** Livy's clients have a field for a password, and not all have one for a header. The user's name counts for nothing. */
+    private static String asBearer(String header) {
+        if (!header.regionMatches(true, 0, BASIC, 0, BASIC.length())) {
+            return header;
+        }
+        try {
+            String login = new String(
+                    Base64.getDecoder().decode(header.substring(BASIC.length()).strip()), UTF_8);
+            return "Bearer " + login.substring(login.indexOf(':') + 1);
+        } catch (IllegalArgumentException notBase64) {
+            return header;
+        }
     }
 
     @Override

@@ -211,7 +211,7 @@ public final class Admission {
             throw new JobException(TOO_LARGE);
         }
         Map<String, String> conf = requireNonNullElse(common.conf(), Map.of());
-        allowedConf.check(conf.keySet());
+        allowedConf.check(type.checkConf(conf, tenant));
         List<JobId> after = new ArrayList<>(requireNonNullElse(common.after(), List.of()));
         Optional<JobId> inputFrom = type.inputFrom(spec).map(id -> id.within(tenant.name()));
         inputFrom.ifPresent(after::add);

@@ -38,7 +38,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a request's JSON strictly, and turns each of the parser's complaints into one that names the remedy. */
-final class RequestJson {
+public final class RequestJson {
     private static final int MAX_DEPTH = 8;
     private static final String EXAMPLE = "Send one JSON object, such as {\"type\": \"wordcount\", ...}.";
 
@@ -72,7 +72,7 @@ final class RequestJson {
 
     private RequestJson() {}
 
-    static ObjectNode parse(byte @Nullable [] bytes) {
+    public static ObjectNode parse(byte @Nullable [] bytes) {
         if (bytes == null) {
             throw JobException.invalid("The record has no value. " + EXAMPLE);
         }

@@ -11,6 +11,7 @@ import dev.bobbin.client.ListCommand;
 import dev.bobbin.client.LogsCommand;
 import dev.bobbin.client.MaintenanceCommand;
 import dev.bobbin.client.RerunCommand;
+import dev.bobbin.client.SparkCommand;
 import dev.bobbin.client.StatusCommand;
 import dev.bobbin.client.SubmitCommand;
 import dev.bobbin.client.WordCountCommand;
@@ -41,6 +42,7 @@ import picocli.CommandLine;
             WordCountCommand.class,
             IngestCommand.class,
             JarCommand.class,
+            SparkCommand.class,
             SubmitCommand.class,
             StatusCommand.class,
             ListCommand.class,

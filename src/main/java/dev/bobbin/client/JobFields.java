@@ -73,7 +73,7 @@ abstract class JobFields {
             names = "--max-attempts",
             paramLabel = "N",
             order = 508,
-            description = "How often to try (default: 3, but 1 for a jar).")
+            description = "How often to try (default: 3, but 1 for a jar or Spark).")
     @Nullable
     Integer maxAttempts;
 
@@ -81,7 +81,7 @@ abstract class JobFields {
             names = "--conf",
             paramLabel = "KEY=VALUE",
             order = 509,
-            description = "A Hadoop key that the operator allows. Repeatable.")
+            description = "A Hadoop key that the operator allows, or a Spark key. Repeatable.")
     @Nullable
     Map<String, String> conf;
 

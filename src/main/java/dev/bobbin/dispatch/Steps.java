@@ -71,7 +71,7 @@ final class Steps {
 
     Observation stage(JobState job) throws IOException {
         // A rerun, or a job that has waited, was admitted under other grants. The type checks its paths as it plans.
-        conf.check(job.request().conf().keySet());
+        conf.check(typed(job).type().checkConf(job.request().conf(), tenantOf(job)));
         tenantOf(job).admitQueue(job.request().queue());
         if (job.request().engine() != EngineKind.AUTO) {
             return stage(job, job.request().engine());

@@ -35,7 +35,7 @@ record TypedJob<S>(JobType<S> type, S spec) {
         // After a takeover, only the type tells which engine a launch belongs to.
         if (plan instanceof Plan.Run run
                 && !(run.work() instanceof Work.Nothing)
-                && (run.work() instanceof Work.Driver) != type.runsUsersCode()) {
+                && (run.work() instanceof Work.MapReduce) == type.runsUsersCode()) {
             throw new IllegalStateException(type.name() + " must plan a driver if, and only if, it runs a user's code");
         }
         return plan;

@@ -5,6 +5,7 @@ import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.cluster.yarn.ResourceManager;
 import dev.bobbin.cluster.yarn.TaskJars;
 import dev.bobbin.cluster.yarn.YarnSettings;
+import dev.bobbin.engine.application.ApplicationEngine;
 import dev.bobbin.engine.launcher.LocalLauncher;
 import dev.bobbin.engine.launcher.YarnLauncher;
 import dev.bobbin.engine.local.LocalEngine;
@@ -37,7 +38,12 @@ public final class Engines {
 
     private <L extends Engine<Work.MapReduce> & Poller> OpenEngines open(String installation, L local) {
         return new OpenEngines(
-                cluster, yarn(installation), new OpenEngines.Place(local, new LocalLauncher(local), local));
+                cluster,
+                yarn(installation),
+                new OpenEngines.Place(local, new LocalLauncher(local), local),
+                cluster.hadoop().hasCluster()
+                        ? new ApplicationEngine(new TaggedApplications(cluster.yarn(), installation))
+                        : new AbsentYarn<>());
     }
 
     private OpenEngines.Place yarn(String installation) {

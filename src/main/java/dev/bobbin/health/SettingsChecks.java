@@ -5,9 +5,13 @@ import dev.bobbin.cluster.ExtraJars;
 import dev.bobbin.cluster.security.SecretFile;
 import dev.bobbin.dispatch.DispatchSettings;
 import dev.bobbin.notify.Webhooks;
+import dev.bobbin.jobtype.Prerequisite;
+import dev.bobbin.model.JobException;
+import io.quarkus.arc.All;
 import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.SmallRyeConfig;
 import jakarta.inject.Singleton;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,9 +27,11 @@ final class SettingsChecks {
     private final DispatchSettings dispatch;
     private final Webhooks webhooks;
     private final SmallRyeConfig config;
+    private final List<Prerequisite> prerequisites;
 
-    SettingsChecks(DispatchSettings dispatch, Webhooks webhooks, Config config) {
+    SettingsChecks(DispatchSettings dispatch, Webhooks webhooks, Config config, @All List<Prerequisite> prerequisites) {
         this.webhooks = webhooks;
+        this.prerequisites = prerequisites;
         this.dispatch = dispatch;
         this.config = config.unwrap(SmallRyeConfig.class);
     }
@@ -36,8 +42,23 @@ final class SettingsChecks {
                         unsetVariables(),
                         passwordFiles(),
                         webhooks.problems().stream().map(problem -> Finding.problem(SUBJECT, problem)),
-                        extraJars())
+                        extraJars(),
+                        prerequisites.stream().flatMap(SettingsChecks::installed))
                 .toList();
+    }
+
+    private static Stream<Finding> installed(Prerequisite prerequisite) {
+        String subject = prerequisite.subject();
+        try {
+            return prerequisite.check().stream()
+                    .flatMap(found -> Stream.concat(
+                            Stream.of(Finding.ok(subject, found.description())),
+                            found.warnings().stream().map(warning -> Finding.warning(subject, warning))));
+        } catch (JobException e) {
+            return Stream.of(Finding.problem(subject, e.error().message()));
+        } catch (IOException e) {
+            return Stream.of(Finding.problem(subject, "It cannot be read: " + e + ". Check its permissions."));
+        }
     }
 
     /** No problem, but the operator wants to see that they were found. */

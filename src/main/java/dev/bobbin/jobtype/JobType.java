@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * One kind of job. Implementations are beans; the dispatcher knows them only through this interface.
@@ -26,7 +27,7 @@ public interface JobType<S> {
     Class<S> specClass();
 
     /**
-     * Whether its work is a {@link Work.Driver}. Such a job gets one attempt unless it asks for more, and never the
+     * Whether its work is a {@link Work.Driver} or a {@link Work.Application}. Such a job gets one attempt unless it asks for more, and never the
      * local engine of a service that has a cluster.
      */
     default boolean runsUsersCode() {
@@ -35,6 +36,15 @@ public interface JobType<S> {
 
     /** Checks a request without any I/O, and returns it with defaults filled in and paths qualified. */
     S admit(S spec, Tenant tenant);
+
+    /**
+     * Checks the keys of a request's {@code conf} that are this type's own, without any I/O.
+     *
+     * @return the other keys, which must be in {@code bobbin.conf.allowed}
+     */
+    default Set<String> checkConf(Map<String, String> conf, Tenant tenant) {
+        return conf.keySet();
+    }
 
     /** The ingest whose files the job reads, and which it therefore waits for. */
     default Optional<JobId> inputFrom(S spec) {

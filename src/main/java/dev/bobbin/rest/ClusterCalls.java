@@ -20,14 +20,14 @@ import java.util.concurrent.TimeUnit;
  * up neither another tenant nor the calls that need only the ledger.
  */
 @Singleton
-final class ClusterCalls {
+public final class ClusterCalls {
     private static final int THREADS = 8;
     private static final int MAX_WAITING = 256;
 
     private final Map<String, Executor> threadsByTenant = new ConcurrentHashMap<>();
 
     /** A fault of the cluster's becomes a 503. */
-    <T> CompletableFuture<T> run(String tenant, FileFaults.Calls<T> calls) {
+    public <T> CompletableFuture<T> run(String tenant, FileFaults.Calls<T> calls) {
         CompletableFuture<T> answer = new CompletableFuture<>();
         try {
             threadsByTenant.computeIfAbsent(tenant, ClusterCalls::threads).execute(() -> {

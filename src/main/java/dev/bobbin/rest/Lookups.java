@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers questions about jobs from this replica's view of the ledger. */
 @Singleton
-final class Lookups {
+public final class Lookups {
     private static final Duration CATCH_UP_TIMEOUT = Duration.ofSeconds(10);
     private static final Duration MAX_WAIT = Duration.ofMinutes(10);
 
@@ -50,7 +50,7 @@ final class Lookups {
     }
 
     /** It catches up before it says that there is no such job, or only a rejection. */
-    JobState find(Caller caller, String id) {
+    public JobState find(Caller caller, String id) {
         String tenant = caller.tenantOf(id);
         return job(tenant, id)
                 .filter(unused -> reader.isLoaded())
@@ -87,9 +87,7 @@ final class Lookups {
     Page list(Caller caller, ListQuery query) {
         JobFilter filter = query.filter(caller::sees);
         int limit = query.pageSize();
-        if (!reader.isLoaded()) {
-            catchUp();
-        }
+        requireLoaded();
         JobIndex.Page page = view.jobs().list(filter, query.belowSequence(), limit);
         return new Page(
                 page.jobs().stream()
@@ -100,9 +98,7 @@ final class Lookups {
     }
 
     Map<JobStatus, Integer> count(Caller caller, ListQuery query) {
-        if (!reader.isLoaded()) {
-            catchUp();
-        }
+        requireLoaded();
         return view.jobs().count(query.filter(caller::sees));
     }
 
@@ -130,7 +126,14 @@ final class Lookups {
         return JobId.isValid(id) ? view.jobs().find(new JobId(id).within(tenant)) : Optional.empty();
     }
 
-    private void catchUp() {
+    /** Waits briefly for a replica that has yet to read the ledger. */
+    public void requireLoaded() {
+        if (!reader.isLoaded()) {
+            catchUp();
+        }
+    }
+
+    public void catchUp() {
         try {
             if (!reader.catchUp(CATCH_UP_TIMEOUT)) {
                 throw new ServiceUnavailableException("This replica is still reading the ledger. Try again shortly.");

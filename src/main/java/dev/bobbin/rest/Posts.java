@@ -18,7 +18,7 @@ import org.eclipse.microprofile.config.inject.ConfigProperty;
  * own, so a stalled body never takes the place of a whole one.
  */
 @Singleton
-final class Posts {
+public final class Posts {
     private static final int ARRIVING_BYTES = 32 << 20;
 
     /** The smaller of the two, because a waiting call holds its body several times over: raw, parsed and encoded. */
@@ -40,12 +40,13 @@ final class Posts {
     }
 
     /** Reads the call's body without holding a thread, and then {@link #answer answers} it. */
-    CompletionStage<Response> readAndAnswer(RoutingContext call, Function<byte[], CompletionStage<Response>> send) {
+    public CompletionStage<Response> readAndAnswer(
+            RoutingContext call, Function<byte[], CompletionStage<Response>> send) {
         return ArrivingBody.read(call, arriving, deadline).thenCompose(body -> answer(body, send));
     }
 
     /** Calls {@code send} on a thread of its own if there is room, and holds that room until its answer is complete. */
-    CompletionStage<Response> answer(byte[] body, Function<byte[], CompletionStage<Response>> send) {
+    public CompletionStage<Response> answer(byte[] body, Function<byte[], CompletionStage<Response>> send) {
         int weight = body.length + CALL_OVERHEAD_BYTES;
         if (!waiting.tryAcquire(weight)) {
             return tooMany();

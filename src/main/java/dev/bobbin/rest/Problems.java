@@ -83,7 +83,7 @@ public final class Problems {
         return problem(status, error.message(), error.code(), rejection);
     }
 
-    static Response unavailable(String detail) {
+    public static Response unavailable(String detail) {
         return problem(Response.Status.SERVICE_UNAVAILABLE, detail, null, null);
     }
 

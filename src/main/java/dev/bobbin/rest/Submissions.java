@@ -45,7 +45,7 @@ import org.apache.kafka.common.KafkaException;
 
 /** Sends a REST call to the dispatcher, on whichever replica that is, and waits for its verdict in the ledger. */
 @Singleton
-final class Submissions {
+public final class Submissions {
     /** Longer than a takeover after a crash. */
     private static final Duration VERDICT_TIMEOUT = Duration.ofSeconds(20);
 
@@ -66,7 +66,7 @@ final class Submissions {
         this.view = view;
     }
 
-    CompletionStage<Response> send(
+    public CompletionStage<Response> send(
             Caller caller, String tenant, byte[] body, HttpHeaders http, Map<String, String> implied) {
         List<RawRequest.Header> headers = new ArrayList<>();
         for (String name : RawRequest.traceHeaderNames()) {

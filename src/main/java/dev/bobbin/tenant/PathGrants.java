@@ -81,6 +81,14 @@ public final class PathGrants {
         return rules.allowed().stream().map(Location::root).distinct().toList();
     }
 
+    /** Those of {@link #fileSystems} that any of the texts mentions. */
+    public List<Location> fileSystemsNamedIn(List<String> texts) {
+        return fileSystems().stream()
+                .filter(root ->
+                        texts.stream().anyMatch(text -> text.contains(root.scheme() + "://" + root.authority())))
+                .toList();
+    }
+
     /** Reads and checks a path to read, without I/O. A glob must lie below an allowed prefix as it is written. */
     public Location admit(String text) {
         return admit(text, rules::check);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.jobtype.ingest.IngestSpec;
 import dev.bobbin.jobtype.jar.JarSpec;
+import dev.bobbin.jobtype.spark.SparkSpec;
 import dev.bobbin.jobtype.wordcount.WordCountSpec;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobStatus;
@@ -32,6 +33,7 @@ class ApiDescriptionsTest {
         assertDescribes("WordCountFields", WordCountSpec.class, CommonFields.class);
         assertDescribes("IngestRequest", IngestSpec.class, CommonFields.class);
         assertDescribes("JarRequest", JarSpec.class, CommonFields.class);
+        assertDescribes("SparkRequest", SparkSpec.class, CommonFields.class);
         assertDescribes("CancelRequest", Admission.CancelFields.class);
         assertDescribes("CancelManyRequest", OperatorRequests.CancelManyFields.class);
         assertDescribes("MaintenanceRequest", OperatorRequests.MaintenanceFields.class);

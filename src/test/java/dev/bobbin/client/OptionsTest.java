@@ -1,13 +1,18 @@
 package dev.bobbin.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.cli.Main;
 import dev.bobbin.rest.ApiDescriptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 
 class OptionsTest {
@@ -33,6 +38,11 @@ class OptionsTest {
                 "",
                 "jar --prefer-own-classes --driver-memory 1G" + EVERY_JOB
                         + " a.jar Main -libjars l -files f -archives z arg");
+        assertSetsAll(
+                "SparkRequest",
+                "",
+                "spark --class M --jars l --py-files p --files f --archives z --driver-memory 1G --driver-cores 1"
+                        + " --executor-memory 1G --executor-cores 1 --num-executors 1" + EVERY_JOB + " a.jar arg");
     }
 
     @Test
@@ -42,6 +52,20 @@ class OptionsTest {
                         "{\"type\":\"wordcount\",\"requestId\":\"i\",\"inputPaths\":[\"a,b\"],\"outputPath\":\"out\"}");
         assertThat(request("wordcount a -o out").get("requestId"))
                 .isNotEqualTo(request("wordcount a -o out").get("requestId"));
+    }
+
+    @Test
+    void aLineForSparkSubmitMeansTheSame(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("job.conf"), "\uFEFFspark.a 1 \r\nspark.b=2\r\nspark.yarn.queue etl\r\n");
+
+        JsonNode request = request("spark --id i --master yarn --deploy-mode cluster --name 夜间 --properties-file "
+                + file + " -c spark.b=x=y --jars a.jar,b.jar app.py --name -c");
+
+        assertThat(request).isEqualTo(RestClient.parse("""
+                {"type": "spark", "requestId": "i", "file": "app.py", "args": ["--name", "-c"], "queue": "etl",
+                 "libJars": ["a.jar", "b.jar"], "conf": {"spark.a": "1", "spark.b": "x=y", "spark.app.name": "夜间",
+                 "spark.master": "yarn", "spark.submit.deployMode": "cluster"}}""".getBytes(UTF_8)));
     }
 
     @Test

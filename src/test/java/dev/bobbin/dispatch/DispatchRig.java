@@ -6,8 +6,10 @@ import dev.bobbin.cluster.security.Users;
 import dev.bobbin.decide.MemoryLedger;
 import dev.bobbin.engine.FakeEngine;
 import dev.bobbin.engine.OpenEngines;
+import dev.bobbin.engine.application.ApplicationEngine;
 import dev.bobbin.engine.launcher.LocalLauncher;
 import dev.bobbin.engine.local.LocalEngine;
+import dev.bobbin.engine.yarn.TaggedApplications;
 import dev.bobbin.jobtype.JobTypes;
 import dev.bobbin.model.state.Attempt;
 import dev.bobbin.model.state.Conclusion;
@@ -53,7 +55,8 @@ final class DispatchRig implements AutoCloseable {
         OpenEngines engines = new OpenEngines(
                 cluster,
                 new OpenEngines.Place(yarn, new LocalLauncher(yarn), yarn),
-                new OpenEngines.Place(local, new LocalLauncher(local), local));
+                new OpenEngines.Place(local, new LocalLauncher(local), local),
+                new ApplicationEngine(new TaggedApplications(cluster.yarn(), "installation")));
         workspace = new Workspace(hadoop, "installation", tenants, users, List.of());
         JobTypes types = new JobTypes(List.of(type, new LineCountJobType()));
         ConfSettings conf = () -> Optional.of(Set.of("mapreduce.job.reduces"));

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
 import dev.bobbin.jobtype.jar.Jars;
+import dev.bobbin.jobtype.spark.Sparks;
 import dev.bobbin.model.Json;
 import dev.bobbin.service.Jobs;
 import dev.bobbin.testing.Installation;
@@ -155,6 +156,16 @@ class SecureClusterIT {
 
     @Test
     @Order(4)
+    void sparkRunsOnTokensAsTheTenantsUser() throws IOException {
+        bobbin.sendAs("red", Sparks.python("count", "raw/a.txt", "by-spark").put("requestId", "spark"));
+
+        assertEnded(bobbin.log("red.results").awaitKey("red~spark").json(), "SUCCEEDED");
+        assertThat(cluster.fs("-ls", "/user/alice/by-spark/part-00000")).contains(" alice ");
+        assertThat(rest.get("/api/jobs/red~spark/logs", ADMIN).body()).contains("user: alice");
+    }
+
+    @Test
+    @Order(4)
     void repeatedJobsAsProxyUsersLeaveNoFileSystemBehind() throws IOException {
         countLocally(0, 1);
         long before = instancesOf("org.apache.hadoop.hdfs.DFSClient");
@@ -253,6 +264,10 @@ class SecureClusterIT {
         Map.of("red", "alice", "blue", "bob", "green", "carol")
                 .forEach((tenant, user) -> made.set("bobbin.tenants." + tenant + ".run-as", user)
                         .set("bobbin.tenants." + tenant + ".paths", "/user/alice," + bucket));
+        if (Sparks.isInstalled()) {
+            Sparks.settings().forEach(made::set);
+            made.set("bobbin.tenants.red.jars", "file://" + temp + "/apps,file://" + Sparks.apps());
+        }
         ftp.settings().forEach((key, value) -> made.set("bobbin.servers.partner." + key, value));
         ftp.settingsWith("password", MARKER + "wrong")
                 .forEach((key, value) -> made.set("bobbin.servers.locked." + key, value));

@@ -47,7 +47,7 @@ public final class YarnProxy implements AutoCloseable {
     }
 
     /** From the submission on, its connection gets no answer. The future has that connection. */
-    CompletableFuture<Socket> arm(boolean deliver) {
+    public CompletableFuture<Socket> arm(boolean deliver) {
         Trap trap = new Trap(deliver, new CompletableFuture<>());
         armed.set(trap);
         return trap.caught().orTimeout(Replica.PATIENCE.toSeconds(), TimeUnit.SECONDS);

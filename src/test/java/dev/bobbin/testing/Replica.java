@@ -150,6 +150,10 @@ public final class Replica implements AutoCloseable {
         return send(request(path, headers).POST(HttpRequest.BodyPublishers.ofByteArray(bytesOf(body))));
     }
 
+    public Answer delete(String path, String... headers) {
+        return send(request(path, headers).DELETE());
+    }
+
     static byte[] bytesOf(Object body) {
         return body == null || body instanceof byte[]
                 ? (byte[]) body

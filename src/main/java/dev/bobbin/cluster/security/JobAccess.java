@@ -10,6 +10,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.security.TokenCache;
+import org.apache.hadoop.security.Credentials;
 
 /** Gives a job's tasks the credentials of the file systems that they use. */
 public final class JobAccess {
@@ -48,14 +49,20 @@ public final class JobAccess {
     /** Hadoop's client gets only the default file system's by itself. Local tasks need none: they have the service's ticket. */
     public static void addTokens(Job job, Configuration serviceConf, Collection<Location> used) throws IOException {
         if (MRConfig.YARN_FRAMEWORK_NAME.equals(job.getConfiguration().get(MRConfig.FRAMEWORK_NAME))) {
-            TokenCache.obtainTokensForNamenodes(
-                    job.getCredentials(),
-                    used.stream()
-                            .filter(location -> !location.isLocal() && !location.isS3())
-                            .map(location -> location.root().toPath())
-                            .distinct()
-                            .toArray(org.apache.hadoop.fs.Path[]::new),
-                    serviceConf);
+            addTokens(job.getCredentials(), serviceConf, used);
         }
+    }
+
+    /** Without Kerberos there are none. */
+    public static void addTokens(Credentials tokens, Configuration serviceConf, Collection<Location> used)
+            throws IOException {
+        TokenCache.obtainTokensForNamenodes(
+                tokens,
+                used.stream()
+                        .filter(location -> !location.isLocal() && !location.isS3())
+                        .map(location -> location.root().toPath())
+                        .distinct()
+                        .toArray(org.apache.hadoop.fs.Path[]::new),
+                serviceConf);
     }
 }

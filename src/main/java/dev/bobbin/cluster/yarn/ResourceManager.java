@@ -114,12 +114,13 @@ public final class ResourceManager {
                 .map(QueueConfigurations::getEffectiveMaxCapacity)
                 .map(Resource::getVirtualCores)
                 .orElse(0);
-        int ofNode = call(yarn -> yarn.createApplication()
-                .getNewApplicationResponse()
-                .getMaximumResourceCapability()
-                .getVirtualCores());
+        int ofNode = largestContainer().getVirtualCores();
         // One is left for the job's master.
         return Math.max(1, Math.min(ofNode, ofQueue - 1));
+    }
+
+    public Resource largestContainer() throws IOException {
+        return call(yarn -> yarn.createApplication().getNewApplicationResponse().getMaximumResourceCapability());
     }
 
     /** Empty unless the queue exists, and belongs to the capacity scheduler. */

@@ -1,6 +1,5 @@
 package dev.bobbin.engine.launcher;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.IntNode;
@@ -13,12 +12,9 @@ import dev.bobbin.model.state.Failure;
 import dev.bobbin.model.state.Outcome;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tasks.protocol.DriverReport;
-import dev.bobbin.tasks.protocol.DriverSpec;
 import dev.bobbin.tasks.protocol.Fields;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.text.ParseException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,19 +24,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges a driver by its exit code and its jobs, and never lets one that may have run be run again unasked. */
 final class DriverConclusion {
-    private static final byte[] CALLED_OFF = "called off".getBytes(UTF_8);
     private static final Pattern THROWN = Pattern.compile(
             "(?m)^(?:Exception in thread \"[^\"]*\" )?((?:[a-z]\\w*\\.)+[\\w$]*(?:Exception|Error)\\b.*)$");
 
     private DriverConclusion() {}
 
     static Conclusion of(AttemptFolder folder, Conclusion run) throws IOException {
-        Fields report;
-        try {
-            report = Fields.parse(folder.readSmall(DriverReport.FILE));
-        } catch (FileNotFoundException e) {
-            report = new Fields();
-        }
+        Fields report = folder.fieldsOf(DriverReport.FILE);
         String exitCode = report.get(DriverReport.EXIT_CODE);
         Outcome bare = new Outcome(
                 null,
@@ -102,8 +92,7 @@ final class DriverConclusion {
         if (cause.error().code() == ErrorCode.CANCELLED) {
             return cause;
         }
-        if (folder.createOnce(DriverSpec.MARKER, CALLED_OFF)
-                || Arrays.equals(folder.readSmall(DriverSpec.MARKER), CALLED_OFF)) {
+        if (RunOnceMarker.callOff(folder)) {
             return cause.error().code() == ErrorCode.OUTCOME_UNKNOWN
                     ? Failure.interrupted("YARN lost the launcher before the driver had started.")
                     : cause;

@@ -19,11 +19,11 @@ import org.jboss.logging.Logger;
  * What a driver has printed. While it runs, its launcher saves that in the attempt's folder, in files that are named
  * after the offset at which they end. Afterwards the ledger has the end of it, and a container's log may have the rest.
  */
-record DriverOutput(AttemptFolder folder, Outcome ended, Optional<LogSource> containerLog) implements LogSource {
+public record DriverOutput(AttemptFolder folder, Outcome ended, Optional<LogSource> containerLog) implements LogSource {
     private static final Logger LOG = Logger.getLogger(DriverOutput.class);
 
     /** An outcome with the end of the output. */
-    static Outcome addTo(Outcome outcome, AttemptFolder folder) throws IOException {
+    public static Outcome addTo(Outcome outcome, AttemptFolder folder) throws IOException {
         List<FileStatus> files = saved(folder);
         if (files.isEmpty()) {
             return outcome;
@@ -36,6 +36,15 @@ record DriverOutput(AttemptFolder folder, Outcome ended, Optional<LogSource> con
             from++;
         }
         return outcome.withLog(new String(bytes, from, bytes.length - from, UTF_8), endOf(newest));
+    }
+
+    /** For a job that has been stopped, and must end whether or not this can ever be read. */
+    public static Outcome addIfReadable(Outcome outcome, AttemptFolder folder) {
+        try {
+            return addTo(outcome, folder);
+        } catch (IOException e) {
+            return outcome.withLog("It could not be read: " + e.getMessage(), 0);
+        }
     }
 
     @Override

@@ -6,10 +6,8 @@ import dev.bobbin.engine.RunStatus;
 import dev.bobbin.engine.logs.LogSource;
 import dev.bobbin.engine.yarn.FolderFiles;
 import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.DriverSite;
 import dev.bobbin.jobtype.Work;
-import dev.bobbin.model.ErrorCode;
-import dev.bobbin.model.JobError;
-import dev.bobbin.model.Texts;
 import dev.bobbin.model.state.Conclusion;
 import dev.bobbin.model.state.Failure;
 import dev.bobbin.model.state.Launch;
@@ -62,6 +60,7 @@ abstract class Launcher implements Engine<Work.Driver> {
                 driver.preferOwnClasses(),
                 driver.heapMb(),
                 around.classPath());
+        Optional.ofNullable(driver.spark()).ifPresent(spark -> spark.addTo(spec));
         attempt.folder().write(DriverSpec.SITE_FILE, DriverSite.of(around.site()));
         attempt.folder().write(DriverSpec.FILE, spec.fields().toBytes());
         job.setInputFormatClass(BlankInputFormat.class);
@@ -90,29 +89,16 @@ abstract class Launcher implements Engine<Work.Driver> {
                         new TaskStderr(attempt.cluster(), files)::addTo));
     }
 
-    /** The driver may have done all its work, so a plain rerun must not do it again. */
     @Override
     public Failure unconcluded(Failure cause) {
-        return new Failure(
-                new JobError(
-                        ErrorCode.OUTCOME_UNKNOWN,
-                        "The driver's launcher has ended, but how the driver ended could not be read. "
-                                + Texts.cap(Texts.firstLine(cause.error().message()), 1_000)
-                                + "\nCheck what the driver did, then rerun the job with 'force'."),
-                cause.kind(),
-                cause.log());
+        return RunOnceMarker.unconcluded(cause);
     }
 
     @Override
     public Outcome stop(Launch launch, AttemptContext attempt) throws IOException {
         Outcome soFar = host.stop(launch, attempt)
                 .withChildren(children(launch, attempt).keySet());
-        try {
-            return DriverOutput.addTo(soFar, attempt.folder());
-        } catch (IOException e) {
-            // The job has stopped, and must end whether or not this can ever be read.
-            return soFar.withLog("It could not be read: " + e.getMessage(), 0);
-        }
+        return DriverOutput.addIfReadable(soFar, attempt.folder());
     }
 
     @Override

@@ -7,8 +7,10 @@ import dev.bobbin.cluster.yarn.TaskLibrary;
 import dev.bobbin.engine.Engine;
 import dev.bobbin.engine.RunStatus;
 import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.DriverSite;
 import dev.bobbin.jobtype.Work;
 import dev.bobbin.model.state.Launch;
+import dev.bobbin.tasks.protocol.LocalSpark;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
@@ -25,9 +27,10 @@ public final class LocalLauncher extends Launcher {
     @Override
     Surroundings setUp(Job launcher, Work.Driver driver, AttemptContext attempt) throws IOException {
         Cluster cluster = attempt.cluster();
+        LocalSpark spark = driver.spark();
         return new Surroundings(
                 filesOf(driver, attempt),
-                classPath(cluster.jars()),
+                spark == null ? classPath(cluster.jars()) : withTasks(spark.classPath(), cluster.jars()),
                 DriverSite.local(cluster.hadoop(), attempt.job().request()));
     }
 
@@ -35,6 +38,12 @@ public final class LocalLauncher extends Launcher {
     @Override
     Map<String, RunStatus> children(Launch launch, AttemptContext attempt) {
         return Map.of();
+    }
+
+    private static List<String> withTasks(List<String> classPath, TaskJars taskJars) throws IOException {
+        List<String> all = new ArrayList<>(classPath);
+        all.add(taskJars.upload(TaskLibrary.TASKS).toUri().getPath());
+        return all;
     }
 
     /** Hadoop's client as the service has it, and none of the service's own libraries. */

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
+import org.apache.hadoop.yarn.api.records.impl.pb.ApplicationSubmissionContextPBImpl;
 import org.jspecify.annotations.Nullable;
 
 /** The applications' files in a real attempt's folder. It lists the histories once, so it serves one step only. */
@@ -23,6 +25,12 @@ public final class FolderFiles implements ApplicationFiles {
     @Override
     public String location() {
         return folder.path().toString();
+    }
+
+    public void saveSubmission(ApplicationSubmissionContext submission) throws IOException {
+        folder.write(
+                StagingRunner.SUBMISSION,
+                ((ApplicationSubmissionContextPBImpl) submission).getProto().toByteArray());
     }
 
     @Override

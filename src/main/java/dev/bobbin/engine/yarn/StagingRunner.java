@@ -2,6 +2,7 @@ package dev.bobbin.engine.yarn;
 
 import dev.bobbin.cluster.yarn.ResourceManager;
 import dev.bobbin.jobtype.MasterClass;
+import dev.bobbin.jobtype.Work;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
@@ -16,12 +17,11 @@ import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
-import org.apache.hadoop.yarn.api.records.impl.pb.ApplicationSubmissionContextPBImpl;
 
 /** Hadoop's YARN client up to the moment of submission, which it saves in the attempt's folder for any replica. */
 final class StagingRunner extends YARNRunner {
     /** The part of an attempt's folder without which its application cannot start. */
-    static final String STAGING = "staging";
+    static final String STAGING = Work.Application.STAGING;
 
     static final String SUBMISSION = STAGING + "/submission";
 
@@ -60,9 +60,7 @@ final class StagingRunner extends YARNRunner {
         ApplicationSubmissionContext submission = createApplicationSubmissionContext(conf, submitFolder, credentials);
         submission.setApplicationId(id);
         MasterClass.applyTo(submission.getAMContainerSpec(), conf);
-        folder.write(
-                SUBMISSION,
-                ((ApplicationSubmissionContextPBImpl) submission).getProto().toByteArray());
+        new FolderFiles(folder).saveSubmission(submission);
         return new JobStatus();
     }
 }

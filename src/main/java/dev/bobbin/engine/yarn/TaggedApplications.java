@@ -28,7 +28,7 @@ public final class TaggedApplications implements YarnCalls {
         this.installationTag = "bobbin-" + installation;
     }
 
-    List<String> tagsOf(AttemptKey attempt) {
+    public List<String> tagsOf(AttemptKey attempt) {
         return List.of(installationTag, tagOf(attempt));
     }
 

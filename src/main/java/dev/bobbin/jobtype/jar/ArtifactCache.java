@@ -37,7 +37,7 @@ import org.apache.hadoop.security.UserGroupInformation;
  * the source and its version; the folder's time says until when a job may need it.
  */
 @Singleton
-final class ArtifactCache {
+public final class ArtifactCache {
     private static final FsPermission OWNER_ONLY = FsPermission.createImmutable((short) 0700);
     private static final Duration EVICTION_INTERVAL = Duration.ofHours(1);
 
@@ -56,10 +56,13 @@ final class ArtifactCache {
     /** The source is read only if this version of it is not in the cache. */
     URI copyOf(Location source, String ending, Instant neededUntil) throws IOException {
         String version = versionOf(source);
-        String key = Hashing.sha256()
-                .hashString(source + "\n" + version, UTF_8)
-                .toString()
-                .substring(0, 40);
+        return entry(source + "\n" + version, ending, neededUntil, out -> download(source, version, out));
+    }
+
+    /** The content is written only if the cache has nothing of this identity. */
+    public URI entry(String identity, String ending, Instant neededUntil, WholeFiles.Content content)
+            throws IOException {
+        String key = Hashing.sha256().hashString(identity, UTF_8).toString().substring(0, 40);
         Path entry = new Path(root(), key);
         Path copy = new Path(entry, key + ending);
         FileSystem fs = entry.getFileSystem(hadoop.conf());
@@ -68,7 +71,7 @@ final class ArtifactCache {
         try {
             fs.mkdirs(entry, OWNER_ONLY);
             long promised = fs.getFileStatus(entry).getModificationTime();
-            WholeFiles.createIfMissing(fs, copy, out -> download(source, version, out));
+            WholeFiles.createIfMissing(fs, copy, content);
             fs.setTimes(entry, Math.max(promised, neededUntil.toEpochMilli()), -1);
         } finally {
             lock.unlock();

@@ -24,17 +24,34 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** Finds a request's files, each on its own file system, names them, and has them cached on the cluster. */
 @Singleton
-final class Artifacts {
+public final class Artifacts {
     private static final int MAX_FILES = 2_000;
     private static final List<String> ARCHIVE_ENDINGS = List.of(".tar.gz", ".tgz", ".tar", ".zip", ".jar");
+
+    /**
+     * A request's admitted paths.
+     *
+     * @param field the request's name for the program
+     * @param ending of the program's name
+     * @param modules Python's, which are code and keep their names
+     */
+    public record Sources(
+            String field,
+            String program,
+            String ending,
+            List<String> libJars,
+            List<String> modules,
+            List<String> files,
+            List<String> archives) {}
 
     private record Wanted(Kind kind, ListedPath source, String ending) {}
 
@@ -46,32 +63,36 @@ final class Artifacts {
     }
 
     /**
-     * The application's jar comes first, and libraries keep the request's order.
+     * The program comes first, and libraries keep the request's order.
      *
-     * @param usedAsCode the names of the attachments that the driver's arguments have Hadoop load
+     * @param usedAsCode whether the driver loads an attachment of this kind and name, besides those that Hadoop does
      */
-    List<Artifact> prepare(JarSpec spec, Set<String> usedAsCode, AttemptContext attempt) throws IOException {
+    public List<Artifact> prepare(Sources sources, BiPredicate<Kind, String> usedAsCode, AttemptContext attempt)
+            throws IOException {
         Configuration conf = attempt.conf();
         PathGrants grants = attempt.tenant().paths();
         Map<String, Wanted> attachments = new LinkedHashMap<>();
-        addAttachments(attachments, Kind.FILE, JarSpec.orNone(spec.files()), usedAsCode, attempt);
-        addAttachments(attachments, Kind.ARCHIVE, JarSpec.orNone(spec.archives()), usedAsCode, attempt);
+        addAttachments(attachments, Kind.MODULE, sources.modules(), usedAsCode, attempt);
+        addAttachments(attachments, Kind.FILE, sources.files(), usedAsCode, attempt);
+        addAttachments(attachments, Kind.ARCHIVE, sources.archives(), usedAsCode, attempt);
 
         PathRules code = grants.codeRules();
         Map<Location, ListedPath> jars = new LinkedHashMap<>();
-        List<ListedPath> main = find(requireNonNull(spec.jar()), code, conf);
+        List<ListedPath> main = find(sources.program(), code, conf);
         if (main.size() > 1) {
-            throw JobException.invalid(Texts.quote(requireNonNull(spec.jar())) + " matches " + main.size()
-                    + " files. 'jar' takes one; put the others in libJars.");
+            throw JobException.invalid(Texts.quote(sources.program()) + " matches " + main.size() + " files. '"
+                    + sources.field() + "' takes one; put the others in "
+                    + (sources.ending().equals(".py") ? "pyFiles." : "libJars."));
         }
         jars.put(main.get(0).real(), main.get(0));
-        for (String pattern : JarSpec.orNone(spec.libJars())) {
+        for (String pattern : sources.libJars()) {
             find(pattern, code, conf).forEach(jar -> jars.putIfAbsent(jar.real(), jar));
         }
         Map<String, Wanted> all = new LinkedHashMap<>();
         for (ListedPath jar : jars.values()) {
-            String name = jarName(jar, taken -> all.containsKey(taken) || attachments.containsKey(taken));
-            all.put(name, new Wanted(all.isEmpty() ? Kind.JAR : Kind.LIBRARY, jar, ".jar"));
+            String ending = all.isEmpty() ? sources.ending() : ".jar";
+            String name = jarName(jar, ending, taken -> all.containsKey(taken) || attachments.containsKey(taken));
+            all.put(name, new Wanted(all.isEmpty() ? Kind.JAR : Kind.LIBRARY, jar, ending));
         }
         all.putAll(attachments);
         if (all.size() > MAX_FILES) {
@@ -98,19 +119,24 @@ final class Artifacts {
     }
 
     private static void addAttachments(
-            Map<String, Wanted> named, Kind field, List<String> entries, Set<String> usedAsCode, AttemptContext attempt)
+            Map<String, Wanted> named,
+            Kind field,
+            List<String> entries,
+            BiPredicate<Kind, String> usedAsCode,
+            AttemptContext attempt)
             throws IOException {
         Tenant tenant = attempt.tenant();
         PathRules code = tenant.paths().codeRules();
+        PathRules rules = field == Kind.MODULE ? code : tenant.paths().attachmentRules();
         for (String text : entries) {
             NamedPath entry = NamedPath.parse(text);
-            for (ListedPath file : find(entry.path(), tenant.paths().attachmentRules(), attempt.conf())) {
+            for (ListedPath file : find(entry.path(), rules, attempt.conf())) {
                 String name = entry.nameFor(file.shown());
                 boolean dataOnly = !tenant.mayRunAnyCode() && !code.allows(file.real());
-                if (dataOnly && (TaskFolder.loads(name) || usedAsCode.contains(name))) {
+                if (dataOnly && (TaskFolder.loads(name) || usedAsCode.test(field, name))) {
                     throw new JobException(
                             ErrorCode.FORBIDDEN,
-                            "As " + Texts.quote(name) + ", Hadoop would load " + Texts.quote(file.shown())
+                            "As " + Texts.quote(name) + ", the job would load " + Texts.quote(file.shown())
                                     + " as code or as settings. Move it below " + code.setting()
                                     + ", or ask the operator to set " + tenant.anyCodeSetting() + "=true.");
                 }
@@ -151,12 +177,12 @@ final class Artifacts {
     }
 
     /** Its own name where that is free and safe. Two jars with one base name both arrive. */
-    private static String jarName(ListedPath jar, Predicate<String> taken) {
-        String stem = Texts.cap(jar.shown().name().replaceFirst("(?i)\\.jar$", ""), 150)
+    private static String jarName(ListedPath jar, String ending, Predicate<String> taken) {
+        String stem = Texts.cap(jar.shown().name().replaceFirst("(?i)" + Pattern.quote(ending) + "$", ""), 150)
                 .replaceAll("^$|^[^A-Za-z0-9]|[^A-Za-z0-9._-]", "_");
-        String name = stem + ".jar";
+        String name = stem + ending;
         for (int copy = 2; taken.test(name) || name.equals(MRJobConfig.JOB_JAR); copy++) {
-            name = stem + "_" + copy + ".jar";
+            name = stem + "_" + copy + ending;
         }
         return name;
     }

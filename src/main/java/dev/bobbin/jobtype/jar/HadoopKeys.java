@@ -12,7 +12,7 @@ import org.apache.hadoop.conf.Configuration;
  * Tells the {@code -D} settings that cannot make Hadoop load other code. Hadoop has too many keys that can to list
  * them, so its own keys pass only with a value that is known to be harmless, and an application's keys always do.
  */
-final class HadoopKeys {
+public final class HadoopKeys {
     private static final Pattern HADOOPS = Pattern.compile(
             "tmp(jars|files|archives)|(mapreduce|mapred|yarn|hadoop|fs|dfs|io|ipc|rpc|net|ssl|ha"
                     + "|security|stream|map\\.sort|bobbin)\\..*",
@@ -73,13 +73,13 @@ final class HadoopKeys {
     /** A cluster's JVM options and class paths can have variables, such as {@code hdp.version}, that a job may set. */
     private final Set<String> variables = new HashSet<>();
 
-    HadoopKeys(Configuration cluster) {
+    public HadoopKeys(Configuration cluster) {
         cluster.forEach(entry ->
                 VARIABLE.matcher(entry.getValue()).results().forEach(variable -> variables.add(variable.group(1))));
     }
 
     /** The keys that Hadoop sets for this one, which may be an old name. */
-    static List<String> currentNames(String key) {
+    public static List<String> currentNames(String key) {
         if (!Configuration.isDeprecated(key)) {
             return List.of(key);
         }
@@ -97,7 +97,7 @@ final class HadoopKeys {
         return S3_ROUTE.matcher(key).matches();
     }
 
-    boolean isHarmless(String key, String value) {
+    public boolean isHarmless(String key, String value) {
         if (!HADOOPS.matcher(key).matches()) {
             return !variables.contains(key) && !FRAMEWORKS_CODE.matcher(key).matches();
         }

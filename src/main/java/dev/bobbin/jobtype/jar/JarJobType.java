@@ -81,12 +81,16 @@ public final class JarJobType implements JobType<JarSpec> {
         Work driver = new Work.Driver(
                 requireNonNullElse(spec.mainClass(), ""),
                 JarSpec.orNone(spec.args()),
-                artifacts.prepare(spec, named.attachmentsUsedAsCode(), attempt),
+                artifacts.prepare(
+                        spec.sources(),
+                        (kind, name) -> named.attachmentsUsedAsCode().contains(name),
+                        attempt),
                 Boolean.TRUE.equals(spec.preferOwnClasses()),
                 spec.heapMb(),
                 room.containerMb(spec),
                 spec.namesS3() ? Set.of(TaskLibrary.S3) : Set.of(),
-                spec.namedInArgs(tenant.paths().fileSystems()));
+                tenant.paths().fileSystemsNamedIn(JarSpec.orNone(spec.args())),
+                null);
         return new Plan.Run(driver, Map.of());
     }
 }

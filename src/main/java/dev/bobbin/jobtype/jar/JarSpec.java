@@ -3,7 +3,6 @@ package dev.bobbin.jobtype.jar;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.bobbin.cluster.files.Location;
 import dev.bobbin.model.JobException;
 import dev.bobbin.tenant.PathGrants;
 import java.util.List;
@@ -38,10 +37,10 @@ public record JarSpec(
                         .map(path -> grants.admitCode(path).toString())
                         .toList(),
                 orNone(files).stream()
-                        .map(entry -> NamedPath.parse(entry).admitted(grants))
+                        .map(entry -> NamedPath.parse(entry).admitted(grants::admitAttachment))
                         .toList(),
                 orNone(archives).stream()
-                        .map(entry -> NamedPath.parse(entry).admitted(grants))
+                        .map(entry -> NamedPath.parse(entry).admitted(grants::admitAttachment))
                         .toList(),
                 requireNonNullElse(driverMemory, "512M"),
                 Boolean.TRUE.equals(preferOwnClasses));
@@ -51,11 +50,9 @@ public record JarSpec(
         return admitted;
     }
 
-    List<Location> namedInArgs(List<Location> fileSystems) {
-        return fileSystems.stream()
-                .filter(root ->
-                        orNone(args).stream().anyMatch(arg -> arg.contains(root.scheme() + "://" + root.authority())))
-                .toList();
+    Artifacts.Sources sources() {
+        return new Artifacts.Sources(
+                "jar", requireNonNull(jar), ".jar", orNone(libJars), List.of(), orNone(files), orNone(archives));
     }
 
     boolean namesS3() {

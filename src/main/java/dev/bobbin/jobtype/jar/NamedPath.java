@@ -5,24 +5,24 @@ import static java.util.Objects.requireNonNullElse;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Texts;
-import dev.bobbin.tenant.PathGrants;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An entry of {@code files} or {@code archives}: a path, and after a {@code #} the name that tasks see it under. */
-record NamedPath(String path, @Nullable String link) {
+public record NamedPath(String path, @Nullable String link) {
     /** Hadoop puts these names in lists, URIs and a shell script. */
     static final Pattern SAFE_NAME = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9._+=@-]{0,199}");
 
-    static NamedPath parse(String entry) {
+    public static NamedPath parse(String entry) {
         int hash = entry.lastIndexOf('#');
         return hash <= entry.lastIndexOf('/')
                 ? new NamedPath(entry, null)
                 : new NamedPath(entry.substring(0, hash), entry.substring(hash + 1));
     }
 
-    String admitted(PathGrants grants) {
-        return grants.admitAttachment(path) + (link == null ? "" : "#" + safe(link));
+    public String admitted(Function<String, Location> grant) {
+        return grant.apply(path) + (link == null ? "" : "#" + safe(link));
     }
 
     String nameFor(Location file) {

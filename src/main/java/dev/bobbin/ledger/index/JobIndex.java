@@ -3,6 +3,7 @@ package dev.bobbin.ledger.index;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import dev.bobbin.ledger.records.RecordSource;
 import dev.bobbin.ledger.records.StoredRecord;
@@ -175,6 +176,17 @@ public final class JobIndex implements Archive {
             return true;
         });
         return counts;
+    }
+
+    public Optional<JobOutline> outline(long sequence) {
+        return bySequence.get(sequence).map(IndexEntry::outline);
+    }
+
+    /** In their order of arrival. It reads no record. */
+    public List<JobOutline> outlinesOf(String type) {
+        List<JobOutline> newestFirst = new ArrayList<>();
+        bySequence.visitBelow(Long.MAX_VALUE, job -> !type.equals(job.type) || newestFirst.add(job.outline()));
+        return Lists.reverse(newestFirst);
     }
 
     /** In their order of arrival. */

@@ -1,5 +1,6 @@
 package dev.bobbin.tasks.attempt;
 
+import dev.bobbin.tasks.protocol.Fields;
 import java.io.ByteArrayOutputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -85,6 +86,15 @@ public final class AttemptFolder {
             throw new IOException(resolve(name) + " is larger than any that Bobbin writes");
         }
         return read(name);
+    }
+
+    /** None, if there is no such file. */
+    public Fields fieldsOf(String name) throws IOException {
+        try {
+            return Fields.parse(readSmall(name));
+        } catch (FileNotFoundException e) {
+            return new Fields();
+        }
     }
 
     public byte[] read(String name) throws IOException {

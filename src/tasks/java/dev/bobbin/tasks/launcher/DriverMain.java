@@ -5,27 +5,26 @@ import static java.util.Objects.requireNonNull;
 import dev.bobbin.tasks.protocol.Artifact;
 import dev.bobbin.tasks.protocol.DriverReport;
 import dev.bobbin.tasks.protocol.DriverSpec;
+import dev.bobbin.tasks.protocol.LocalSpark;
 import dev.bobbin.tasks.protocol.TaskException;
+import dev.bobbin.tasks.spark.PythonDriver;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import java.util.jar.Attributes;
-import java.util.jar.JarFile;
-import java.util.jar.Manifest;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.zip.ZipException;
 import org.apache.hadoop.util.RunJar;
 import org.apache.hadoop.util.StringUtils;
 
@@ -50,7 +49,14 @@ public final class DriverMain {
             }
             DriverSpec spec = folder.spec();
             List<String> args = new ArrayList<>(spec.args());
-            findMain(spec, args).invoke(null, (Object) args.toArray(new String[0]));
+            spec.spark().ifPresent(spark -> announce(spark, spec));
+            String program = spec.artifacts().get(0).name();
+            if (PythonDriver.runs(program)) {
+                useClasses(Collections.emptyList(), spec);
+                runPython(program, args);
+            } else {
+                findMain(spec, args).invoke(null, (Object) args.toArray(new String[0]));
+            }
         } catch (TaskException e) {
             folder.addToReport(report -> report.put(DriverReport.UNSTARTABLE, String.valueOf(e.getMessage())));
             System.exit(1);
@@ -61,54 +67,34 @@ public final class DriverMain {
         }
     }
 
+    /** Spark reads its settings from the system's properties. */
+    private void announce(LocalSpark spark, DriverSpec spec) {
+        spark.properties().forEach(System::setProperty);
+        System.setProperty(
+                "spark.files",
+                spec.artifacts().stream()
+                        .filter(artifact -> artifact.kind() == Artifact.Kind.FILE)
+                        .map(artifact ->
+                                folder.fileOf(artifact).toUri().toString().replace(",", "%2C"))
+                        .collect(Collectors.joining(",")));
+    }
+
+    private void runPython(String program, List<String> args)
+            throws ReflectiveOperationException, IOException, InterruptedException {
+        PythonDriver python = new PythonDriver();
+        try {
+            python.run(program, args);
+            System.exit(0);
+        } catch (InvocationTargetException e) {
+            Throwable thrown = requireNonNull(e.getCause());
+            folder.addToReport(report -> python.addFailure(thrown, report));
+            System.exit(PythonDriver.exitCodeIn(thrown).orElse(1));
+        }
+    }
+
     private Method findMain(DriverSpec spec, List<String> args) throws IOException, ClassNotFoundException {
         File jar = folder.fileOf(spec.artifacts().get(0)).toFile();
-        String inManifest = manifestMainClass(jar);
-        URLClassLoader loader = classLoader(jar, spec);
-        Thread.currentThread().setContextClassLoader(loader);
-        String name = spec.mainClass().isEmpty() ? inManifest : spec.mainClass();
-        if (!inManifest.isEmpty() && !has(loader, name)) {
-            // As in `yarn jar examples.jar wordcount`: the word is the first argument of the manifest's class.
-            args.add(0, name);
-            name = inManifest;
-        }
-        if (name.isEmpty()) {
-            throw unstartable("The manifest of " + jar.getName() + " has no Main-Class. Name the class in mainClass.");
-        }
-        if (!has(loader, name)) {
-            throw unstartable("The class '" + name + "' is not in " + jar.getName()
-                    + " or its libJars. Give mainClass with its package, as in com.acme.Etl.");
-        }
-        try {
-            Method main = Class.forName(name.replace('/', '.'), true, loader).getMethod("main", String[].class);
-            if (Modifier.isStatic(main.getModifiers())) {
-                main.setAccessible(true);
-                return main;
-            }
-        } catch (NoSuchMethodException e) {
-            // Refused below.
-        }
-        throw unstartable("The class '" + name
-                + "' has no public static void main(String[]). Name the driver's class in mainClass.");
-    }
-
-    /** Not among the cluster's own classes, or any allowed jar would let a request run any of Hadoop's tools. */
-    private static boolean has(URLClassLoader loader, String className) {
-        return loader.findResource(className.replace('.', '/') + ".class") != null;
-    }
-
-    private static String manifestMainClass(File jar) throws IOException {
-        try (JarFile opened = new JarFile(jar)) {
-            Manifest manifest = opened.getManifest();
-            String name = manifest == null ? null : manifest.getMainAttributes().getValue(Attributes.Name.MAIN_CLASS);
-            return name == null ? "" : name.trim();
-        } catch (ZipException e) {
-            throw unstartable(
-                    jar.getName() + " is not a jar (" + e.getMessage() + "). Check that it was uploaded whole.");
-        }
-    }
-
-    private URLClassLoader classLoader(File jar, DriverSpec spec) throws IOException {
+        String inManifest = MainMethod.classInManifest(jar, jar.getName());
         Path unpacked = folder.temp().resolve("unpacked");
         RunJar.unJar(jar, unpacked.toFile(), NESTED_CLASS_PATH);
         List<Path> entries =
@@ -116,6 +102,21 @@ public final class DriverMain {
         try (Stream<Path> nested = Files.list(Files.createDirectories(unpacked.resolve("lib")))) {
             nested.sorted().forEach(entries::add);
         }
+        URLClassLoader loader = useClasses(entries, spec);
+        String name = spec.mainClass().isEmpty() ? inManifest : spec.mainClass();
+        if (!inManifest.isEmpty()
+                && !MainMethod.has(loader, name)
+                && !spec.spark().isPresent()) {
+            // As in `yarn jar examples.jar wordcount`: the word is the first argument of the manifest's class.
+            args.add(0, name);
+            name = inManifest;
+        }
+        return MainMethod.find(loader, name, jar.getName());
+    }
+
+    /** Makes these, and the request's libraries, the classes of this thread and of those that it starts. */
+    private URLClassLoader useClasses(List<Path> first, DriverSpec spec) throws IOException {
+        List<Path> entries = new ArrayList<>(first);
         spec.artifacts().stream()
                 .filter(artifact -> artifact.kind() == Artifact.Kind.LIBRARY)
                 .map(folder::fileOf)
@@ -126,11 +127,9 @@ public final class DriverMain {
             urls.add(entry.toUri().toURL());
         }
         URL[] own = urls.toArray(new URL[0]);
-        return spec.prefersOwnClasses() ? new OwnClassesFirst(own) : new URLClassLoader(own);
-    }
-
-    private static TaskException unstartable(String message) {
-        return new TaskException("INVALID_REQUEST", message);
+        URLClassLoader loader = spec.prefersOwnClasses() ? new OwnClassesFirst(own) : new URLClassLoader(own);
+        Thread.currentThread().setContextClassLoader(loader);
+        return loader;
     }
 
     /** The launcher holds standard input open, so its end means that nobody is watching this driver any more. */
@@ -144,6 +143,7 @@ public final class DriverMain {
                     } catch (IOException e) {
                         // Gone as well.
                     }
+                    Descendants.kill(null);
                     Runtime.getRuntime().halt(1);
                 },
                 "launcher-watch");

@@ -2,11 +2,13 @@ package dev.bobbin.tasks.launcher;
 
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tasks.protocol.DriverSpec;
+import dev.bobbin.tasks.protocol.LocalSpark;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -49,13 +51,16 @@ final class DriverProcess {
             tail.save();
             return process.exitValue();
         } finally {
+            Descendants.kill(process);
             process.destroyForcibly();
         }
     }
 
     private ProcessBuilder command() throws IOException {
         List<String> command = new ArrayList<>();
-        command.add(Paths.get(System.getProperty("java.home"), "bin", "java").toString());
+        Map<String, String> ofSpark = spec.spark().map(LocalSpark::environment).orElse(Collections.emptyMap());
+        command.add(Paths.get(ofSpark.getOrDefault("JAVA_HOME", System.getProperty("java.home")), "bin", "java")
+                .toString());
         command.add("-Xmx" + spec.heapMb() + "m");
         if (!spec.isLocal()) {
             command.addAll(AddressSpace.OPTIONS);
@@ -67,6 +72,7 @@ final class DriverProcess {
         if (!System.getProperty("java.specification.version").startsWith("1.")) {
             command.add("--add-opens=java.base/java.lang=ALL-UNNAMED");
         }
+        spec.spark().map(LocalSpark::jvmOptions).ifPresent(command::addAll);
         command.add(DriverMain.class.getName());
         ProcessBuilder builder =
                 new ProcessBuilder(command).directory(folder.work().toFile()).redirectErrorStream(true);
@@ -85,6 +91,8 @@ final class DriverProcess {
                         folder.tokens().toString());
             }
         }
+        ofSpark.forEach((name, value) ->
+                environment.put(name, value.replace("{{PWD}}", folder.work().toString())));
         environment.put("HADOOP_CONF_DIR", folder.conf().toString());
         environment.put("CLASSPATH", classPath());
         return builder;

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * The last megabytes of a process's output, saved now and then so that users can follow it, and a job that is killed still
  * has it. Each file is named after the offset at which it ends, and the newest always holds the whole tail for the ledger.
  */
-final class OutputTail {
+public final class OutputTail {
     private static final int MAX_UNSAVED_BYTES = 2 << 20;
     /** A file is replaced by a longer one until it has this size. */
     private static final int FULL_FILE_BYTES = 128 << 10;
@@ -40,7 +40,7 @@ final class OutputTail {
     private long total;
     private long saved;
 
-    OutputTail(InputStream output, @Nullable PrintStream copy, AttemptFolder attempt) {
+    public OutputTail(InputStream output, @Nullable PrintStream copy, AttemptFolder attempt) {
         this.attempt = attempt;
         this.copy = copy;
         reader = new Thread(() -> read(output), "driver-output");
@@ -49,12 +49,12 @@ final class OutputTail {
     }
 
     /** Bounded, because a process that the driver left behind can hold the pipe open. */
-    void awaitEnd() throws InterruptedException {
+    public void awaitEnd() throws InterruptedException {
         reader.join(END_WAIT_MS);
     }
 
     /** The earlier file goes only once the new one is whole. An outage is no reason to stop the driver. */
-    void save() {
+    public void save() {
         long fullUpTo = full.isEmpty() ? 0 : full.getLast();
         byte[] bytes;
         long end;

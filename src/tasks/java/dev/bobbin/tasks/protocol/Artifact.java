@@ -8,6 +8,8 @@ public final class Artifact {
     public enum Kind {
         JAR,
         LIBRARY,
+        /** Python's: a file, or an archive that stays packed. */
+        MODULE,
         FILE,
         ARCHIVE,
         /** An archive that may hold no code: its name puts it on the class path, and its source is not trusted. */

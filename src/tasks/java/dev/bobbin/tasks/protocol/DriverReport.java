@@ -9,6 +9,9 @@ public final class DriverReport {
     /** How much of that the ledger keeps. */
     public static final int OUTPUT_TAIL_BYTES = 30_000;
 
+    /** The log file with all of it, in the container of a master that is itself the driver. */
+    public static final String OUTPUT_IN_A_MASTER = "driver.log";
+
     public static final String EXIT_CODE = "exitCode";
     /** The stack trace that escaped from {@code main}. */
     public static final String EXCEPTION = "exception";

@@ -1,6 +1,7 @@
 package dev.bobbin.tasks.protocol;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** What a launcher is to run. */
@@ -70,5 +71,9 @@ public final class DriverSpec {
 
     public boolean isLocal() {
         return !localClassPath().isEmpty();
+    }
+
+    public Optional<LocalSpark> spark() {
+        return LocalSpark.in(fields);
     }
 }

@@ -7,7 +7,9 @@ import java.io.StringReader;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Collectors;
 
 /** Named strings and lists of strings, as a small file that holds any text unchanged. */
 public final class Fields {
@@ -35,6 +37,17 @@ public final class Fields {
             put(name + "." + i, items.get(i));
         }
         return this;
+    }
+
+    public Fields putMap(String name, Map<String, String> entries) {
+        entries.forEach((key, value) -> put(name + "." + key, value));
+        return this;
+    }
+
+    public Map<String, String> map(String name) {
+        return values.stringPropertyNames().stream()
+                .filter(key -> key.startsWith(name + "."))
+                .collect(Collectors.toMap(key -> key.substring(name.length() + 1), this::get));
     }
 
     /** Empty for a field that is absent. */

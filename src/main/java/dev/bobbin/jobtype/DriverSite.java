@@ -1,4 +1,4 @@
-package dev.bobbin.engine.launcher;
+package dev.bobbin.jobtype;
 
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.model.request.JobRequest;
@@ -14,11 +14,11 @@ import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** The configuration that a driver finds as its site files: the cluster's, with the request's, and no secret. */
-final class DriverSite {
+public final class DriverSite {
     private DriverSite() {}
 
     /** Only what differs from Hadoop's defaults, so that the nodes' own release supplies the rest. */
-    static byte[] of(Configuration childConf) throws IOException {
+    public static byte[] of(Configuration childConf) throws IOException {
         Configuration defaults = new JobConf(new YarnConfiguration());
         Configuration site = new Configuration(false);
         // A driver otherwise learns of its job's end up to five seconds late.
@@ -41,7 +41,7 @@ final class DriverSite {
     }
 
     /** For a driver on this machine. Its working files stay in its own folder, and go with it. */
-    static Configuration local(Hadoop hadoop, JobRequest request) {
+    public static Configuration local(Hadoop hadoop, JobRequest request) {
         Configuration conf = hadoop.confForCluster();
         request.conf().forEach(conf::set);
         conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
