@@ -80,6 +80,16 @@ extraJars:
   # Any volume's source, such as {persistentVolumeClaim: {claimName: bobbin-jars}}.
   volume: {}
 
+# A Spark distribution, for spark requests and Livy's batches, in one of two ways.
+spark:
+  # An image that has it in the folder `path`, and has cp. It is copied out when a pod starts.
+  image: ""
+  path: /opt/spark
+  # Any volume's source, with the distribution at its root.
+  volume: {}
+  # A ConfigMap with spark-defaults.conf and the like, in place of the distribution's own conf folder.
+  configMap: ""
+
 logs:
   json: false
 

@@ -14,6 +14,8 @@
   "bobbin.hadoop.properties.\"mapreduce.cluster.local.dir\"" "/tmp/bobbin-local"
   "bobbin.yarn.queue" .Values.hadoop.queue
   "bobbin.yarn.launcher-queue" .Values.hadoop.launcherQueue
+  "bobbin.spark.home" (empty (or .Values.spark.image .Values.spark.volume) | ternary "" "/etc/bobbin/spark")
+  "bobbin.spark.conf-dir" (and .Values.spark.configMap "/etc/bobbin/spark-conf")
   "bobbin.kerberos.principal" .Values.kerberos.principal
   "bobbin.kerberos.keytab" (and .Values.kerberos.principal "/etc/bobbin/kerberos/keytab")
   "kafka.security.protocol" $protocol

@@ -3,9 +3,16 @@
 {{- if ne (len $sources) 1 }}
 {{- $_ := required "Give the Hadoop configuration in exactly one way: hadoop.configMap, hadoop.secret, or --set-file hadoop.coreSite=core-site.xml and the others." "" }}
 {{- end }}
-{{- $jars := .Values.extraJars }}
-{{- if and $jars.image $jars.volume }}
-{{- $_ := required "Give the extra jars in one way: extraJars.image or extraJars.volume." "" }}
+{{- /* The folders that come from an image or a volume, by their names below /etc/bobbin. */}}
+{{- $supplied := dict }}
+{{- $copied := dict }}
+{{- range $key, $name := dict "extraJars" "extra-jars" "spark" "spark" }}
+{{- $source := get $.Values $key }}
+{{- if and $source.image $source.volume }}
+{{- $_ := required (printf "Give only one of %s.image and %s.volume." $key $key) "" }}
+{{- end }}
+{{- if or $source.image $source.volume }}{{ $_ := set $supplied $name $source }}{{ end }}
+{{- if $source.image }}{{ $_ := set $copied $name $source }}{{ end }}
 {{- end -}}
 apiVersion: apps/v1
 kind: Deployment
@@ -62,17 +69,19 @@ spec:
           labelSelector:
             matchLabels:
               {{- include "bobbin.selector" . | nindent 14 }}
-      {{- if $jars.image }}
+      {{- if $copied }}
       initContainers:
-        - name: extra-jars
-          image: {{ $jars.image | quote }}
-          command: [cp, -RL, {{ printf "%s/." $jars.path | quote }}, /etc/bobbin/extra-jars]
+        {{- range $name, $source := $copied }}
+        - name: {{ $name }}
+          image: {{ $source.image | quote }}
+          command: [cp, -RL, {{ printf "%s/." $source.path | quote }}, /etc/bobbin/{{ $name }}]
           resources:
-            {{- toYaml .Values.resources | nindent 12 }}
-          {{- include "bobbin.confinement" . | nindent 10 }}
+            {{- toYaml $.Values.resources | nindent 12 }}
+          {{- include "bobbin.confinement" $ | nindent 10 }}
           volumeMounts:
-            - name: extra-jars
-              mountPath: /etc/bobbin/extra-jars
+            - name: {{ $name }}
+              mountPath: /etc/bobbin/{{ $name }}
+        {{- end }}
       {{- end }}
       containers:
         - name: bobbin
@@ -124,9 +133,14 @@ spec:
             - name: tokens
               mountPath: /etc/bobbin/tokens
               readOnly: true
-            {{- if or $jars.image $jars.volume }}
-            - name: extra-jars
-              mountPath: /etc/bobbin/extra-jars
+            {{- range $name, $source := $supplied }}
+            - name: {{ $name }}
+              mountPath: /etc/bobbin/{{ $name }}
+              readOnly: true
+            {{- end }}
+            {{- if .Values.spark.configMap }}
+            - name: spark-conf
+              mountPath: /etc/bobbin/spark-conf
               readOnly: true
             {{- end }}
             {{- if .Values.kerberos.principal }}
@@ -166,9 +180,14 @@ spec:
             secretName: {{ include "bobbin.tokenSecret" . | quote }}
             # With only OIDC, the service runs without it.
             optional: {{ empty .Values.auth.tokens }}
-        {{- if or $jars.image $jars.volume }}
-        - name: extra-jars
-          {{- $jars.volume | default (dict "emptyDir" dict) | toYaml | nindent 10 }}
+        {{- range $name, $source := $supplied }}
+        - name: {{ $name }}
+          {{- $source.volume | default (dict "emptyDir" dict) | toYaml | nindent 10 }}
+        {{- end }}
+        {{- with .Values.spark.configMap }}
+        - name: spark-conf
+          configMap:
+            name: {{ . | quote }}
         {{- end }}
         {{- if .Values.kerberos.principal }}
         - name: kerberos

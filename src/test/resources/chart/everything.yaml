@@ -34,6 +34,7 @@ extraEnv: [{name: TZ, value: UTC}]
 extraVolumes: [{name: drop, persistentVolumeClaim: {claimName: drop}}]
 extraVolumeMounts: [{name: drop, mountPath: /drop}]
 extraJars: {image: registry.example.com/bobbin-jars:1}
+spark: {image: registry.example.com/spark:3.5.5, configMap: spark-conf}
 ingress: {enabled: true, host: bobbin.example.com, className: public, annotations: {cert-manager.io/cluster-issuer: internal}}
 networkPolicy:
   enabled: true

@@ -13,6 +13,7 @@ import picocli.CommandLine;
             IngestBenchmark.class,
             DispatchBenchmark.class,
             JarBenchmark.class,
+            SparkBenchmark.class,
             ListBenchmark.class
         })
 public final class Benchmark {

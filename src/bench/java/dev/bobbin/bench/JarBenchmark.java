@@ -118,11 +118,7 @@ final class JarBenchmark implements Callable<Integer> {
 
     /** Each starts on a quiet cluster, and must give the right counts. */
     private Duration timed(Report.Work work) throws Exception {
-        try (Yarn yarn = new Yarn(stack.conf())) {
-            await().atMost(Replica.PATIENCE)
-                    .until(() ->
-                            yarn.client().getNodeReports().stream().allMatch(node -> node.getNumContainers() == 0));
-        }
+        stack.awaitNoContainers();
         Duration time = Report.time(work);
         try (InputStream counts = fs.open(new Path(scratch, "output-" + runs + "/part-r-00000"))) {
             assertThat(new String(counts.readAllBytes(), UTF_8))

@@ -1,5 +1,9 @@
 package dev.bobbin.bench;
 
+import dev.bobbin.testing.Replica;
+import dev.bobbin.service.Yarn;
+import static org.awaitility.Awaitility.await;
+
 import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.HadoopJars;
 import dev.bobbin.testing.Installation;
@@ -69,6 +73,13 @@ public final class Stack implements AutoCloseable {
                 : HadoopJars.of(HadoopJars.USUAL_RELEASE).resolve("*").toString();
         return JavaProcess.mainClass(confDir() + java.io.File.pathSeparator + jars, mainClass)
                 .jvmOptions("--add-opens=java.base/java.lang=ALL-UNNAMED");
+    }
+
+    public void awaitNoContainers() throws IOException {
+        try (Yarn yarn = new Yarn(conf())) {
+            await().atMost(Replica.PATIENCE)
+                    .until(() -> yarn.client().getNodeReports().stream().allMatch(node -> node.getNumContainers() == 0));
+        }
     }
 
     /** With the JVM's own compiler settings, and no replica started yet. */

@@ -66,6 +66,7 @@ class ChartIT {
         assertThat(container.getArgs())
                 .contains(
                         "-Dkafka.security.protocol=SASL_SSL",
+"-Dbobbin.spark.home=/etc/bobbin/spark", "-Dbobbin.spark.conf-dir=/etc/bobbin/spark-conf",
                         "-Dbobbin.ingest.max-files=2000000",
                         "-Dbobbin.paths.allowed=/logs,/results",
                         "-Dbobbin.servers.partner.password=${PARTNER_PASSWORD}",
@@ -82,6 +83,7 @@ class ChartIT {
         assertThat(chart.find(ConfigMap.class, "bobbin-dashboard").getData().get("bobbin.json"))
                 .isEqualTo(Files.readString(Path.of("helm/dashboard.json")));
         assertThat(pod.getInitContainers().get(0).getCommand()).endsWith("/jars/.", "/etc/bobbin/extra-jars");
+        assertThat(pod.getInitContainers().get(1).getCommand()).endsWith("/opt/spark/.", "/etc/bobbin/spark");
         assertThat(chart.find(Ingress.class, "bobbin").getSpec().getTls())
                 .containsExactly(new IngressTLS(List.of("bobbin.example.com"), "bobbin-tls"));
         NetworkPolicySpec policy = chart.find(NetworkPolicy.class, "bobbin").getSpec();
@@ -114,6 +116,7 @@ class ChartIT {
             kafka.bootstrapServers=         | Set kafka.bootstrapServers
             hadoop.secret=both              | in exactly one way
             kerberos.principal=bobbin@REALM | Set kerberos.secret
+            spark.image=a,spark.volume.nfs.path=/b | only one of spark.image and spark.volume
             replicaCount=3                  | replicaCount
             networkPolicy.apiFrom[0].namespaceSelector.team=ingress | namespaceSelector
             networkPolicy.egress[0].ipBlock.cidr=127.0.0.0/8 | ipBlock

@@ -264,7 +264,7 @@ class SecureClusterIT {
         Map.of("red", "alice", "blue", "bob", "green", "carol")
                 .forEach((tenant, user) -> made.set("bobbin.tenants." + tenant + ".run-as", user)
                         .set("bobbin.tenants." + tenant + ".paths", "/user/alice," + bucket));
-        if (Sparks.isInstalled()) {
+        if (Sparks.isAvailable()) {
             Sparks.settings().forEach(made::set);
             made.set("bobbin.tenants.red.jars", "file://" + temp + "/apps,file://" + Sparks.apps());
         }

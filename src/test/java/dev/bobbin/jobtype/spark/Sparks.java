@@ -44,13 +44,14 @@ public final class Sparks {
 
     private Sparks() {}
 
-    public static boolean isInstalled() {
-        return Files.isDirectory(HOME) || System.getenv("BOBBIN_CI") != null;
+    /** The tests' cluster runs on this JVM, and Spark does not run on Java 25. */
+    public static boolean isAvailable() {
+        return Runtime.version().feature() <= 21 && (Files.isDirectory(HOME) || System.getenv("BOBBIN_CI") != null);
     }
 
     /** Without one a test is skipped, except in CI. */
     public static Path home() {
-        assumeTrue(isInstalled(), "There is no Spark. Run .ci/spark.");
+        assumeTrue(isAvailable(), "There is no Spark for this Java. Run .ci/spark, and use Java 17.");
         return HOME;
     }
 
