@@ -2,16 +2,13 @@ package dev.bobbin.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.jobtype.jar.Jars;
 import dev.bobbin.service.Jobs;
-import dev.bobbin.service.Yarn;
 import dev.bobbin.testing.HadoopJars;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.JavaProcess;
-import dev.bobbin.testing.Replica;
 import dev.bobbin.testing.S3Server;
 import dev.bobbin.testing.ServerFiles;
 import java.io.IOException;

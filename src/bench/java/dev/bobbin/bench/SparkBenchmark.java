@@ -1,28 +1,29 @@
 package dev.bobbin.bench;
 
-import java.io.InputStream;
-import dev.bobbin.testing.ServerFiles;
-import dev.bobbin.testing.Installation;
-import java.util.Map;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.concurrent.Callable;
-import java.util.List;
+import dev.bobbin.service.Jobs;
+import dev.bobbin.testing.Installation;
+import dev.bobbin.testing.ServerFiles;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
-import dev.bobbin.service.Jobs;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "spark", description = "A small PySpark job through Bobbin, beside `spark-submit --deploy-mode cluster`.")
+@Command(
+        name = "spark",
+        description = "A small PySpark job through Bobbin, beside `spark-submit --deploy-mode cluster`.")
 final class SparkBenchmark implements Callable<Integer> {
     private static final String PROGRAM = """
             import sys
@@ -108,7 +109,8 @@ final class SparkBenchmark implements Callable<Integer> {
         command.addAll(List.of(options));
         command.addAll(List.of(scratch + "/apps/count.py", scratch + "/input.txt", output()));
         java.nio.file.Path log = ServerFiles.newFolder("spark-submit").resolve("output.log");
-        ProcessBuilder process = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        ProcessBuilder process =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
         process.environment().put("HADOOP_CONF_DIR", stack.confDir().toString());
         process.environment().put("SPARK_HOME", sparkHome.toString());
         assertThat(process.start().waitFor()).as("see %s", log).isZero();
@@ -116,8 +118,14 @@ final class SparkBenchmark implements Callable<Integer> {
 
     private void run(Installation bobbin) {
         JsonNode result = bobbin.run(Map.of(
-                "type", "spark", "requestId", "spark-" + runs, "file", scratch + "/apps/count.py",
-                "args", List.of(scratch + "/input.txt", output())));
+                "type",
+                "spark",
+                "requestId",
+                "spark-" + runs,
+                "file",
+                scratch + "/apps/count.py",
+                "args",
+                List.of(scratch + "/input.txt", output())));
         assertThat(result.get("status").asText()).as("%s", result).isEqualTo("SUCCEEDED");
     }
 

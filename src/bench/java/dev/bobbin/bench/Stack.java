@@ -1,14 +1,14 @@
 package dev.bobbin.bench;
 
-import dev.bobbin.testing.Replica;
-import dev.bobbin.service.Yarn;
 import static org.awaitility.Awaitility.await;
 
+import dev.bobbin.service.Yarn;
 import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.HadoopJars;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.JavaProcess;
 import dev.bobbin.testing.KafkaBroker;
+import dev.bobbin.testing.Replica;
 import dev.bobbin.testing.ServerFiles;
 import dev.bobbin.testing.TestHadoop;
 import java.io.IOException;
@@ -78,7 +78,8 @@ public final class Stack implements AutoCloseable {
     public void awaitNoContainers() throws IOException {
         try (Yarn yarn = new Yarn(conf())) {
             await().atMost(Replica.PATIENCE)
-                    .until(() -> yarn.client().getNodeReports().stream().allMatch(node -> node.getNumContainers() == 0));
+                    .until(() ->
+                            yarn.client().getNodeReports().stream().allMatch(node -> node.getNumContainers() == 0));
         }
     }
 

@@ -66,7 +66,8 @@ class ChartIT {
         assertThat(container.getArgs())
                 .contains(
                         "-Dkafka.security.protocol=SASL_SSL",
-"-Dbobbin.spark.home=/etc/bobbin/spark", "-Dbobbin.spark.conf-dir=/etc/bobbin/spark-conf",
+                        "-Dbobbin.spark.home=/etc/bobbin/spark",
+                        "-Dbobbin.spark.conf-dir=/etc/bobbin/spark-conf",
                         "-Dbobbin.ingest.max-files=2000000",
                         "-Dbobbin.paths.allowed=/logs,/results",
                         "-Dbobbin.servers.partner.password=${PARTNER_PASSWORD}",
