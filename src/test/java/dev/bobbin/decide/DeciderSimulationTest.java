@@ -25,7 +25,7 @@ import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-/** Two tenants' histories with crashes, redelivery, paused old leaders, failing publishes and a forgetful YARN. */
+/** Two tenants' histories with crashes, redelivery, paused old leaders, maintenance, failing publishes and a forgetful YARN. */
 class DeciderSimulationTest {
     private static final int HISTORIES = 3_000;
     private static final int STEPS = 250;
@@ -52,6 +52,8 @@ class DeciderSimulationTest {
                         "TASK_FAILED",
                         "OUTPUT_EXISTS",
                         "ABANDONED",
+                        "HELD_BY_MAINTENANCE",
+                        "RETRY_HELD_BY_MAINTENANCE",
                         "OUTCOME_UNKNOWN",
                         "REQUEST_EXPIRED",
                         "JOB_NOT_FOUND");
@@ -95,6 +97,7 @@ class DeciderSimulationTest {
                 randomStep();
                 promises.checkCluster(ledger.view()::hasEnded);
             }
+            traffic.setMaintenance(false);
             for (int round = 0; round < 2_000 && !isQuiet(); round++) {
                 now = now.plusSeconds(1);
                 traffic.forward(round % 2, false);
@@ -104,6 +107,7 @@ class DeciderSimulationTest {
                 promises.checkCluster(ledger.view()::hasEnded);
             }
             promises.checkNothingIsLost(traffic.acknowledged);
+            promises.checkReplies(traffic.awaitingReplies, traffic.acknowledged);
         }
 
         private boolean isQuiet() {
@@ -113,6 +117,12 @@ class DeciderSimulationTest {
         }
 
         private void randomStep() {
+            switch (random.nextInt(300)) {
+                case 0, 1 -> traffic.setMaintenance(true);
+                case 2, 3, 4, 5, 6, 7 -> traffic.setMaintenance(false);
+                case 8 -> traffic.cancelWaitingJobs(random.nextBoolean() ? "red" : JobId.DEFAULT_TENANT);
+                default -> {}
+            }
             int roll = random.nextInt(100);
             if (roll < 8) {
                 traffic.sendRequest(now);

@@ -5,17 +5,21 @@ import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Claim;
+import dev.bobbin.model.result.JobExecutionResult;
 import dev.bobbin.model.state.Attempt;
 import dev.bobbin.model.state.AttemptKey;
 import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.Failure;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Limits;
+import dev.bobbin.model.state.Maintenance;
+import dev.bobbin.model.state.RecordKind;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -30,6 +34,8 @@ final class Promises {
     private final Set<AttemptKey> abandoned = new HashSet<>();
     private final Set<Long> everStuck = new HashSet<>();
     private final Set<String> outcomes;
+    private final Set<String> replied = new HashSet<>();
+    private boolean paused;
     private int deadLetters;
     private int rejections;
 
@@ -64,12 +70,51 @@ final class Promises {
                         !event.headers().equals(event.job().submission().headers()))
                 .forEach(repeat -> answered(repeat.headers().get("correlation-id")));
         decisions.verdicts().stream()
-                .filter(verdict -> verdict.error() != null && !decisions.jobs().containsKey(verdict.jobId()))
+                .filter(verdict -> verdict.answer() != null
+                        || (verdict.error() != null && !decisions.jobs().containsKey(verdict.jobId())))
                 .forEach(refusal -> answered(refusal.callId()));
         deadLetters += decisions.deadLetters().size();
         require(deadLetters == rejections, "a dead letter for each rejection", decisions.deadLetters());
+        for (Decisions.Reply reply : decisions.replies()) {
+            require(
+                    replied.add(reply.recipient().headers().get("correlation-id")),
+                    "one reply for each request",
+                    reply);
+            require(((JobExecutionResult) reply.body()).status().isFinal(), "a reply is a final result", reply);
+        }
+        checkMaintenance(decisions);
         decisions.jobs().values().forEach(this::changed);
         checkRunningJobs();
+    }
+
+    /** In a batch that starts or ends maintenance, a job may start before or after that. */
+    private void checkMaintenance(Decisions decisions) {
+        Optional<Object> changed = decisions.records().get(RecordKind.MAINTENANCE.keyOf(Maintenance.RECORD));
+        if (changed != null) {
+            paused = ((Maintenance) changed.orElseThrow()).paused();
+        } else if (paused) {
+            for (JobState job : decisions.jobs().values()) {
+                JobState before = latest.get(job.sequence());
+                require(
+                        job.attempts().size()
+                                == (before == null ? 0 : before.attempts().size()),
+                        "nothing starts during maintenance",
+                        job);
+                if (job.retryTime().isPresent()) {
+                    outcomes.add("RETRY_HELD_BY_MAINTENANCE");
+                } else if (job.status() == JobStatus.PENDING && job.waits().isEmpty()) {
+                    outcomes.add("HELD_BY_MAINTENANCE");
+                }
+            }
+        }
+    }
+
+    /** Of two cancels that both came before their job, only the first is kept. */
+    void checkReplies(Set<String> awaiting, Map<String, Action> acknowledged) {
+        awaiting.forEach(id -> require(
+                acknowledged.get(id) instanceof Action.Cancel || replied.contains(id),
+                "every request gets its reply",
+                id));
     }
 
     private void answered(String correlationId) {

@@ -3,17 +3,21 @@ package dev.bobbin.decide;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
+import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Claim;
 import dev.bobbin.model.request.Command;
 import dev.bobbin.model.request.Origin;
+import dev.bobbin.model.request.ReplyAddress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Teams sending requests, and intakes forwarding them at least once, with losses, repeats and offset resets. */
@@ -27,6 +31,9 @@ final class SimulatedTraffic {
 
     /** What each acknowledged request asked, by its correlation id. */
     final Map<String, Action> acknowledged = new LinkedHashMap<>();
+
+    /** The correlation ids of the Kafka requests, each of which names a reply topic. */
+    final Set<String> awaitingReplies = new HashSet<>();
 
     private final Random random;
     private final List<List<Sent>> partitions = List.of(new ArrayList<>(), new ArrayList<>());
@@ -47,6 +54,7 @@ final class SimulatedTraffic {
         if (random.nextInt(4) == 0) {
             commands.add(Requests.command(tenant, new Origin.Rest(correlationId), requestId, action, correlationId));
         } else {
+            awaitingReplies.add(correlationId);
             partitions
                     .get(random.nextInt(2))
                     .add(new Sent(tenant, now.toEpochMilli(), requestId, action, correlationId));
@@ -54,10 +62,24 @@ final class SimulatedTraffic {
     }
 
     void abandon(JobId job) {
+        call(job.tenant(), new Action.Abandon(job));
+    }
+
+    void setMaintenance(boolean on) {
+        call(JobId.DEFAULT_TENANT, new Action.SetMaintenance(on, null));
+    }
+
+    void cancelWaitingJobs(String tenant) {
+        call(
+                tenant,
+                new Action.CancelMany(
+                        job -> job.id().tenant().equals(tenant) && job.status() == JobStatus.PENDING, false));
+    }
+
+    private void call(String tenant, Action action) {
         String correlationId = "c" + acknowledged.size();
-        Action action = new Action.Abandon(job);
         acknowledged.put(correlationId, action);
-        commands.add(Requests.command(job.tenant(), new Origin.Rest(correlationId), null, action, correlationId));
+        commands.add(Requests.command(tenant, new Origin.Rest(correlationId), null, action, correlationId));
     }
 
     /** A batch that fails may have arrived in any part, and is not acknowledged. */
@@ -69,8 +91,10 @@ final class SimulatedTraffic {
             long follows = offset == committedOffsets[partition] ? -1 : offset - 1;
             if (!fails || random.nextBoolean()) {
                 Origin origin = new Origin.Kafka("requests", "id", partition, offset, record.timestamp(), follows);
-                commands.add(Requests.command(
-                        record.tenant(), origin, record.requestId(), record.action(), record.correlationId()));
+                commands.add(Requests.replyingTo(
+                        new ReplyAddress("replies", null),
+                        Requests.command(
+                                record.tenant(), origin, record.requestId(), record.action(), record.correlationId())));
             }
         }
         if (!fails) {

@@ -82,7 +82,20 @@ public final class IdentityProvider implements AutoCloseable {
         long end = Instant.now().plus(life).getEpochSecond();
         JsonWebSignature token = new JsonWebSignature();
         token.setPayloadBytes(Json.write(Map.of(
-                "iss", url(), "sub", "somebody", "aud", audience, "iat", end - 3_600, "exp", end, "groups", roles)));
+                "iss",
+                url(),
+                "sub",
+                "somebody",
+                "preferred_username",
+                "just.somebody",
+                "aud",
+                audience,
+                "iat",
+                end - 3_600,
+                "exp",
+                end,
+                "groups",
+                roles)));
         token.setAlgorithmHeaderValue(AlgorithmIdentifiers.RSA_USING_SHA256);
         token.setKeyIdHeaderValue(key.getKeyId());
         token.setKey(key.getPrivateKey());

@@ -166,6 +166,13 @@ class TenantsIT {
                         "Authorization",
                         "Bearer " + provider.token(IdentityProvider.CLIENT, hour, "reader", "team-blue")))
                 .containsExactly("blue");
+        String admin = provider.token(IdentityProvider.CLIENT, hour, "admin");
+        assertThat(rest.post("/api/dispatch/pause", "", "Authorization", "Bearer " + admin)
+                        .json()
+                        .path("by")
+                        .asText())
+                .isEqualTo("somebody");
+        rest.post("/api/dispatch/resume", "", "Authorization", "Bearer " + admin);
         try (IdentityProvider other = new IdentityProvider()) {
             for (String token : List.of(
                     provider.token("payroll", hour, "admin"),
