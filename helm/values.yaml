@@ -118,6 +118,9 @@ ingress:
   tlsSecret: ""
   annotations: {}
   #  cert-manager.io/cluster-issuer: internal
+  #  # ingress-nginx refuses an upload of over 1 MB without the first, and spools it to its own disk without the second.
+  #  nginx.ingress.kubernetes.io/proxy-body-size: 2g
+  #  nginx.ingress.kubernetes.io/proxy-request-buffering: "off"
 
 networkPolicy:
   enabled: false

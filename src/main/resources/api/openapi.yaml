@@ -271,6 +271,107 @@ paths:
       <<: *pause
       operationId: resumeDispatch
       summary: End maintenance
+  /api/jobs/{jobId}/output:
+    parameters: *job
+    get:
+      operationId: listOutput
+      summary: List the files that an ended job has made
+      parameters:
+        - &cursor {name: cursor, in: query, schema: {type: string}, description: An earlier answer's nextCursor.}
+      responses:
+        '200':
+          description: Up to 1,000 files, sorted by name.
+          content:
+            application/json:
+              schema: {$ref: 'schemas.yaml#/components/schemas/OutputListing'}
+        '404': {$ref: '#/components/responses/NoOutput'}
+        '409': {$ref: '#/components/responses/OtherOutput'}
+        <<: *unanswered
+  /api/jobs/{jobId}/output/{name}:
+    parameters: *job
+    get:
+      operationId: downloadOutput
+      summary: Download one of a job's files
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}, description: 'As it is listed, with its slashes.'}
+        - {name: Range, in: header, schema: {type: string}, description: 'One range, such as bytes=0-1023 or bytes=-1024.'}
+        - {name: If-Range, in: header, schema: {type: string}, description: An earlier answer's ETag.}
+      responses:
+        '200':
+          description: The whole file, as an attachment.
+          content: &bytes
+            application/octet-stream:
+              schema: {type: string, format: binary}
+        '206': {description: The range., content: *bytes}
+        '404': {$ref: '#/components/responses/NoOutput'}
+        '409': {$ref: '#/components/responses/OtherOutput'}
+        '416': {description: The range lies outside the file.}
+        <<: *unanswered
+  /api/jobs/{jobId}/words:
+    parameters: *job
+    get:
+      operationId: searchWords
+      summary: Search a word count's result
+      description: One call reads up to 128 MB of the result. While there is a nextCursor, call again and merge the answers.
+      parameters:
+        - {name: q, in: query, schema: {type: string}, description: 'In any letter case. Without it, every word matches.'}
+        - {name: match, in: query, schema: {type: string, enum: [contains, prefix, exact], default: contains}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+        - *cursor
+      responses:
+        '200':
+          description: The most frequent words that match.
+          content:
+            application/json:
+              schema: {$ref: 'schemas.yaml#/components/schemas/WordMatches'}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '404': {$ref: '#/components/responses/NoOutput'}
+        '409': {$ref: '#/components/responses/OtherOutput'}
+        <<: *unanswered
+  /api/uploads:
+    parameters:
+      - {$ref: '#/components/parameters/Tenant'}
+    post:
+      operationId: upload
+      summary: Store a file for a while, to count its words
+      parameters:
+        - {name: name, in: query, schema: {type: string, default: upload}, description: The file's name.}
+        - {name: Idempotency-Key, in: header, schema: {type: string}, description: 'The same key, name and content get the same path again.'}
+      requestBody:
+        description: The file itself, not a form.
+        required: true
+        content: *bytes
+      responses:
+        '201':
+          description: The whole file is stored.
+          content:
+            application/json:
+              schema: {$ref: 'schemas.yaml#/components/schemas/Upload'}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '408': {$ref: '#/components/responses/TooSlow'}
+        '413': {$ref: '#/components/responses/NoRoom'}
+        <<: *unanswered
+    get:
+      operationId: uploadRoom
+      summary: Get how much the tenant may upload
+      responses:
+        '200':
+          description: The limits.
+          content:
+            application/json:
+              schema: {$ref: 'schemas.yaml#/components/schemas/UploadRoom'}
+        <<: *unanswered
+  /api/uploads/{uploadId}:
+    parameters:
+      - {$ref: '#/components/parameters/Tenant'}
+      - {name: uploadId, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: deleteUpload
+      summary: Delete an upload before it expires
+      responses:
+        '204': {description: It is gone.}
+        '404': {$ref: '#/components/responses/NoUpload'}
+        <<: *unanswered
   /api/wordcount/submit:
     parameters:
       - {$ref: '#/components/parameters/Tenant'}
@@ -313,6 +414,10 @@ components:
     Forbidden: {description: 'The caller''s roles, or the operator''s lists, do not allow it.', content: *problem}
     NotFound: {description: No job has that id., content: *problem}
     Conflict: {description: 'The id belongs to another request, or the job is in the wrong state.', content: *problem}
+    NoOutput: {description: 'There is no such job or file, or the job has no output.', content: *problem}
+    OtherOutput: {description: 'The job has not ended, or its output has since been replaced.', content: *problem}
+    NoUpload: {description: The tenant has no upload of that id., content: *problem}
+    NoRoom: {description: 'The file is too large, or the tenant''s room is used up. Nothing was stored.', content: *problem}
     TooSlow: {description: The body did not arrive in time. Nothing was recorded., content: *problem}
     TooLarge: {description: The request is over 256 KB., content: *problem}
     Busy: {description: Too many jobs are waiting. Nothing was recorded., content: *problem}

@@ -343,6 +343,48 @@ components:
         more: {type: boolean, description: The next call need not wait.}
         ended: {type: boolean, description: 'The job has ended, and this is the last of its output.'}
 
+    OutputListing:
+      type: object
+      required: [jobId, outputPath, files, nextCursor]
+      properties:
+        jobId: {$ref: '#/components/schemas/JobId'}
+        outputPath: {type: string}
+        files:
+          type: array
+          items:
+            type: object
+            required: [name, size]
+            properties:
+              name: {type: string, description: Its path below outputPath.}
+              size: {type: integer, format: int64}
+              modifiedTime: {type: string, format: date-time}
+        nextCursor: {type: [string, 'null'], description: Null on the last page.}
+
+    WordMatches:
+      type: object
+      required: [jobId, words, matches, nextCursor]
+      properties:
+        jobId: {$ref: '#/components/schemas/JobId'}
+        words: {type: array, items: {$ref: '#/components/schemas/WordFrequency'}, description: The most frequent first.}
+        matches: {type: integer, format: int64, description: 'How many words match in what this call has read, shown or not.'}
+        nextCursor: {type: [string, 'null'], description: Null once the whole result has been read.}
+
+    Upload:
+      type: object
+      required: [uploadId, path, size, expireTime]
+      properties:
+        uploadId: {type: string}
+        path: {type: string, description: For a word count's inputPaths.}
+        size: {type: integer, format: int64}
+        expireTime: {type: string, format: date-time, description: It stays longer while a job that names it has not ended.}
+
+    UploadRoom:
+      type: object
+      required: [maxSize, freeSize]
+      properties:
+        maxSize: {type: integer, format: int64, description: The most bytes in one file.}
+        freeSize: {type: integer, format: int64, description: What is left of the tenant's total.}
+
     Problem:
       description: As in RFC 9457.
       type: object

@@ -27,6 +27,7 @@ class ArchitectureTest {
             "ledger",
             "jobtype",
             "engine",
+            "files",
             "admission",
             "dispatch",
             "intake",

@@ -14,6 +14,7 @@ import picocli.CommandLine;
             DispatchBenchmark.class,
             JarBenchmark.class,
             SparkBenchmark.class,
+            FilesBenchmark.class,
             ListBenchmark.class
         })
 public final class Benchmark {

@@ -10,6 +10,7 @@ import dev.bobbin.client.JarCommand;
 import dev.bobbin.client.ListCommand;
 import dev.bobbin.client.LogsCommand;
 import dev.bobbin.client.MaintenanceCommand;
+import dev.bobbin.client.OutputCommand;
 import dev.bobbin.client.RerunCommand;
 import dev.bobbin.client.SparkCommand;
 import dev.bobbin.client.StatusCommand;
@@ -47,6 +48,7 @@ import picocli.CommandLine;
             StatusCommand.class,
             ListCommand.class,
             LogsCommand.class,
+            OutputCommand.class,
             CancelCommand.class,
             AbandonCommand.class,
             RerunCommand.class,

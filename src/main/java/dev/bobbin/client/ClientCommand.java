@@ -88,8 +88,10 @@ abstract class ClientCommand implements Callable<Integer> {
     static void requireNoError(JsonNode job) {
         if (job.has("error")) {
             boolean rejected = job.path("status").asText().equals(JobStatus.REJECTED.name());
+            String message = JobReport.failure(job);
             throw new ClientFailure(
-                    rejected ? ClientFailure.Kind.REFUSED : ClientFailure.Kind.JOB_FAILED, JobReport.failure(job));
+                    rejected ? ClientFailure.Kind.REFUSED : ClientFailure.Kind.JOB_FAILED,
+                    message + LocalFiles.hint(job.path("request"), message));
         }
     }
 

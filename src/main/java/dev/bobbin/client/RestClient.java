@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.io.CountingInputStream;
 import dev.bobbin.access.Caller;
 import dev.bobbin.client.ClientFailure.Kind;
 import dev.bobbin.model.Json;
+import dev.bobbin.model.Texts;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -15,8 +18,11 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +31,11 @@ final class RestClient {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
     /** Longer than the service waits for its dispatcher. */
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(45);
+
+    /** Takes a download's bytes. */
+    interface Receiver {
+        void read(InputStream file) throws IOException;
+    }
 
     private final String url;
     private final String token;
@@ -55,6 +66,52 @@ final class RestClient {
         return answer(call(path, null));
     }
 
+    /** For an answer that is not about jobs, and is known by one of its fields. */
+    JsonNode get(String path, String field) {
+        return having(field, call(path, null));
+    }
+
+    /** Sends a file as it is read. */
+    JsonNode upload(String path, Path file, @Nullable String key) throws IOException {
+        try (InputStream content = Files.newInputStream(file)) {
+            HttpURLConnection http = connect(path, true, before -> {
+                before.setChunkedStreamingMode(64 << 10);
+                before.setRequestProperty("Content-Type", "application/octet-stream");
+                if (key != null) {
+                    before.setRequestProperty("Idempotency-Key", key);
+                }
+            });
+            try {
+                OutputStream out = http.getOutputStream();
+                content.transferTo(out);
+                // Only now, because closing tells the service that the file is whole.
+                out.close();
+                try (InputStream in = bodyOf(http)) {
+                    return having("uploadId", in.readAllBytes());
+                }
+            } catch (IOException e) {
+                throw new ClientFailure(
+                        Kind.NO_ANSWER,
+                        "The upload of " + Texts.quote(file) + " broke off (" + e.getMessage()
+                                + "). No job was started.");
+            }
+        }
+    }
+
+    /** Hands over a file as it arrives, and fails if it was not whole. */
+    void download(String path, Receiver receiver) {
+        HttpURLConnection http = connect(path, false, before -> {});
+        try (CountingInputStream in = new CountingInputStream(bodyOf(http))) {
+            receiver.read(in);
+            // The JDK takes a connection that closes early for the end.
+            if (in.read() < 0 && in.getCount() < http.getContentLengthLong()) {
+                throw new EOFException("it ended after " + in.getCount() + " bytes");
+            }
+        } catch (IOException e) {
+            throw new ClientFailure(Kind.NO_ANSWER, "The download broke off (" + e.getMessage() + ").");
+        }
+    }
+
     String getText(String path) {
         return new String(call(path, null), UTF_8);
     }
@@ -64,27 +121,40 @@ final class RestClient {
     }
 
     private byte[] call(String path, byte @Nullable [] body) {
-        HttpURLConnection http = connect(path, body != null);
+        HttpURLConnection http = connect(path, body != null, before -> {});
         try {
             if (body != null) {
                 try (OutputStream out = http.getOutputStream()) {
                     out.write(body);
                 }
             }
-            int status = http.getResponseCode();
-            try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
-                byte[] answer = in == null ? new byte[0] : in.readAllBytes();
-                if (status / 100 != 2) {
-                    throw refusal(status, parse(answer));
-                }
-                return answer;
+            try (InputStream in = bodyOf(http)) {
+                return in.readAllBytes();
             }
         } catch (IOException e) {
             throw new ClientFailure(Kind.NO_ANSWER, "Bobbin at " + url + " did not answer (" + e.getMessage() + ").");
         }
     }
 
-    private HttpURLConnection connect(String path, boolean post) {
+    private InputStream bodyOf(HttpURLConnection http) throws IOException {
+        int status = http.getResponseCode();
+        if (status / 100 == 2) {
+            return http.getInputStream();
+        }
+        try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
+            throw refusal(status, parse(in == null ? new byte[0] : in.readAllBytes()));
+        }
+    }
+
+    private JsonNode having(String field, byte[] body) {
+        JsonNode json = parse(body);
+        if (!json.has(field)) {
+            throw stranger("but not as Bobbin does");
+        }
+        return json;
+    }
+
+    private HttpURLConnection connect(String path, boolean post, Consumer<HttpURLConnection> setUp) {
         // Left alone, the JDK sends a POST a second time when a connection breaks, which could start two jobs.
         System.setProperty("sun.net.http.retryPost", "false");
         try {
@@ -104,6 +174,7 @@ final class RestClient {
                 http.setRequestProperty("Content-Type", "application/json");
                 http.setDoOutput(true);
             }
+            setUp.accept(http);
             http.connect();
             return http;
         } catch (IOException e) {

@@ -18,6 +18,9 @@ abstract class StartCommand extends ClientCommand {
 
     abstract byte[] request();
 
+    /** Whatever the request needs to be sent first. */
+    void prepare(RestClient service) {}
+
     String path() {
         return "/api/jobs";
     }
@@ -29,6 +32,7 @@ abstract class StartCommand extends ClientCommand {
 
     @Override
     final void run(RestClient service) throws InterruptedException {
+        prepare(service);
         byte[] request = request();
         JsonNode id = RestClient.parse(request).path("requestId");
         Supplier<JsonNode> accepted = Suppliers.memoize(() -> service.post(path(), request));
@@ -39,7 +43,10 @@ abstract class StartCommand extends ClientCommand {
             throw failure.kind == ClientFailure.Kind.NO_ANSWER && id.isTextual()
                     ? new ClientFailure(
                             failure.kind, failure.getMessage() + " The request's id is " + id.asText() + ".")
-                    : failure;
+                    : new ClientFailure(
+                            failure.kind,
+                            failure.getMessage()
+                                    + LocalFiles.hint(RestClient.parse(request), String.valueOf(failure.getMessage())));
         }
         print(
                 job,

@@ -13,6 +13,7 @@ import picocli.CommandLine.Parameters;
             "",
             "Examples:",
             "  bobbin wordcount '/logs/0520/*.log' -o /results --wait",
+            "  bobbin wordcount --upload notes/*.txt -o /results --wait",
             "  bobbin wordcount --from pull-0520 -o /results --tokenizer chinese",
             "  bobbin wordcount /in/0520.zip -o /words --layout table --day 2027-05-20"
         })
@@ -119,6 +120,19 @@ public final class WordCountCommand extends StartCommand {
 
     @CommandLine.Mixin
     Fields fields = new Fields();
+
+    @Option(names = "--upload", description = "The paths are files on this machine. Send them to the service first.")
+    boolean upload;
+
+    @Override
+    void prepare(RestClient service) {
+        if (upload) {
+            if (fields.inputPaths == null || fields.inputFrom != null) {
+                throw ClientFailure.usage("With --upload, name the files to count, and leave out --from.");
+            }
+            fields.inputPaths = LocalFiles.upload(fields.inputPaths, fields.requestId, service);
+        }
+    }
 
     @Override
     byte[] request() {

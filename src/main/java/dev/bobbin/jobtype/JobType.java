@@ -1,8 +1,10 @@
 package dev.bobbin.jobtype;
 
+import dev.bobbin.cluster.files.Location;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.request.Claim;
 import dev.bobbin.model.state.Conclusion;
+import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Outcome;
 import dev.bobbin.tenant.Tenant;
 import java.io.IOException;
@@ -10,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
 
 /**
  * One kind of job. Implementations are beans; the dispatcher knows them only through this interface.
@@ -85,4 +89,13 @@ public interface JobType<S> {
     default List<String> publish(S spec, AttemptContext attempt, Outcome outcome) throws IOException {
         return List.of();
     }
+
+    /**
+     * Shows the files in an ended job's {@code outputPath} that the job itself has made. Callers can download those, and no
+     * others. It runs as the tenant's Hadoop user, on any replica.
+     *
+     * @throws java.io.FileNotFoundException with a message for the user, if they are gone
+     */
+    default void listOutput(JobState job, Location folder, Configuration conf, Consumer<OutputFile> visitor)
+            throws IOException {}
 }

@@ -9,6 +9,7 @@ import dev.bobbin.model.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;
+import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 
 /** OpenAPI, AsyncAPI and JSON Schema documents that stand alone, each made from {@code api/schemas.yaml}. */
@@ -58,7 +59,9 @@ public final class ApiDescriptions {
     private static ObjectNode read(String file, String references, String movedTo) {
         try {
             String yaml = Resources.toString(Resources.getResource(ApiDescriptions.class, "/api/" + file), UTF_8);
-            return Json.MAPPER.valueToTree(new Yaml().load(yaml.replace(references, movedTo)));
+            LoaderOptions options = new LoaderOptions();
+            options.setMaxAliasesForCollections(1_000);
+            return Json.MAPPER.valueToTree(new Yaml(options).load(yaml.replace(references, movedTo)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

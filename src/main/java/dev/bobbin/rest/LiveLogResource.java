@@ -22,7 +22,7 @@ import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
 /** What a job prints, piece by piece while it runs. */
-@Path("/api/jobs/{jobId}/logs/live")
+@Path("/api")
 @Produces(MediaType.APPLICATION_JSON)
 @Blocking
 public final class LiveLogResource {
@@ -41,6 +41,7 @@ public final class LiveLogResource {
     }
 
     @GET
+    @Path("jobs/{jobId}/logs/live")
     public CompletionStage<byte[]> read(
             @RestPath String jobId,
             @RestQuery @Nullable String cursor,

@@ -14,6 +14,7 @@ import jakarta.inject.Singleton;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
+import java.io.FileNotFoundException;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,9 @@ public final class Problems {
     public Response http(WebApplicationException failure) {
         Response.StatusType status = failure.getResponse().getStatusInfo();
         String detail = status.getStatusCode() == 503 || status.getStatusCode() == 408 ? failure.getMessage() : null;
+        if (failure.getCause() instanceof FileNotFoundException missing) {
+            detail = missing.getMessage();
+        }
         return problem(
                 status,
                 requireNonNullElse(detail, status.getReasonPhrase() + ". The jobs are under /api/jobs."),

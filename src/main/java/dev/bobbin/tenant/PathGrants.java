@@ -31,6 +31,7 @@ public final class PathGrants {
     private final PathRules rules;
     private final PathRules code;
     private final PathRules attachments;
+    private final Location uploads;
 
     PathGrants(
             String tenant,
@@ -67,6 +68,7 @@ public final class PathGrants {
             anybodysJars.addAll(locate(TenantSettings.setting(name, "jars"), other.jars(), userOf(other)));
         });
 
+        this.uploads = hadoop.workLocationOf(user).child("uploads-v1").child(tenant);
         this.rules = new PathRules(pathsSetting, allowed, denied, anybodysJars);
         this.code = new PathRules(jarsSetting, jars, denied, anybodysJars);
         this.attachments = new PathRules(
@@ -92,6 +94,28 @@ public final class PathGrants {
     /** Reads and checks a path to read, without I/O. A glob must lie below an allowed prefix as it is written. */
     public Location admit(String text) {
         return admit(text, rules::check);
+    }
+
+    /** As {@link #admit}, for text to read, which alone may also be one of the tenant's uploads. */
+    public Location admitInput(String text) {
+        Location location = hadoop.locate(text, user);
+        return isUpload(location) ? location : admit(text);
+    }
+
+    /** The tenant's folder of uploads. It is among Bobbin's working files, and so denied to every other use. */
+    public Location uploads() {
+        return uploads;
+    }
+
+    public boolean isUpload(Location file) {
+        return uploads.contains(file)
+                && file.names().size() == uploads.names().size() + 2
+                && !file.parent().name().startsWith("_");
+    }
+
+    /** As {@link #resolvedRules}, for the tenant's uploads. */
+    public PathRules uploadRules() {
+        return resolved(new PathRules(rules.setting(), List.of(uploads), List.of(), List.of()));
     }
 
     /** As {@link #admit}, for a folder in which a job writes names of Bobbin's choosing. */

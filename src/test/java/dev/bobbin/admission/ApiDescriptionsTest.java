@@ -13,7 +13,11 @@ import dev.bobbin.model.result.JobExecutionResult;
 import dev.bobbin.rest.ApiDescriptions;
 import dev.bobbin.rest.ConsoleResource;
 import dev.bobbin.rest.JobsResource;
+import dev.bobbin.rest.LiveLogResource;
 import dev.bobbin.rest.OperatingResource;
+import dev.bobbin.rest.OutputResource;
+import dev.bobbin.rest.UploadsResource;
+import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import java.lang.reflect.RecordComponent;
@@ -55,16 +59,25 @@ class ApiDescriptionsTest {
     void everyAddressIsDescribedAndNoOther() {
         List<String> described = openApi.get("paths")
                 .propertyStream()
-                .flatMap(path -> Stream.of("get", "post")
+                .flatMap(path -> Stream.of("get", "post", "delete")
                         .filter(path.getValue()::has)
                         .map(method -> method + " " + path.getKey()))
                 .toList();
 
-        assertThat(Stream.of(JobsResource.class, ConsoleResource.class, OperatingResource.class)
+        assertThat(Stream.of(
+                                JobsResource.class,
+                                ConsoleResource.class,
+                                OperatingResource.class,
+                                LiveLogResource.class,
+                                OutputResource.class,
+                                UploadsResource.class)
                         .flatMap(resource -> Stream.of(resource.getMethods()))
                         .filter(method -> method.isAnnotationPresent(Path.class))
-                        .map(method -> (method.isAnnotationPresent(GET.class) ? "get" : "post") + " /api/"
-                                + method.getAnnotation(Path.class).value()))
+                        .map(method -> (method.isAnnotationPresent(GET.class)
+                                        ? "get"
+                                        : method.isAnnotationPresent(DELETE.class) ? "delete" : "post")
+                                + " /api/"
+                                + method.getAnnotation(Path.class).value().replace(":.+", "")))
                 .containsExactlyInAnyOrderElementsOf(described);
     }
 

@@ -85,6 +85,11 @@ class ApiDescriptionsIT {
 
         assertDescribed("post", "/api/jobs", 202, rest.post("/api/jobs", request));
         assertDescribed("get", "/api/jobs/{jobId}", 200, rest.get("/api/jobs/api-rest?wait=1m"));
+        assertDescribed("get", "/api/jobs/{jobId}/output", 200, rest.get("/api/jobs/api-rest/output"));
+        assertDescribed("get", "/api/jobs/{jobId}/output/{name}", 404, rest.get("/api/jobs/api-rest/output/none"));
+        assertDescribed("get", "/api/jobs/{jobId}/words", 200, rest.get("/api/jobs/api-rest/words"));
+        assertDescribed("post", "/api/uploads", 201, rest.post("/api/uploads", "words"));
+        assertDescribed("get", "/api/uploads", 200, rest.get("/api/uploads"));
         assertDescribed("post", "/api/wordcount/submit", 200, rest.post("/api/wordcount/submit", request));
         assertDescribed("post", "/api/jobs", 409, rest.post("/api/jobs", request.put("top", 1)));
         assertDescribed("post", "/api/jobs", 403, rest.post("/api/jobs", request.put("outputPath", "/etc")));

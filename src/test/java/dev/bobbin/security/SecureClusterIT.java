@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
+import dev.bobbin.jobtype.jar.Follower;
 import dev.bobbin.jobtype.jar.Jars;
 import dev.bobbin.jobtype.spark.Sparks;
 import dev.bobbin.model.Json;
@@ -143,6 +144,7 @@ class SecureClusterIT {
                         || !bobbin.log("red.results").withKey("red~driver").isEmpty());
         // Every connection after the failover is a new one, and needs a ticket that is still good.
         await().atMost(Replica.PATIENCE).until(() -> Instant.now().isAfter(loggedIn.plus(SecureCluster.TICKET_LIFE)));
+        new Follower(rest, "red~driver", ADMIN).awaitText("more than the ledger keeps");
         cluster.failOver();
         Files.createFile(temp.resolve("go-on"));
 
@@ -152,6 +154,40 @@ class SecureClusterIT {
         assertThat(result.at("/counters/Probe.LINES").asInt()).isEqualTo(1);
         assertThat(rest.get("/api/jobs/red~driver/logs", ADMIN).body())
                 .contains("true as alice with [HDFS_DELEGATION_TOKEN, RM_DELEGATION_TOKEN]");
+        assertThat(result.at("/usage/vcoreSeconds").asLong()).isPositive();
+    }
+
+    @Test
+    @Order(7)
+    void containersLogsAreReadWithKerberosAndAfterTheirAggregation() throws IOException {
+        cluster.awaitAggregation(rest.get("/api/jobs/red~driver", ADMIN)
+                .json()
+                .at("/applicationIds/0")
+                .asText());
+
+        assertThat(new Follower(rest, "red~driver", ADMIN).toTheEnd())
+                .startsWith("more than the ledger keeps\n".repeat(2_000))
+                .contains("true as alice");
+    }
+
+    @Test
+    @Order(8)
+    void uploadsAndOutputAreTheTenantsUsers() {
+        String path = rest.post("/api/uploads?name=a.txt", "b a b", ADMIN[0], ADMIN[1], "Bobbin-Tenant", "red")
+                .json()
+                .get("path")
+                .asText();
+        JsonNode count = run(
+                "red",
+                "uploaded",
+                Map.of("type", "wordcount", "engine", "auto", "inputPaths", path, "outputPath", "counts"));
+        String part = "/api/jobs/red~uploaded/output/part-r-00000";
+
+        assertThat(path).startsWith("hdfs://pair/user/alice/.bobbin/");
+        assertThat(rest.get(part, ADMIN[0], ADMIN[1], "Range", "bytes=4-").body())
+                .isEqualTo("b\t2\n");
+        cluster.fs("-chmod", "044", count.get("outputPath").asText() + "/part-r-00000");
+        assertThat(rest.get(part, ADMIN).body()).contains("FORBIDDEN", "user=alice");
     }
 
     @Test

@@ -3,11 +3,15 @@ package dev.bobbin.security;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.model.JobId;
 import dev.bobbin.service.Jobs;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.Replica;
 import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +61,8 @@ class TenantsIT {
                 .set("quarkus.oidc.credentials.secret", "a-client-secret-of-thirty-two-characters")
                 .set("quarkus.oidc.token.audience", IdentityProvider.CLIENT)
                 .set("bobbin.max-waiting", 6)
+                .set("bobbin.uploads.max-size", "1M")
+                .set("bobbin.uploads.max-total", "2M")
                 .set("bobbin.tenants.red.paths", "/jobs")
                 .set("bobbin.tenants.blue.paths", "/jobs")
                 .set("bobbin.tenants.blue.role", "team-blue");
@@ -85,6 +91,11 @@ class TenantsIT {
             GET /api/jobs/red%7Eown?wait=1s       | 401 401 403 403 200 200 404 200 200
             GET /api/jobs/own                     | 401 401 403 403 200 200 404 403 404
             GET /api/jobs/red~own/logs            | 401 401 403 403 200 200 404 200 200
+            GET /api/jobs/red~own/logs/live       | 401 401 403 403 200 200 404 200 200
+            GET /api/jobs/red~own/output          | 401 401 403 403 200 200 404 200 200
+            GET /api/jobs/red~own/output/_SUCCESS | 401 401 403 403 200 200 404 200 200
+            GET /api/jobs/red~own/words           | 401 401 403 403 200 200 404 200 200
+            POST /api/uploads                     | 401 401 403 403 403 201 201 403 403
             GET /api/wordcount/status/red~own     | 401 401 403 403 200 200 404 200 200
             POST /api/jobs                        | 401 401 403 403 403 202 202 403 403
             POST /api/wordcount/submit            | 401 401 403 403 403 202 202 403 403
@@ -105,6 +116,48 @@ class TenantsIT {
                 .map(Replica.Answer::status);
         assertThat(answers.map(String::valueOf).collect(Collectors.joining(" ")))
                 .isEqualTo(statuses);
+    }
+
+    @Test
+    void anUploadIsItsOwnTenantsAlone() throws IOException {
+        JsonNode upload =
+                rest.post("/api/uploads?name=a.txt", Jobs.TEXT, as("red")).json();
+        String address = "/api/uploads/" + upload.get("uploadId").asText();
+        ObjectNode count = JOBS.local("uploaded").set("inputPaths", upload.get("path"));
+
+        assertThat(rest.post("/api/jobs", count, as("blue")).status()).isEqualTo(403);
+        assertThat(rest.delete(address, as("blue")).status()).isEqualTo(404);
+        assertThat(rest.post("/api/jobs", count, as("red")).status()).isEqualTo(202);
+        JOBS.assertRight(rest.get("/api/jobs/uploaded?wait=1m", as("red")).json());
+        assertThat(rest.delete(address, as("red")).status()).isEqualTo(204);
+    }
+
+    @Test
+    void uploadsStopAtTheLimitOfAFileAndAtThatOfTheirTenant() throws IOException {
+        long free = rest.get("/api/uploads", as("blue")).json().get("freeSize").asLong();
+        Replica.Answer tooLarge = rest.post("/api/uploads", new byte[(1 << 20) + 1], as("blue"));
+        assertThat(tooLarge.status()).isEqualTo(413);
+        assertThat(tooLarge.body()).contains("bobbin.uploads.max-size");
+        HttpURLConnection unsized = (HttpURLConnection)
+                URI.create(rest.url() + "/api/uploads").toURL().openConnection();
+        unsized.setRequestProperty(as("blue")[0], as("blue")[1]);
+        unsized.setChunkedStreamingMode(8_192);
+        unsized.setDoOutput(true);
+        unsized.getOutputStream().write(new byte[8 << 20]);
+        assertThat(unsized.getResponseCode()).isEqualTo(413);
+
+        String first = rest.post("/api/uploads", new byte[1 << 20], as("blue"))
+                .json()
+                .get("uploadId")
+                .asText();
+        assertThat(rest.post("/api/uploads", new byte[(int) free - (1 << 20)], as("blue"))
+                        .status())
+                .isEqualTo(201);
+        assertThat(rest.post("/api/uploads", "a", as("blue")).body()).contains("bobbin.uploads.max-total");
+        assertThat(rest.post("/api/uploads", "a", as("red")).status()).isEqualTo(201);
+        rest.delete("/api/uploads/" + first, as("blue"));
+        assertThat(rest.get("/api/uploads", as("blue")).json().get("freeSize").asLong())
+                .isEqualTo(1 << 20);
     }
 
     @Test

@@ -154,6 +154,10 @@ public final class Replica implements AutoCloseable {
         return send(request(path, headers).DELETE());
     }
 
+    public Answer head(String path, String... headers) {
+        return send(request(path, headers).method("HEAD", HttpRequest.BodyPublishers.noBody()));
+    }
+
     static byte[] bytesOf(Object body) {
         return body == null || body instanceof byte[]
                 ? (byte[]) body

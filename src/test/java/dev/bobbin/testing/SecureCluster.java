@@ -1,6 +1,7 @@
 package dev.bobbin.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.File;
 import java.io.IOException;
@@ -44,6 +45,7 @@ public final class SecureCluster implements AutoCloseable {
                 keytab().toString(),
                 "hadoop/localhost",
                 "HTTP/localhost",
+                "HTTP/127.0.0.1",
                 "bobbin");
         awaitOutput("kdc", "MiniKdc Running");
 
@@ -83,6 +85,16 @@ public final class SecureCluster implements AutoCloseable {
     /** The daemons' and the containers' logs, and the containers' own folders, which are kept. */
     public List<Path> logsAndContainerFiles() {
         return List.of(dir.resolve("logs"), dir.resolve("node"));
+    }
+
+    /** Returns once an application's logs have been aggregated, and are gone from their node. */
+    public void awaitAggregation(String applicationId) throws IOException {
+        await().atMost(LIMIT)
+                .until(() -> fs("-ls", "-R", "/tmp/logs")
+                        .lines()
+                        .anyMatch(line -> line.matches("-.*/" + applicationId + "/.*\\d")));
+        FileUtils.deleteDirectory(
+                dir.resolve("logs/containers/" + applicationId).toFile());
     }
 
     /** As {@code hadoop fs}, as the superuser. */
@@ -211,6 +223,10 @@ public final class SecureCluster implements AutoCloseable {
             site.put(daemon + "principal", DAEMONS);
             site.put(daemon + "keytab", keytab().toString());
         }
+        site.put("hadoop.http.authentication.type", "kerberos");
+        site.put("hadoop.http.authentication.kerberos.principal", "*");
+        site.put("hadoop.http.authentication.kerberos.keytab", keytab().toString());
+        site.put("yarn.log-aggregation-enable", "true");
         site.put("yarn.acl.enable", "true");
         site.put("yarn.admin.acl", "hadoop");
         site.put("yarn.scheduler.capacity.root.acl_administer_queue", "hadoop");

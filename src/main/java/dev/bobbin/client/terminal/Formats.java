@@ -14,7 +14,7 @@ public final class Formats {
 
     private Formats() {}
 
-    static String number(JsonNode value) {
+    public static String number(JsonNode value) {
         return value.isNumber() ? String.format(Locale.ROOT, "%,d", value.asLong()) : "";
     }
 

@@ -22,8 +22,7 @@ public final class ProgressLine implements AutoCloseable {
 
     /** The writer must be standard error's. */
     public static ProgressLine on(PrintWriter standardError) throws InterruptedException {
-        ProgressLine progress =
-                new ProgressLine(standardError, !"dumb".equals(System.getenv("TERM")) && standardErrorIsTerminal());
+        ProgressLine progress = new ProgressLine(standardError, !"dumb".equals(System.getenv("TERM")) && isTerminal(2));
         // After Ctrl-C the prompt would follow the bar on its line.
         Runtime.getRuntime().addShutdownHook(new Thread(progress::erase));
         return progress;
@@ -73,10 +72,11 @@ public final class ProgressLine implements AutoCloseable {
         }
     }
 
-    /** {@code System.console()} knows only of the other two streams, which are pipes in {@code cat job | bobbin | jq}. */
-    private static boolean standardErrorIsTerminal() throws InterruptedException {
+    /** For standard output (1) or standard error (2). {@code System.console()} cannot tell the streams apart. */
+    public static boolean isTerminal(int descriptor) throws InterruptedException {
         try {
-            return new ProcessBuilder("/bin/sh", "-c", "test -t 2")
+            return new ProcessBuilder("/bin/sh", "-c", "test -t " + descriptor)
+                            .redirectOutput(ProcessBuilder.Redirect.INHERIT)
                             .redirectError(ProcessBuilder.Redirect.INHERIT)
                             .start()
                             .waitFor()

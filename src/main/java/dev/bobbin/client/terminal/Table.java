@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Columns that line up whatever script their cells are in. */
-final class Table {
+public final class Table {
     private static final String GAP = "  ";
     /** A longer cell pushes its own row out, and leaves the others narrow. */
     private static final int MAX_WIDTH = 48;
@@ -18,16 +18,16 @@ final class Table {
     private final Set<Integer> rightAligned;
     private final List<List<String>> rows = new ArrayList<>();
 
-    Table(String indent, Integer... rightAligned) {
+    public Table(String indent, Integer... rightAligned) {
         this.indent = indent;
         this.rightAligned = Set.of(rightAligned);
     }
 
-    void add(String... cells) {
+    public void add(String... cells) {
         rows.add(Stream.of(cells).map(SafeText::line).toList());
     }
 
-    void print(PrintWriter out) {
+    public void print(PrintWriter out) {
         Map<Integer, Integer> widths = new HashMap<>();
         for (List<String> row : rows) {
             for (int column = 0; column < row.size(); column++) {

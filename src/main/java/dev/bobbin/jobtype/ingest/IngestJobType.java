@@ -3,12 +3,14 @@ package dev.bobbin.jobtype.ingest;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.cluster.security.JobAccess;
 import dev.bobbin.cluster.yarn.TaskLibrary;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.JobType;
 import dev.bobbin.jobtype.NeedsContainers;
+import dev.bobbin.jobtype.OutputFile;
 import dev.bobbin.jobtype.Plan;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
@@ -18,6 +20,7 @@ import dev.bobbin.model.request.Claim;
 import dev.bobbin.model.request.InputFrom;
 import dev.bobbin.model.state.Conclusion;
 import dev.bobbin.model.state.Failure;
+import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Outcome;
 import dev.bobbin.tasks.ingest.CopyProgress;
 import dev.bobbin.tasks.ingest.Handover;
@@ -40,6 +43,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.jspecify.annotations.Nullable;
@@ -115,6 +120,20 @@ public final class IngestJobType implements JobType<IngestSpec> {
         requireNonNull(admitted.markers());
         requireNonNull(TimeWindow.of(admitted, Instant.now(), settings.timeZone()));
         return admitted;
+    }
+
+    /** Its folder also holds other jobs' files, and whatever else was there. */
+    @Override
+    public void listOutput(JobState job, Location folder, Configuration conf, Consumer<OutputFile> visitor)
+            throws IOException {
+        JsonNode manifest = job.outcome().details().get("manifestPath");
+        if (manifest != null) {
+            Manifest.readBrought(
+                    Mirror.at(folder.toPath(), conf),
+                    Location.parse(manifest.asText()).toPath(),
+                    entry -> visitor.accept(
+                            new OutputFile(requireNonNull(entry.target()), entry.size(), entry.copyTime())));
+        }
     }
 
     private static String required(String field, @Nullable String value, String meaning) {

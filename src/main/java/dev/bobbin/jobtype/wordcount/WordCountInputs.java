@@ -46,7 +46,12 @@ public final class WordCountInputs {
         InputFiles listing =
                 new InputFiles(attempt.conf(), grants.resolvedRules(), spec.selection(), outputPath, maxFiles);
         for (String input : new LinkedHashSet<>(spec.inputPaths())) {
-            listing.add(grants.admit(input));
+            Location location = grants.admitInput(input);
+            if (grants.isUpload(location)) {
+                listing.addUploaded(location, grants.uploadRules());
+            } else {
+                listing.add(location);
+            }
         }
         if (spec.inputFrom() != null) {
             addIngested(spec.inputFrom(), attempt, listing);

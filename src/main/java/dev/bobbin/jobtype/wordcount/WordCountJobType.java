@@ -7,15 +7,18 @@ import dev.bobbin.cluster.security.JobAccess;
 import dev.bobbin.cluster.yarn.TaskLibrary;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.JobType;
+import dev.bobbin.jobtype.OutputFile;
 import dev.bobbin.jobtype.Plan;
 import dev.bobbin.jobtype.Work;
 import dev.bobbin.jobtype.wordcount.counting.Counting;
 import dev.bobbin.jobtype.wordcount.counting.CountingSummary;
 import dev.bobbin.jobtype.wordcount.output.Destination;
 import dev.bobbin.jobtype.wordcount.output.Publisher;
+import dev.bobbin.jobtype.wordcount.output.ResultFolder;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.request.Claim;
 import dev.bobbin.model.state.Conclusion;
+import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Outcome;
 import dev.bobbin.tenant.Tenant;
 import jakarta.inject.Singleton;
@@ -27,7 +30,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormatCounter;
 
@@ -124,5 +129,11 @@ public final class WordCountJobType implements JobType<WordCountSpec> {
     @Override
     public List<String> publish(WordCountSpec spec, AttemptContext attempt, Outcome outcome) throws IOException {
         return outputs.publish(spec, attempt);
+    }
+
+    @Override
+    public void listOutput(JobState job, Location folder, Configuration conf, Consumer<OutputFile> visitor)
+            throws IOException {
+        ResultFolder.filesOf(job, FileSteps.on(conf), folder).forEach(visitor);
     }
 }

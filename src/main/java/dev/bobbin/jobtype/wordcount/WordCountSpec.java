@@ -86,7 +86,7 @@ public record WordCountSpec(
         }
         requireNonNull(selection());
         // Not qualified here: that could make a request several times larger than the limit on requests.
-        inputPaths.forEach(grants::admit);
+        inputPaths.forEach(grants::admitInput);
         Location output =
                 outputLayout == OutputLayout.EXACT ? grants.admitTree(outputPath) : grants.admitOutput(outputPath);
         if (outputLayout == OutputLayout.EXACT && output.names().isEmpty()) {

@@ -8,6 +8,8 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.client.Shell;
+import dev.bobbin.cluster.files.Location;
+import dev.bobbin.model.Json;
 import dev.bobbin.testing.JavaProcess;
 import dev.bobbin.testing.Ports;
 import dev.bobbin.testing.Replica;
@@ -18,6 +20,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -59,6 +62,7 @@ class StandaloneJarIT {
                                         String.valueOf(Ports.free()),
                                         "-Dquarkus.http.port=" + port)
                                 .args("-Dbobbin.jars.allowed=file://" + apps, "-Dbobbin.retry-delay=10ms")
+                                .args("-Dbobbin.uploads.lifetime=2s")
                                 .args("-Dbobbin.hadoop.properties.\"mapreduce.job.counters.max\"=300")
                                 .start(temp.resolve("service.log")),
                         port)
@@ -129,6 +133,27 @@ class StandaloneJarIT {
             assertThat(toAFailure.err()).contains("Attempt 2:", "bobbin: TASK_FAILED");
         }
         assertThat(rest.get("/api/jobs/" + id + "/logs/live?cursor=x").status()).isEqualTo(400);
+    }
+
+    @Test
+    void anUploadExpiresOnceNoUnfinishedJobNamesIt() {
+        String needed = rest.post("/api/uploads", "a b").json().get("path").asText();
+        String idle = rest.post("/api/uploads", "c").json().get("path").asText();
+        Function<String, ObjectNode> count = input -> Json.MAPPER
+                .createObjectNode()
+                .put("type", "wordcount")
+                .put("inputPaths", input)
+                .put("outputPath", "counts");
+        String waiting = rest.submit(count.apply(needed).put("after", "much-later"));
+
+        await().atMost(Replica.PATIENCE)
+                .until(() -> Files.notExists(Location.parse(idle).toFile()));
+
+        assertEnded(rest.run(count.apply(idle).put("requestId", "too-late")), "INPUT_NOT_FOUND", "expired");
+        rest.submit(count.apply("input.txt").put("requestId", "much-later"));
+        assertThat(rest.awaitEnd(waiting).path("totalWords").asInt()).isEqualTo(2);
+        await().atMost(Replica.PATIENCE)
+                .until(() -> Files.notExists(Location.parse(needed).toFile()));
     }
 
     @Test

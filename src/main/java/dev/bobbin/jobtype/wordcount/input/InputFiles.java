@@ -66,6 +66,20 @@ public final class InputFiles {
         }
     }
 
+    /** Adds one upload, which the other rules deny. Its name is never a glob. */
+    public void addUploaded(Location file, PathRules uploadRules) throws IOException {
+        ListedPath found = Tree.of(file, uploadRules, conf)
+                .find(file)
+                .filter(entry -> entry.status().isFile())
+                .orElseThrow(
+                        () -> notFound(file, "is an upload that has expired or was deleted. Upload the file again."));
+        if (ArchiveFormat.isWanted(file.name(), selection)) {
+            addFile(found, file.name());
+        } else {
+            empty.add(file);
+        }
+    }
+
     /** Adds the files that an ingest brought into {@code root}, be they hidden or not, but for clutter. */
     public void addIngested(Location root, List<Location> brought) throws IOException {
         List<Location> wanted = brought.stream()

@@ -1,5 +1,7 @@
 package dev.bobbin.jobtype.wordcount.output;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -10,15 +12,20 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.bobbin.cluster.files.FileSteps;
 import dev.bobbin.cluster.files.Location;
+import dev.bobbin.jobtype.OutputFile;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Json;
 import dev.bobbin.model.Texts;
+import dev.bobbin.model.state.JobState;
 import java.io.CharConversionException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -94,6 +101,35 @@ public final class ResultFolder {
 
     public static boolean isResult(FileSteps steps, Location folder) throws IOException {
         return runOf(steps, folder).isPresent();
+    }
+
+    /** The files of a job's result, unless another has taken its place. */
+    public static List<OutputFile> filesOf(JobState job, FileSteps steps, Location folder) throws IOException {
+        List<OutputFile> files = new ArrayList<>();
+        addFiles(steps.list(folder), "", "part-r-\\d+|_METADATA|_SUCCESS", files);
+        addFiles(steps.list(folder.child(LOG)), LOG + "/", "counters\\.json|warnings\\.txt|attempts\\.json", files);
+        // Afterwards, so that a replacement in the meantime is noticed.
+        String run = runOf(steps, folder)
+                .orElseThrow(() -> new FileNotFoundException(
+                        "The result in " + Texts.quote(folder) + " has been deleted or moved."));
+        if (!run.equals(Location.parse(requireNonNull(job.attempt().launch()).folder())
+                        .name())
+                || files.stream().noneMatch(file -> file.name().equals(SUCCESS))) {
+            throw new JobException(
+                    ErrorCode.CONFLICT,
+                    "A later job has replaced the result in " + Texts.quote(folder) + ". Ask for that job's output.");
+        }
+        return files;
+    }
+
+    private static void addFiles(List<FileStatus> entries, String prefix, String ownNames, List<OutputFile> files) {
+        for (FileStatus entry : entries) {
+            String name = entry.getPath().getName();
+            if (entry.isFile() && name.matches(ownNames)) {
+                files.add(new OutputFile(
+                        prefix + name, entry.getLen(), Instant.ofEpochMilli(entry.getModificationTime())));
+            }
+        }
     }
 
     /** Reads only the head of {@code _METADATA}, whose list of inputs can be long. */

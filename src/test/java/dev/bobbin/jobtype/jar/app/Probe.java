@@ -54,6 +54,7 @@ public final class Probe {
                         + job.getTaskReports(TaskType.MAP).length);
             }
             case "pause" -> {
+                System.out.println("more than the ledger keeps\n".repeat(2_000));
                 Files.createFile(java.nio.file.Path.of(args[2], "paused"));
                 while (!Files.exists(java.nio.file.Path.of(args[2], "go-on"))) {
                     Thread.sleep(100);
