@@ -85,6 +85,12 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- Only for CronExpression. -->
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context</artifactId>
+      <version>7.0.11</version>
+    </dependency>
+    <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
     </dependency>

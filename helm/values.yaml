@@ -45,7 +45,7 @@ kerberos:
   secret: ""
 
 auth:
-  # Each token's name and its roles: reader, submitter, admin, or a tenant's role.
+  # Each token's name and its roles: reader, submitter, editor, admin, or a tenant's role.
   tokens:
     admin: [admin]
   # A Secret with one key for each name, and the key metrics.token for Prometheus. Without it, the chart makes random
@@ -57,6 +57,14 @@ auth:
 webhooks: {}
 #  chat: {secret: slack, format: slack, statuses: [failed, killed, rejected], signed: false}
 #  scheduler: {url: https://scheduler.example.com/hooks/bobbin, secret: scheduler-hook, tenants: [finance]}
+
+# Templates by name, as in docs/schedules.md. They are applied after each install, upgrade and rollback.
+templates: {}
+#  nightly:
+#    schedule: {cron: "30 2 * * *"}
+#    request: {type: wordcount, inputPaths: ["/logs/{{date-1d}}"], outputPath: /results}
+# The one of auth.tokens that applies them. It needs the role editor, or admin for several tenants.
+templatesToken: admin
 
 # Any setting of docs/configuration.md, by its whole name. A value can refer to secretEnv as ${NAME}.
 settings: {}
@@ -156,7 +164,7 @@ prometheusRule:
   backlog: 100
   # How long maintenance may last before an alert reminds you of it.
   maintenance: 1h
-  # Recurring jobs, by their requests' name, that must succeed every so often.
+  # Recurring jobs that no schedule of Bobbin's starts, by their requests' name, that must succeed every so often.
   namedJobs: []
   #  - {name: nightly-pull, within: 26h, tenant: default}
 

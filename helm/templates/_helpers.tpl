@@ -8,6 +8,11 @@ app.kubernetes.io/name: bobbin
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- end }}
 
+{{- define "bobbin.templatesSelector" -}}
+app.kubernetes.io/name: bobbin-templates
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
 {{- define "bobbin.labels" -}}
 {{ include "bobbin.selector" . }}
 app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}

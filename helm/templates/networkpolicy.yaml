@@ -21,6 +21,11 @@ spec:
       from:
         {{- /* An empty list would let everybody in. */}}
         {{- $peers | default (list (dict "podSelector" dict)) | toYaml | nindent 8 }}
+        {{- if and $.Values.templates $peers (eq $port "http") }}
+        - podSelector:
+            matchLabels:
+              {{- include "bobbin.templatesSelector" $ | nindent 14 }}
+        {{- end }}
     {{- end }}
   {{- with $policy.egress }}
   egress:

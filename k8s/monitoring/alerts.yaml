@@ -61,6 +61,36 @@ spec:
           annotations:
             summary: "{{ $value }} {{ $labels.type }} jobs of {{ $labels.tenant }} ended as {{ $labels.code }} in 15 minutes."
             description: Each job's error.message names the cause and the remedy.
+        # These four look back, so that a takeover does not end and start them again.
+        - alert: BobbinScheduleFailing
+          expr: |
+            max by (tenant, template) (max_over_time(bobbin_schedule_failures{namespace="bobbin", job="bobbin"}[2m])) > 0
+          labels: {severity: critical, namespace: "bobbin", installation: "bobbin"}
+          annotations:
+            summary: "The latest run of {{ $labels.template }} of {{ $labels.tenant }} failed ({{ $value }} in a row)."
+            description: Run `bobbin templates NAME` for its latest runs.
+        - alert: BobbinScheduleLate
+          expr: |
+            max by (tenant, template) (max_over_time(bobbin_schedule_late_seconds{namespace="bobbin", job="bobbin"}[2m]))
+          labels: {severity: warning, namespace: "bobbin", installation: "bobbin"}
+          annotations:
+            summary: "A run of {{ $labels.template }} of {{ $labels.tenant }} has not started {{ $value | humanizeDuration }} after its time."
+            description: The waitingFor of its oldest active run says what holds it.
+        - alert: BobbinScheduleSkipped
+          expr: |
+            time() - max by (tenant, template, reason) (
+              max_over_time(bobbin_schedule_last_skip_timestamp_seconds{namespace="bobbin", job="bobbin", reason!="paused"}[2m])) < 900
+          labels: {severity: warning, namespace: "bobbin", installation: "bobbin"}
+          annotations:
+            summary: "{{ $labels.template }} of {{ $labels.tenant }} skipped a time ({{ $labels.reason }})."
+            description: Run `bobbin templates NAME` for the times, and back-fill those that you need.
+        - alert: BobbinSchedulePaused
+          expr: |
+            max by (tenant, template) (max_over_time(bobbin_schedule_paused{namespace="bobbin", job="bobbin", cause="failures"}[2m]))
+          labels: {severity: critical, namespace: "bobbin", installation: "bobbin"}
+          annotations:
+            summary: "{{ $labels.template }} of {{ $labels.tenant }} has paused itself after failures."
+            description: Mend the cause, resume it, and back-fill the times that it missed.
         - alert: BobbinDeadLetters
           expr: |
             round(sum by (tenant, code) (increase(bobbin_dead_letters_total{namespace="bobbin", job="bobbin"}[15m])))

@@ -516,6 +516,120 @@ data:
               "legendFormat": "{{tenant}}"
             }
           ]
+        },
+        {
+          "id": 21,
+          "type": "timeseries",
+          "title": "Runs of templates",
+          "gridPos": {"x": 0, "y": 47, "w": 12, "h": 8},
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "fieldConfig": {"defaults": {"unit": "short", "min": 0, "custom": {"drawStyle": "bars"}}, "overrides": []},
+          "targets": [
+            {
+              "refId": "A",
+              "expr": "round(sum by (status) (increase(bobbin_template_runs_total{namespace=~\"$namespace\", job=~\"$job\", tenant=~\"$tenant\"}[$__rate_interval]))) > 0",
+              "legendFormat": "{{status}}"
+            }
+          ]
+        },
+        {
+          "id": 22,
+          "type": "timeseries",
+          "title": "Skipped times",
+          "gridPos": {"x": 12, "y": 47, "w": 12, "h": 8},
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "fieldConfig": {"defaults": {"unit": "short", "min": 0, "custom": {"drawStyle": "bars"}}, "overrides": []},
+          "targets": [
+            {
+              "refId": "A",
+              "expr": "round(sum by (reason) (increase(bobbin_schedule_skips_total{namespace=~\"$namespace\", job=~\"$job\", tenant=~\"$tenant\"}[$__rate_interval]))) > 0",
+              "legendFormat": "{{reason}}"
+            }
+          ]
+        },
+        {
+          "id": 23,
+          "type": "table",
+          "title": "Failing schedules",
+          "description": "Their latest scheduled run did not succeed.",
+          "gridPos": {"x": 0, "y": 55, "w": 6, "h": 8},
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "fieldConfig": {"defaults": {"unit": "short", "noValue": "none"}, "overrides": []},
+          "targets": [
+            {
+              "refId": "A",
+              "expr": "max by (tenant, template) (bobbin_schedule_failures{namespace=~\"$namespace\", job=~\"$job\", tenant=~\"$tenant\"})",
+              "instant": true,
+              "range": false,
+              "format": "table"
+            }
+          ],
+          "transformations": [
+            {"id": "organize", "options": {"excludeByName": {"Time": true}, "renameByName": {"Value": "failures in a row"}}}
+          ]
+        },
+        {
+          "id": 24,
+          "type": "table",
+          "title": "Late schedules",
+          "description": "A run has not started within lateAfter of its time.",
+          "gridPos": {"x": 6, "y": 55, "w": 6, "h": 8},
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "fieldConfig": {"defaults": {"unit": "s", "noValue": "none"}, "overrides": []},
+          "targets": [
+            {
+              "refId": "A",
+              "expr": "max by (tenant, template) (bobbin_schedule_late_seconds{namespace=~\"$namespace\", job=~\"$job\", tenant=~\"$tenant\"})",
+              "instant": true,
+              "range": false,
+              "format": "table"
+            }
+          ],
+          "transformations": [
+            {"id": "organize", "options": {"excludeByName": {"Time": true}, "renameByName": {"Value": "late by"}}}
+          ]
+        },
+        {
+          "id": 25,
+          "type": "table",
+          "title": "Skipping schedules",
+          "description": "They skipped a time in the last day.",
+          "gridPos": {"x": 12, "y": 55, "w": 6, "h": 8},
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "fieldConfig": {"defaults": {"unit": "s", "noValue": "none"}, "overrides": []},
+          "targets": [
+            {
+              "refId": "A",
+              "expr": "time() - max by (tenant, template, reason) (bobbin_schedule_last_skip_timestamp_seconds{namespace=~\"$namespace\", job=~\"$job\", tenant=~\"$tenant\"})",
+              "instant": true,
+              "range": false,
+              "format": "table"
+            }
+          ],
+          "transformations": [
+            {"id": "organize", "options": {"excludeByName": {"Time": true}, "renameByName": {"Value": "since the last skip"}}}
+          ]
+        },
+        {
+          "id": 26,
+          "type": "table",
+          "title": "Paused schedules",
+          "description": "Paused by request, or by their own failures.",
+          "gridPos": {"x": 18, "y": 55, "w": 6, "h": 8},
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "fieldConfig": {"defaults": {"unit": "short", "noValue": "none"}, "overrides": []},
+          "targets": [
+            {
+              "refId": "A",
+              "expr": "max by (tenant, template, cause) (bobbin_schedule_paused{namespace=~\"$namespace\", job=~\"$job\", tenant=~\"$tenant\"})",
+              "instant": true,
+              "range": false,
+              "format": "table"
+            }
+          ],
+          "transformations": [
+            {"id": "organize", "options": {"excludeByName": {"Time": true, "Value": true}}}
+          ]
         }
       ]
     }

@@ -48,6 +48,7 @@ paths:
           schema: {type: array, items: {$ref: 'schemas.yaml#/components/schemas/Status'}}
         - {name: type, in: query, schema: {type: string}}
         - {name: name, in: query, schema: {type: string}}
+        - {name: template, in: query, schema: {type: string}, description: 'The runs of this template, without their steps.'}
         - {name: label, in: query, schema: {type: array, items: {type: string}}, description: 'KEY=VALUE or KEY. All must match.'}
         - {name: search, in: query, schema: {type: string}, description: 'Up to 10 words, each a part of the id, the name or a label.'}
         - &since {name: since, in: query, schema: {type: string}, description: 'A time, or a duration ago.'}
@@ -390,6 +391,117 @@ paths:
     get:
       <<: *status
       operationId: wordCountStatus
+  /api/templates:
+    parameters:
+      - {$ref: '#/components/parameters/Tenant'}
+    get:
+      operationId: listTemplates
+      summary: List templates by name
+      parameters:
+        - {name: search, in: query, schema: {type: string}, description: A part of the name.}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 1000}}
+        - {name: cursor, in: query, schema: {type: string}, description: An earlier page's nextCursor.}
+      responses:
+        '200':
+          description: A page of templates.
+          content:
+            application/json:
+              schema: {$ref: 'schemas.yaml#/components/schemas/TemplatePage'}
+        '400': {$ref: '#/components/responses/Invalid'}
+        <<: *unanswered
+  /api/templates/{name}:
+    parameters: &template
+      - {$ref: '#/components/parameters/Tenant'}
+      - {name: name, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: template
+      summary: Get a template, with its next times
+      parameters:
+        - {name: after, in: query, schema: {$ref: 'schemas.yaml#/components/schemas/DateOrTime'}, description: Now unless given.}
+        - {name: count, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 5}}
+      responses: &template-answer
+        '200':
+          description: The template.
+          content:
+            application/json:
+              schema: {$ref: 'schemas.yaml#/components/schemas/Template'}
+        '400': {$ref: '#/components/responses/Invalid'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        <<: *unanswered
+    put:
+      operationId: applyTemplate
+      summary: Create or replace a template
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: 'schemas.yaml#/components/schemas/TemplateFields'}
+      responses: &template-changed
+        <<: *template-answer
+        '408': {$ref: '#/components/responses/TooSlow'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+    delete:
+      operationId: deleteTemplate
+      summary: Delete a template with its history; its runs go on
+      responses: *template-changed
+  /api/templates/{name}/pause:
+    parameters: *template
+    post:
+      operationId: pauseTemplate
+      summary: Pause a template's schedule
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: 'schemas.yaml#/components/schemas/PauseFields'}
+      responses: *template-changed
+  /api/templates/{name}/resume:
+    parameters: *template
+    post:
+      operationId: resumeTemplate
+      summary: Resume a template's schedule from now on
+      responses: *template-changed
+  /api/templates/{name}/run:
+    parameters: *template
+    post:
+      operationId: runTemplate
+      summary: Start a template's request
+      parameters: *trace
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: 'schemas.yaml#/components/schemas/RunFields'}
+      responses:
+        <<: *decided
+        '200':
+          description: A repeat's result so far, or what a dry run would send.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                  - $ref: 'schemas.yaml#/components/schemas/JobExecutionResult'
+                  - $ref: 'schemas.yaml#/components/schemas/RunPreview'
+  /api/templates/{name}/backfill:
+    parameters: *template
+    post:
+      operationId: backfillTemplate
+      summary: Run a template for a range of its schedule's times
+      parameters: *trace
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: 'schemas.yaml#/components/schemas/BackfillFields'}
+      responses:
+        <<: *decided
+        '200':
+          description: A repeat's result so far, or what a dry run would do.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                  - $ref: 'schemas.yaml#/components/schemas/JobExecutionResult'
+                  - $ref: 'schemas.yaml#/components/schemas/BackfillPreview'
 components:
   parameters:
     Tenant:
@@ -412,7 +524,7 @@ components:
           schema: {$ref: 'schemas.yaml#/components/schemas/Problem'}
     Unauthenticated: {description: The token is missing or wrong., content: *problem}
     Forbidden: {description: 'The caller''s roles, or the operator''s lists, do not allow it.', content: *problem}
-    NotFound: {description: No job has that id., content: *problem}
+    NotFound: {description: 'No job has that id, or no template that name.', content: *problem}
     Conflict: {description: 'The id belongs to another request, or the job is in the wrong state.', content: *problem}
     NoOutput: {description: 'There is no such job or file, or the job has no output.', content: *problem}
     OtherOutput: {description: 'The job has not ended, or its output has since been replaced.', content: *problem}

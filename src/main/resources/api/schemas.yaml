@@ -11,6 +11,12 @@ components:
         - $ref: '#/components/schemas/IngestRequest'
         - $ref: '#/components/schemas/JarRequest'
         - $ref: '#/components/schemas/SparkRequest'
+        - $ref: '#/components/schemas/PipelineRequest'
+        - $ref: '#/components/schemas/TemplateRequest'
+        - $ref: '#/components/schemas/RunRequest'
+        - $ref: '#/components/schemas/BackfillRequest'
+        - $ref: '#/components/schemas/PauseRequest'
+        - $ref: '#/components/schemas/TemplateActionRequest'
         - $ref: '#/components/schemas/CancelRequest'
         - $ref: '#/components/schemas/CancelManyRequest'
         - $ref: '#/components/schemas/MaintenanceRequest'
@@ -63,6 +69,8 @@ components:
           timeout: {$ref: '#/components/schemas/Duration'}
           maxAttempts: {type: integer, minimum: 1, maximum: 10, description: '3 unless given, but 1 for a jar or Spark.'}
           after: {type: array, items: {$ref: '#/components/schemas/JobId'}, maxItems: 1000, description: Jobs that must succeed first.}
+          waitFor: {type: array, items: {type: string}, maxItems: 100, description: Paths and globs that must exist before it starts.}
+          waitTimeout: {$ref: '#/components/schemas/Duration'}
 
     IngestRequest:
       description: Copies new and changed files from an FTP, FTPS or SFTP server.
@@ -137,6 +145,240 @@ components:
         <<: *every-job
       examples:
         - {type: spark, file: /apps/etl.py, args: [/raw, /clean], pyFiles: [/apps/lib.zip], executorMemory: 2G, numExecutors: 4, conf: {spark.sql.shuffle.partitions: '50'}}
+
+    PipelineRequest:
+      description: Several jobs as one. Its engine, queue, priority, maxAttempts, waitTimeout, labels and conf are its steps' defaults.
+      type: object
+      required: [type, steps]
+      additionalProperties: false
+      properties:
+        type: {type: string, enum: [pipeline]}
+        steps: {type: array, items: {$ref: '#/components/schemas/Step'}, minItems: 1, maxItems: 100}
+        <<: *every-job
+      examples:
+        - type: pipeline
+          requestId: night-0520
+          steps:
+            - {id: pull, type: ftp-ingest, server: partner, sourcePath: /out, outputPath: /raw/partner}
+            - {id: count, type: wordcount, inputFrom: pull, outputPath: /result/partner}
+
+    Step:
+      description: >-
+        A job's request with an id in place of its requestId. Any of its values can be a string with placeholders, so
+        its other fields are checked only once those are filled in.
+      type: object
+      required: [id, type]
+      additionalProperties: true
+      properties:
+        id: {type: string, pattern: '^[A-Za-z0-9][A-Za-z0-9_-]{0,31}$'}
+        type: {type: string}
+        after: {type: array, items: {type: string}, description: 'Steps, or else other jobs. The step before it unless given.'}
+
+    TemplateRequest:
+      allOf:
+        - $ref: '#/components/schemas/TemplateFields'
+        - {type: object, required: [type, name]}
+      examples:
+        - type: template
+          name: nightly
+          params: {partner: acme}
+          schedule: {cron: 30 2 * * *, timeZone: Asia/Shanghai}
+          request: {type: wordcount, inputPaths: ['/log/{{params.partner}}/{{date-1d}}'], outputPath: /result}
+
+    TemplateFields:
+      description: Creates or replaces a template. The other fields of a Template may come along, and are ignored.
+      type: object
+      required: [request]
+      properties:
+        type: {type: string, enum: [template]}
+        name: &template-name {type: string, pattern: '^([^~]+~)?[A-Za-z0-9][A-Za-z0-9._-]{0,54}$'}
+        <<: &definition
+          description: {type: string, maxLength: 1000}
+          params: {$ref: '#/components/schemas/Params'}
+          schedule: {$ref: '#/components/schemas/Schedule'}
+          request: {type: object, required: [type], description: 'A job''s or a pipeline''s request, with placeholders.'}
+        paused: {type: boolean, default: false, description: True pauses the schedule. False leaves it as it is.}
+        dryRun: {type: boolean, default: false}
+        requestId: {$ref: '#/components/schemas/RequestId'}
+
+    Params:
+      description: In a template each value is a default, and null makes the parameter required.
+      type: object
+      maxProperties: 100
+      additionalProperties:
+        type: [string, number, boolean, array, 'null']
+        items: {type: [string, number, boolean]}
+
+    Schedule:
+      type: object
+      required: [cron]
+      additionalProperties: false
+      properties:
+        cron: {type: string, description: 'Five fields, six with seconds first, or @hourly, @daily and the like.'}
+        timeZone: {type: string, description: The service's bobbin.time-zone unless given.}
+        start: {$ref: '#/components/schemas/DateOrTime'}
+        end: {$ref: '#/components/schemas/DateOrTime'}
+        overlap: {type: string, enum: [queue, skip, replace, allow], default: queue}
+        catchUp: {type: string, enum: [all, latest, none], default: all}
+        catchUpWindow: {$ref: '#/components/schemas/Duration'}
+        pauseAfterFailures: {type: integer, minimum: 0, default: 0, description: 0 for never.}
+        lateAfter: {$ref: '#/components/schemas/Duration'}
+
+    RunRequest:
+      allOf:
+        - $ref: '#/components/schemas/RunFields'
+        - &names-a-template {type: object, required: [type, template]}
+
+    RunFields:
+      description: Starts a template's request.
+      type: object
+      additionalProperties: false
+      properties:
+        type: {type: string, enum: [run]}
+        <<: &of-a-template
+          template: *template-name
+          requestId: {$ref: '#/components/schemas/RequestId'}
+        params: {$ref: '#/components/schemas/Params'}
+        time: {$ref: '#/components/schemas/DateOrTime'}
+        dryRun: {type: boolean, default: false}
+
+    BackfillRequest:
+      allOf:
+        - $ref: '#/components/schemas/BackfillFields'
+        - *names-a-template
+
+    BackfillFields:
+      description: Runs a template for its schedule's past times from one moment to another, both included.
+      type: object
+      required: [from, to]
+      additionalProperties: false
+      properties:
+        type: {type: string, enum: [backfill]}
+        <<: *of-a-template
+        from: {$ref: '#/components/schemas/DateOrTime'}
+        to: {$ref: '#/components/schemas/DateOrTime'}
+        rerun: {type: string, enum: [none, failed, all], default: none}
+        maxRunning: {type: integer, minimum: 1, maximum: 100, default: 1}
+        dryRun: {type: boolean, default: false}
+
+    PauseRequest:
+      allOf:
+        - $ref: '#/components/schemas/PauseFields'
+        - *names-a-template
+
+    PauseFields:
+      type: object
+      additionalProperties: false
+      properties:
+        type: {type: string, enum: [pause]}
+        <<: *of-a-template
+        reason: {type: string}
+
+    TemplateActionRequest:
+      type: object
+      required: [type, template]
+      additionalProperties: false
+      properties:
+        type: {type: string, enum: [resume, delete-template]}
+        <<: *of-a-template
+
+    Template:
+      description: A template as it stands. It can be applied again as it is.
+      type: object
+      required: [name, tenant, request, version, changeTime, effectiveTimeZone, paused, failuresInARow, nextTimes, skips]
+      properties:
+        name: {type: string}
+        tenant: {type: string}
+        <<: *definition
+        version: {type: integer, minimum: 1}
+        changedBy: {type: string}
+        changeTime: {type: string, format: date-time}
+        effectiveTimeZone: {type: string}
+        paused: {type: boolean}
+        pause:
+          type: object
+          required: [time, automatic]
+          properties:
+            time: {type: string, format: date-time}
+            by: {type: string}
+            reason: {type: string}
+            automatic: {type: boolean, description: Whether it paused itself after failures.}
+        failuresInARow: {type: integer}
+        nextTimes: {type: array, items: {type: string, format: date-time}, description: Also while it is paused.}
+        skips: {type: array, items: {$ref: '#/components/schemas/Skip'}, description: Newest first. Only a GET of one template has them all.}
+        changed: {type: boolean, description: Only in the answer to a change.}
+        filled: {type: object, description: 'Only in the answer to a dry run: its next run''s request.'}
+
+    Skip:
+      description: Consecutive times that got no run.
+      type: object
+      required: [from, to, reason, time]
+      properties:
+        from: {type: string, format: date-time}
+        to: {type: string, format: date-time}
+        count: {type: integer, description: Absent if there were too many to count.}
+        reason: {type: string, description: 'overlap, replaced, outage, too_old, paused, edited or id_taken.'}
+        time: {type: string, format: date-time, description: When the last of them was skipped.}
+
+    TemplatePage:
+      type: object
+      required: [templates, nextCursor]
+      properties:
+        templates: {type: array, items: {$ref: '#/components/schemas/Template'}}
+        nextCursor: {type: [string, 'null'], description: Null on the last page.}
+
+    RunPreview:
+      type: object
+      required: [template, nominalTime, request]
+      properties:
+        template: {type: string}
+        nominalTime: {type: string, format: date-time}
+        request: {type: object, description: With its placeholders filled in.}
+
+    BackfillPreview:
+      type: object
+      required: [template, timeZone, total, toRun, times]
+      properties:
+        template: {type: string}
+        timeZone: {type: string}
+        total: {type: integer}
+        toRun: {type: integer}
+        times:
+          description: The first 1,000.
+          type: array
+          items:
+            type: object
+            required: [time, before, runs]
+            properties:
+              time: {type: string, format: date-time}
+              before: {type: string, enum: [none, running, succeeded, failed, unknown]}
+              runs: {type: boolean}
+
+    StepState:
+      type: object
+      required: [id, jobId, status, after]
+      properties:
+        id: {type: string}
+        jobId: {$ref: '#/components/schemas/JobId'}
+        status: {$ref: '#/components/schemas/Status'}
+        after: {type: array, items: {type: string}, description: The steps that it waits for.}
+
+    BackfillState:
+      type: object
+      required: [template, cron, timeZone, from, to, total, succeeded, failed, kept, running, failures]
+      properties:
+        template: {$ref: '#/components/schemas/JobId'}
+        cron: {type: string}
+        timeZone: {type: string}
+        from: {type: string, format: date-time}
+        to: {type: string, format: date-time}
+        total: {type: integer}
+        next: {type: string, format: date-time, description: The first time that has not had its turn.}
+        succeeded: {type: integer}
+        failed: {type: integer}
+        kept: {type: integer, description: Times that had run already.}
+        running: {type: array, items: {$ref: '#/components/schemas/JobId'}}
+        failures: {type: array, items: {$ref: '#/components/schemas/JobId'}, description: The first 20.}
 
     CancelRequest:
       type: object
@@ -242,6 +484,18 @@ components:
         waitingFor: {type: array, items: {type: string}, description: 'Ids of other jobs, or phrases such as "a free slot".'}
         stopping: {type: string, description: 'While its attempt is being stopped, the error code that says why, such as CANCELLED.'}
         rerunOf: {$ref: '#/components/schemas/JobId'}
+        pipeline: {$ref: '#/components/schemas/JobId'}
+        template: {type: string, description: Of a template's run.}
+        templateVersion: {type: integer}
+        nominalTime: {type: string, format: date-time, description: 'The time that a run, a pipeline or a step is for.'}
+        steps: {type: array, items: {$ref: '#/components/schemas/StepState'}, description: Of a pipeline.}
+        backfill: {$ref: '#/components/schemas/BackfillState'}
+        answer:
+          description: Of a template's change or a dry run that came over Kafka.
+          anyOf:
+            - $ref: '#/components/schemas/Template'
+            - $ref: '#/components/schemas/RunPreview'
+            - $ref: '#/components/schemas/BackfillPreview'
         submittedBy: {type: string, description: "The token's name, the OIDC subject, the request topic or the template. Of a rerun, who asked for it."}
         cancelledBy: {type: string, description: Who cancelled the job.}
         abandonedBy: {type: string, description: The admin who abandoned the job.}
@@ -282,7 +536,7 @@ components:
       type: object
       required: [kind, text, jobs]
       properties:
-        kind: {type: string, description: 'job, turn, slot, claim, retry, outage or maintenance. Later versions may add kinds.'}
+        kind: {type: string, description: 'job, turn, pipeline, data, slot, claim, retry, outage or maintenance. Later versions may add kinds.'}
         text: {type: string, description: Its entry in waitingFor.}
         jobs: {type: array, items: {$ref: '#/components/schemas/JobId'}, description: The jobs that the text names.}
 
@@ -327,7 +581,7 @@ components:
       required: [role, tenants]
       properties:
         name: {type: string, description: Absent without authentication.}
-        role: {type: string, enum: [reader, submitter, admin]}
+        role: {type: string, enum: [reader, submitter, editor, admin]}
         tenants: {type: array, items: {type: string}, description: Those that the caller may act for.}
         usualTenant: {type: string, description: The one that it acts for without the Bobbin-Tenant header.}
 
@@ -412,6 +666,11 @@ components:
       type: string
       examples: [90s, 2h, PT1H30M]
 
+    DateOrTime:
+      description: Without an offset it is in the template's zone.
+      type: string
+      examples: ['2027-05-20', '2027-05-20T02:30', '2027-05-20T02:30:00+08:00']
+
     Moment:
       description: A date, a time, or a duration ago.
       type: string
@@ -430,7 +689,7 @@ components:
     ErrorCode:
       type: string
       enum:
-        [INVALID_REQUEST, REQUEST_TOO_LARGE, REQUEST_EXPIRED, FORBIDDEN, CONFLICT, JOB_NOT_FOUND, TOO_MANY_JOBS,
+        [INVALID_REQUEST, REQUEST_TOO_LARGE, REQUEST_EXPIRED, FORBIDDEN, CONFLICT, JOB_NOT_FOUND, TEMPLATE_NOT_FOUND, TOO_MANY_JOBS,
          INPUT_NOT_FOUND, INPUT_TOO_LARGE, INPUT_UNREADABLE, OUTPUT_EXISTS, TRANSFER_FAILED, SUBMISSION_FAILED,
          TASK_FAILED, TIMEOUT, CANCELLED, DEPENDENCY_FAILED, OUTCOME_UNKNOWN, INTERNAL_ERROR]
 

@@ -179,3 +179,51 @@ tests:
     interval: 1m
     alert_rule_test:
       - {alertname: BobbinNamedJobLate, eval_time: 130m, exp_alerts: *late}
+
+  - name: a schedule that fails, is late, skips or pauses itself is named, and a pause by request is no alarm
+    interval: 1m
+    input_series:
+      - series: bobbin_schedule_failures{namespace="bobbin", job="bobbin", tenant="red", template="nightly"}
+        values: _ 1 stale 2 2 stale
+      - series: bobbin_schedule_late_seconds{namespace="bobbin", job="bobbin", tenant="red", template="nightly"}
+        values: _ 3660 stale
+      - series: bobbin_schedule_last_skip_timestamp_seconds{namespace="bobbin", job="bobbin", tenant="red", template="nightly", reason="overlap"}
+        values: _ 60x30
+      - series: bobbin_schedule_last_skip_timestamp_seconds{namespace="bobbin", job="bobbin", tenant="red", template="other", reason="paused"}
+        values: _ 60x30
+      - series: bobbin_schedule_paused{namespace="bobbin", job="bobbin", tenant="red", template="nightly", cause="failures"}
+        values: _ _ _ 1x10
+      - series: bobbin_schedule_paused{namespace="bobbin", job="bobbin", tenant="red", template="other", cause="request"}
+        values: 1x10
+    alert_rule_test:
+      - alertname: BobbinScheduleFailing
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: &nightly {severity: critical, namespace: bobbin, installation: bobbin, tenant: red, template: nightly}
+            exp_annotations:
+              summary: The latest run of nightly of red failed (1 in a row).
+              description: Run `bobbin templates NAME` for its latest runs.
+      - {alertname: BobbinScheduleFailing, eval_time: 8m}
+      - alertname: BobbinScheduleLate
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: bobbin, installation: bobbin, tenant: red, template: nightly}
+            exp_annotations:
+              summary: A run of nightly of red has not started 1h 1m 0s after its time.
+              description: The waitingFor of its oldest active run says what holds it.
+      - alertname: BobbinScheduleSkipped
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: bobbin, installation: bobbin, tenant: red, template: nightly, reason: overlap}
+            exp_annotations:
+              summary: nightly of red skipped a time (overlap).
+              description: Run `bobbin templates NAME` for the times, and back-fill those that you need.
+      - {alertname: BobbinScheduleSkipped, eval_time: 17m}
+      - {alertname: BobbinSchedulePaused, eval_time: 2m}
+      - alertname: BobbinSchedulePaused
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: *nightly
+            exp_annotations:
+              summary: nightly of red has paused itself after failures.
+              description: Mend the cause, resume it, and back-fill the times that it missed.

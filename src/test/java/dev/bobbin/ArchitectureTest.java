@@ -85,8 +85,8 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackage("dev.bobbin.jobtype.*..")
                 .should()
-                .dependOnClassesThat()
-                .resideInAPackage("dev.bobbin.jobtype.*..")
+                .dependOnClassesThat(JavaClass.Predicates.resideInAPackage("dev.bobbin.jobtype.*..")
+                        .and(JavaClass.Predicates.resideOutsideOfPackage("dev.bobbin.jobtype.listing")))
                 .check(PRODUCT);
     }
 

@@ -21,6 +21,7 @@ import dev.bobbin.testing.TestHadoop;
 import io.smallrye.config.SmallRyeConfig;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,7 +47,12 @@ final class AdmissionAlone implements Function<ConsumerRecord<byte[], byte[]>, b
                 new WordCountOutputs(settings),
                 new Counting(config.getConfigMapping(CountingSettings.class)));
         admission = new Admission(
-                new JobTypes(List.of(type)), Optional::empty, hadoop, TestHadoop.tenants(hadoop, Map.of()));
+                new JobTypes(List.of(type)),
+                Optional::empty,
+                hadoop,
+                TestHadoop.tenants(hadoop, Map.of()),
+                () -> ZoneOffset.UTC,
+                topic -> true);
     }
 
     @Override

@@ -12,6 +12,7 @@ import picocli.CommandLine;
             ChineseBenchmark.class,
             IngestBenchmark.class,
             DispatchBenchmark.class,
+            ScheduleBenchmark.class,
             JarBenchmark.class,
             SparkBenchmark.class,
             FilesBenchmark.class,

@@ -12,10 +12,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tenants those that it acts for
  * @param seesAll whether it may also reach any job by its whole id
+ * @param mayEdit whether it may change templates
  * @param name its token's name or its OIDC subject; null without authentication
  */
 public record Caller(
-        List<String> tenants, boolean seesAll, @Nullable String name) {
+        List<String> tenants,
+        boolean seesAll,
+        boolean mayEdit,
+        @Nullable String name) {
     public static final String TENANT_HEADER = "Bobbin-Tenant";
     static final String WAYS_TO_CHOOSE = "the " + TENANT_HEADER + " header (--tenant on the command line)";
 

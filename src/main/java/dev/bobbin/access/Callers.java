@@ -35,7 +35,7 @@ public final class Callers {
                 .forEach((name, team) -> roleByTenant.put(name, team.role().orElse(name)));
     }
 
-    /** The sender of the current request. Without authentication, everybody is a submitter of the default tenant. */
+    /** The sender of the current request. Without authentication, everybody is an editor of the default tenant. */
     public Caller require(Role role, HttpHeaders headers) {
         boolean known = authentication.isOn();
         if (known && identity.isAnonymous()) {
@@ -58,15 +58,16 @@ public final class Callers {
                             ? "The caller has no tenant's role. Ask the operator for one."
                             : "This service has tenants, and cannot tell whose caller this is. Ask the operator to turn on authentication.");
         }
+        boolean mayEdit = !known || Role.EDITOR.isHeldBy(identity);
         String chosen = headers.getHeaderString(Caller.TENANT_HEADER);
         if (chosen == null) {
-            return new Caller(own, admin, name());
+            return new Caller(own, admin, mayEdit, name());
         }
         if (!(admin ? served : own).contains(chosen)) {
             throw forbidden("The caller cannot act for " + Texts.quote(chosen) + ". Leave out " + Caller.WAYS_TO_CHOOSE
                     + ", or name one of " + (admin ? served : own) + ".");
         }
-        return new Caller(List.of(chosen), false, name());
+        return new Caller(List.of(chosen), false, mayEdit, name());
     }
 
     /** A JWT's principal is named for a claim that its user may be able to change, and the subject is not. */

@@ -8,6 +8,7 @@ import java.util.Locale;
 public enum Role {
     READER,
     SUBMITTER,
+    EDITOR,
     ADMIN;
 
     public boolean isHeldBy(SecurityIdentity identity) {

@@ -9,7 +9,9 @@ import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.UriBuilder;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a caller who it is, and ends a browser's OIDC session. */
@@ -52,10 +54,15 @@ public final class Sessions {
 
     public Session describe(Caller caller) {
         boolean known = authentication.isOn();
-        Role role = !known || Role.SUBMITTER.isHeldBy(identity) ? Role.SUBMITTER : Role.READER;
+        Role role = known
+                ? Stream.of(Role.values())
+                        .filter(held -> held.isHeldBy(identity))
+                        .max(Comparator.naturalOrder())
+                        .orElseThrow()
+                : Role.EDITOR;
         return new Session(
                 known ? identity.getPrincipal().getName() : null,
-                (known && Role.ADMIN.isHeldBy(identity) ? Role.ADMIN : role).toString(),
+                role.toString(),
                 tenants.served().stream().filter(caller::sees).sorted().toList(),
                 caller.tenants().size() == 1 ? caller.tenant() : null);
     }

@@ -1,16 +1,23 @@
 package dev.bobbin.admission;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.Texts;
 import dev.bobbin.model.request.EngineKind;
+import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.request.Naming;
+import dev.bobbin.model.request.WaitFor;
+import dev.bobbin.tenant.Tenant;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that every job's request may have, as they were sent. */
@@ -24,9 +31,12 @@ record CommonFields(
         @Nullable Map<String, String> conf,
         @Nullable Duration timeout,
         @Nullable Integer maxAttempts,
-        @Nullable List<JobId> after) {
+        @Nullable List<JobId> after,
+        @Nullable List<String> waitFor,
+        @Nullable Duration waitTimeout) {
 
-    private static final Duration MAX_TIMEOUT = Duration.ofDays(365);
+    private static final Duration DEFAULT_WAIT = Duration.ofHours(24);
+    private static final int MAX_WAIT_FOR = 100;
     private static final int MAX_ATTEMPTS = 10;
     private static final int MAX_AFTER = 1_000;
     private static final int MAX_LABELS = 32;
@@ -61,9 +71,11 @@ record CommonFields(
         require(
                 queue == null || QUEUE.matcher(queue).matches(),
                 "'queue' must be 1 to 200 ASCII letters, digits, '.', '_' or '-'.");
+        require(isTimeout(timeout), "'timeout' must be from 1 second to 365 days.");
+        require(isTimeout(waitTimeout), "'waitTimeout' must be from 1 second to 365 days.");
         require(
-                timeout == null || (timeout.toSeconds() > 0 && timeout.compareTo(MAX_TIMEOUT) <= 0),
-                "'timeout' must be from 1 second to 365 days.");
+                waitFor == null || waitFor.size() <= MAX_WAIT_FOR,
+                "'waitFor' may name at most " + MAX_WAIT_FOR + " paths. Use a glob, or wait for a marker file.");
         require(
                 maxAttempts == null || (maxAttempts >= 1 && maxAttempts <= MAX_ATTEMPTS),
                 "'maxAttempts' must be from 1 to " + MAX_ATTEMPTS + ".");
@@ -85,7 +97,30 @@ record CommonFields(
         }
     }
 
-    private static void require(boolean holds, String message) {
+    List<JobId> awaitedJobs(Tenant tenant, Optional<JobId> inputFrom) {
+        return Stream.concat(requireNonNullElse(after, List.<JobId>of()).stream(), inputFrom.stream())
+                .map(id -> id.within(tenant.name()))
+                .distinct()
+                .toList();
+    }
+
+    @Nullable
+    WaitFor awaitedData(Tenant tenant) {
+        return waitFor == null || waitFor.isEmpty()
+                ? null
+                : new WaitFor(
+                        waitFor.stream()
+                                .map(path -> tenant.paths().admit(path).toString())
+                                .distinct()
+                                .toList(),
+                        requireNonNullElse(waitTimeout, DEFAULT_WAIT));
+    }
+
+    static boolean isTimeout(@Nullable Duration time) {
+        return time == null || (time.toSeconds() > 0 && time.compareTo(JobRequest.LONGEST_TIMEOUT) <= 0);
+    }
+
+    static void require(boolean holds, String message) {
         if (!holds) {
             throw JobException.invalid(message);
         }

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /** The query of {@code GET /api/jobs}, whose filters also choose jobs to cancel. An empty value is the same as none. */
 public final class ListQuery {
     private static final List<String> NAMES =
-            List.of("status", "type", "name", "label", "search", "since", "endedSince", "limit", "cursor");
+            List.of("status", "type", "name", "template", "label", "search", "since", "endedSince", "limit", "cursor");
     private static final int DEFAULT_LIMIT = 50;
     private static final int MAX_LIMIT = 1_000;
 
@@ -62,6 +62,7 @@ public final class ListQuery {
                         .collect(Collectors.toSet()),
                 first("type").orElse(null),
                 first("name").orElse(null),
+                first("template").orElse(null),
                 all("label").map(ListQuery::label).toList(),
                 first("since").map(text -> moment("since", text)).orElse(null),
                 first("endedSince").map(text -> moment("endedSince", text)).orElse(null),

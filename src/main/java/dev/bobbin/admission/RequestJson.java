@@ -33,6 +33,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -104,6 +105,29 @@ public final class RequestJson {
         }
     }
 
+    /** In lower case. */
+    static String typeOf(ObjectNode request, List<String> known) {
+        if (!request.path("type").isTextual()) {
+            throw JobException.invalid("The request needs a 'type': one of " + String.join(", ", known) + ".");
+        }
+        String type = request.get("type").asText();
+        String name = type.toLowerCase(Locale.ROOT);
+        if (!known.contains(name)) {
+            throw JobException.invalid("Unknown type " + Texts.quote(type) + ". Did you mean '"
+                    + Suggestions.nearest(name, known) + "'? The types are " + String.join(", ", known) + ".");
+        }
+        return name;
+    }
+
+    /** Runs the checks of one part of a request, and names that part in their refusal. */
+    static <T> T within(String part, Supplier<T> checks) {
+        try {
+            return checks.get();
+        } catch (JobException e) {
+            throw new JobException(e.error().code(), part + ": " + e.getMessage());
+        }
+    }
+
     static void requireKnownFields(ObjectNode request, String type, List<Class<?>> records) {
         request.fieldNames().forEachRemaining(field -> {
             if (!field.equals("type")
@@ -151,7 +175,7 @@ public final class RequestJson {
         if (type == Duration.class) {
             return Durations.FORM;
         }
-        if (Map.class.isAssignableFrom(type)) {
+        if (Map.class.isAssignableFrom(type) || type == ObjectNode.class) {
             return "an object of names and values";
         }
         return Collection.class.isAssignableFrom(type) ? "a list of strings" : "a string";

@@ -4,17 +4,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bobbin.admission.Suggestions;
 import dev.bobbin.client.AbandonCommand;
+import dev.bobbin.client.ApplyCommand;
+import dev.bobbin.client.BackfillCommand;
 import dev.bobbin.client.CancelCommand;
+import dev.bobbin.client.DeleteTemplateCommand;
 import dev.bobbin.client.IngestCommand;
 import dev.bobbin.client.JarCommand;
 import dev.bobbin.client.ListCommand;
 import dev.bobbin.client.LogsCommand;
 import dev.bobbin.client.MaintenanceCommand;
 import dev.bobbin.client.OutputCommand;
+import dev.bobbin.client.PauseCommand;
 import dev.bobbin.client.RerunCommand;
+import dev.bobbin.client.ResumeCommand;
+import dev.bobbin.client.RunCommand;
 import dev.bobbin.client.SparkCommand;
 import dev.bobbin.client.StatusCommand;
 import dev.bobbin.client.SubmitCommand;
+import dev.bobbin.client.TemplatesCommand;
 import dev.bobbin.client.WordCountCommand;
 import dev.bobbin.client.terminal.SafeText;
 import dev.bobbin.model.Texts;
@@ -53,6 +60,13 @@ import picocli.CommandLine;
             AbandonCommand.class,
             RerunCommand.class,
             MaintenanceCommand.class,
+            ApplyCommand.class,
+            TemplatesCommand.class,
+            RunCommand.class,
+            BackfillCommand.class,
+            PauseCommand.class,
+            ResumeCommand.class,
+            DeleteTemplateCommand.class,
             CompletionCommand.class
         })
 public final class Main {

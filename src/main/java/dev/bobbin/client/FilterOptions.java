@@ -13,13 +13,20 @@ final class FilterOptions {
             description = "One, or several with commas.")
     List<String> statuses = new ArrayList<>();
 
-    @Option(names = "--type", paramLabel = "wordcount|ftp-ingest|jar", description = "Only jobs of this type.")
+    @Option(
+            names = "--type",
+            paramLabel = "wordcount|ftp-ingest|jar|spark|pipeline|backfill",
+            description = "Only jobs of this type.")
     @Nullable
     String type;
 
     @Option(names = "--name", paramLabel = "NAME", description = "Only runs of this recurring job.")
     @Nullable
     String name;
+
+    @Option(names = "--template", paramLabel = "NAME", description = "Only runs of this template.")
+    @Nullable
+    String template;
 
     @Option(
             names = {"-l", "--label"},
@@ -37,6 +44,7 @@ final class FilterOptions {
         statuses.forEach(status -> add(query, "status", status));
         add(query, "type", type);
         add(query, "name", name);
+        add(query, "template", template);
         labels.forEach(label -> add(query, "label", label));
         add(query, "since", since);
         return query.toString();

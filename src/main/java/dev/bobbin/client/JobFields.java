@@ -85,6 +85,22 @@ abstract class JobFields {
     @Nullable
     Map<String, String> conf;
 
+    @Option(
+            names = "--wait-for",
+            paramLabel = "PATH",
+            order = 510,
+            description = "A path or a glob that must exist before it starts. Repeatable.")
+    @Nullable
+    List<String> waitFor;
+
+    @Option(
+            names = "--wait-timeout",
+            paramLabel = "DURATION",
+            order = 511,
+            description = "How long to wait for those paths (default: 24h).")
+    @Nullable
+    String waitTimeout;
+
     final byte[] request(String type) {
         ObjectNode request = Json.MAPPER
                 .createObjectNode()

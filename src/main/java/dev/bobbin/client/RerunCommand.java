@@ -2,6 +2,7 @@ package dev.bobbin.client;
 
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.Json;
+import dev.bobbin.model.request.Step;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -25,14 +26,32 @@ public final class RerunCommand extends StartCommand {
     @Option(names = "--force", description = "Even if it ended as OUTCOME_UNKNOWN, and so may have run.")
     boolean force;
 
+    /** What a pipeline's longest step adds to its id. */
+    private int stepRoom;
+
     @Override
     String path() {
         return RestClient.jobPath(jobId) + "/rerun";
     }
 
     @Override
+    void prepare(RestClient service) {
+        if (requestId == null && jobId.length() > MAX_STEM_LENGTH - 1 - Step.MAX_ID) {
+            stepRoom = service.get(RestClient.jobPath(jobId))
+                    .path("steps")
+                    .valueStream()
+                    .mapToInt(step -> 1 + step.path("id").asText().length())
+                    .max()
+                    .orElse(0);
+        }
+    }
+
+    @Override
     byte[] request() {
-        String stem = JobId.isValid(jobId) ? new JobId(jobId).stem(MAX_STEM_LENGTH) + ".rerun" : "rerun";
+        String stem = JobId.isValid(jobId)
+                ? new JobId(jobId.replaceFirst("\\.rerun-\\p{XDigit}{12}$", "")).stem(MAX_STEM_LENGTH - stepRoom)
+                        + ".rerun"
+                : "rerun";
         return Json.write(Map.of("requestId", idOrNew(requestId, stem), "downstream", downstream, "force", force));
     }
 }

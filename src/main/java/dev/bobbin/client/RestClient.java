@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -58,23 +59,30 @@ final class RestClient {
         return "/api/jobs/" + encode(id);
     }
 
+    static String templatePath(String name) {
+        if (name.isEmpty()) {
+            throw ClientFailure.usage("The template's name is empty. `bobbin templates` shows the names.");
+        }
+        return "/api/templates/" + encode(name);
+    }
+
     static String encode(String text) {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 
     JsonNode get(String path) {
-        return answer(call(path, null));
+        return call("GET", path, null);
     }
 
     /** For an answer that is not about jobs, and is known by one of its fields. */
     JsonNode get(String path, String field) {
-        return having(field, call(path, null));
+        return having(field, exchange("GET", path, null));
     }
 
     /** Sends a file as it is read. */
     JsonNode upload(String path, Path file, @Nullable String key) throws IOException {
         try (InputStream content = Files.newInputStream(file)) {
-            HttpURLConnection http = connect(path, true, before -> {
+            HttpURLConnection http = connect("POST", path, true, before -> {
                 before.setChunkedStreamingMode(64 << 10);
                 before.setRequestProperty("Content-Type", "application/octet-stream");
                 if (key != null) {
@@ -100,7 +108,7 @@ final class RestClient {
 
     /** Hands over a file as it arrives, and fails if it was not whole. */
     void download(String path, Receiver receiver) {
-        HttpURLConnection http = connect(path, false, before -> {});
+        HttpURLConnection http = connect("GET", path, false, before -> {});
         try (CountingInputStream in = new CountingInputStream(bodyOf(http))) {
             receiver.read(in);
             // The JDK takes a connection that closes early for the end.
@@ -113,15 +121,19 @@ final class RestClient {
     }
 
     String getText(String path) {
-        return new String(call(path, null), UTF_8);
+        return new String(exchange("GET", path, null), UTF_8);
     }
 
     JsonNode post(String path, byte[] body) {
-        return answer(call(path, body));
+        return call("POST", path, body);
     }
 
-    private byte[] call(String path, byte @Nullable [] body) {
-        HttpURLConnection http = connect(path, body != null, before -> {});
+    JsonNode call(String method, String path, byte @Nullable [] body) {
+        return answer(exchange(method, path, body));
+    }
+
+    private byte[] exchange(String method, String path, byte @Nullable [] body) {
+        HttpURLConnection http = connect(method, path, body != null, before -> {});
         try {
             if (body != null) {
                 try (OutputStream out = http.getOutputStream()) {
@@ -154,12 +166,13 @@ final class RestClient {
         return json;
     }
 
-    private HttpURLConnection connect(String path, boolean post, Consumer<HttpURLConnection> setUp) {
+    private HttpURLConnection connect(String method, String path, boolean hasBody, Consumer<HttpURLConnection> setUp) {
         // Left alone, the JDK sends a POST a second time when a connection breaks, which could start two jobs.
         System.setProperty("sun.net.http.retryPost", "false");
         try {
             HttpURLConnection http =
                     (HttpURLConnection) URI.create(url + path).toURL().openConnection();
+            http.setRequestMethod(method);
             http.setConnectTimeout((int) CONNECT_TIMEOUT.toMillis());
             http.setReadTimeout((int) ANSWER_TIMEOUT.toMillis());
             http.setInstanceFollowRedirects(false);
@@ -170,7 +183,7 @@ final class RestClient {
             if (!tenant.isEmpty()) {
                 http.setRequestProperty(Caller.TENANT_HEADER, encode(tenant));
             }
-            if (post) {
+            if (hasBody) {
                 http.setRequestProperty("Content-Type", "application/json");
                 http.setDoOutput(true);
             }
@@ -210,7 +223,8 @@ final class RestClient {
 
     private JsonNode answer(byte[] body) {
         JsonNode json = parse(body);
-        if (!json.has("jobId") && !json.has("jobs") && !json.has("jobIds") && !json.has("paused")) {
+        if (Stream.of("jobId", "jobs", "jobIds", "paused", "template", "templates")
+                .noneMatch(json::has)) {
             throw stranger("but not as Bobbin does");
         }
         return json;

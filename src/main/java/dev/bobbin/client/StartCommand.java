@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
 import dev.bobbin.client.terminal.JobReport;
 import dev.bobbin.client.terminal.SafeText;
+import dev.bobbin.model.JobId;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,8 @@ import picocli.CommandLine;
 
 /** A command that starts a job. */
 abstract class StartCommand extends ClientCommand {
+    private static final int STEM_BESIDE_A_STEP = 34;
+
     @CommandLine.Mixin
     Waiting waiting = new Waiting();
 
@@ -28,6 +31,16 @@ abstract class StartCommand extends ClientCommand {
     /** With an id of its own, a request that got no answer can be sent again. */
     static String idOrNew(@Nullable String id, String stem) {
         return id != null ? id : stem + "-" + "%012x".formatted(new SecureRandom().nextLong() >>> 16);
+    }
+
+    /** Short enough that a pipeline's id leaves room for any step's. */
+    static String stemOf(String name, String otherwise) {
+        return JobId.isValid(name) ? new JobId(name).stem(STEM_BESIDE_A_STEP) : otherwise;
+    }
+
+    /** For an answer that is no job, such as that of a dry run. */
+    void printAnswer(JsonNode answer) {
+        out().println(SafeText.block(answer.toPrettyString()));
     }
 
     @Override
@@ -47,6 +60,10 @@ abstract class StartCommand extends ClientCommand {
                             failure.kind,
                             failure.getMessage()
                                     + LocalFiles.hint(RestClient.parse(request), String.valueOf(failure.getMessage())));
+        }
+        if (!job.has("jobId")) {
+            print(job, () -> printAnswer(job));
+            return;
         }
         print(
                 job,

@@ -67,7 +67,7 @@ final class Waiting {
         try (ProgressLine progress = ProgressLine.on(err)) {
             JsonNode job = persist(firstCall, passingAtFirst, patience, progress);
             Supplier<JsonNode> poll = poll(service, job.path("jobId").asText());
-            while (!job.has("finishTime")) {
+            while (job.has("jobId") && !job.has("finishTime")) {
                 progress.show(job);
                 job = persist(poll, PASSING_IN_A_POLL, patience, progress);
             }

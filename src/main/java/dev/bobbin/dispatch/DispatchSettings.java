@@ -36,6 +36,10 @@ public interface DispatchSettings {
     @WithDefault("5s")
     Duration retryDelay();
 
+    /** How many calls a second the looks for {@code waitFor} may make to one file system, over all jobs. */
+    @WithDefault("50")
+    int waitForRate();
+
     /** How long a silent dispatcher keeps its place. Brokers accept no less than 6 s by default. */
     @WithDefault("8s")
     Duration sessionTimeout();

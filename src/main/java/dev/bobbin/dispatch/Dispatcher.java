@@ -105,7 +105,7 @@ public final class Dispatcher {
             long joined = System.nanoTime();
             Chore restore = new Chore(chores, LOOK_INTERVAL.multipliedBy(5), terms::restoreTopics);
             while (loop.isRunning()) {
-                inbox.poll();
+                inbox.poll(TICK);
                 failures.noneSince(joined);
                 restore.startIfDue();
                 if (!consumer.assignment().isEmpty()) {
@@ -137,7 +137,7 @@ public final class Dispatcher {
                             LOOK_INTERVAL,
                             () -> topicReplaced.compareAndSet(false, terms.commandsAreNot(topicId))));
             while (loop.isRunning()) {
-                ConsumerRecords<byte[], byte[]> commands = inbox.poll();
+                ConsumerRecords<byte[], byte[]> commands = inbox.poll(term.patience(TICK));
                 if (ownership.lost) {
                     LOG.info("Another replica is the dispatcher now.");
                     return;
@@ -177,11 +177,11 @@ public final class Dispatcher {
             }
         }
 
-        ConsumerRecords<byte[], byte[]> poll() {
+        ConsumerRecords<byte[], byte[]> poll(Duration patience) {
             waiting.set(true);
             try {
                 boolean busy = !observations.isEmpty() && waiting.compareAndSet(true, false);
-                return consumer.poll(busy ? Duration.ZERO : TICK);
+                return consumer.poll(busy ? Duration.ZERO : patience);
             } catch (WakeupException e) {
                 return ConsumerRecords.empty();
             } finally {

@@ -96,7 +96,7 @@ final class Effects implements Watcher.Listener, AutoCloseable {
 
     /** Call it only with a state that has been committed. */
     synchronized void follow(JobState job) {
-        if (job.attempts().isEmpty() || isCurrent(job)) {
+        if (job.attempts().isEmpty() || !job.runsWork() || isCurrent(job)) {
             return;
         }
         Current before = current.remove(job.id());

@@ -1,5 +1,6 @@
 package dev.bobbin.dispatch;
 
+import com.google.common.collect.Comparators;
 import dev.bobbin.decide.Decider;
 import dev.bobbin.ledger.LedgerWriter;
 import dev.bobbin.ledger.mail.Outbox;
@@ -10,6 +11,7 @@ import dev.bobbin.model.request.Command;
 import dev.bobbin.model.request.Envelope;
 import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.Observation;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
@@ -21,6 +23,7 @@ final class Term implements AutoCloseable {
     private final Decider decider;
     private final Function<Envelope, Command> admission;
     private final Effects effects;
+    private final DataWatcher data;
     private final Outbox outbox;
     private final TrialWrites trials;
     private final ReplyCourier replies;
@@ -32,6 +35,7 @@ final class Term implements AutoCloseable {
             Decider decider,
             Function<Envelope, Command> admission,
             Effects effects,
+            DataWatcher data,
             Outbox outbox,
             TrialWrites trials,
             ReplyCourier replies,
@@ -41,6 +45,7 @@ final class Term implements AutoCloseable {
         this.decider = decider;
         this.admission = admission;
         this.effects = effects;
+        this.data = data;
         this.outbox = outbox;
         this.trials = trials;
         this.replies = replies;
@@ -50,6 +55,15 @@ final class Term implements AutoCloseable {
 
     String commandsTopicId() {
         return checkpoint.commandsTopicId();
+    }
+
+    /** How long the next step can wait for input, so that a schedule fires on time. */
+    Duration patience(Duration atMost) {
+        return decider.nextAlarm()
+                // A poll's timeout counts whole milliseconds.
+                .map(alarm -> Duration.between(Instant.now(), alarm).plusNanos(999_999))
+                .map(left -> Comparators.max(Duration.ZERO, Comparators.min(left, atMost)))
+                .orElse(atMost);
     }
 
     void step(List<Observation> observations, ConsumerRecords<byte[], byte[]> records, Instant now) {
@@ -70,6 +84,7 @@ final class Term implements AutoCloseable {
         writer.commit(decisions, next);
         checkpoint = next;
         decisions.jobs().values().forEach(effects::follow);
+        decisions.jobs().values().forEach(data::follow);
         listeners.forEach(listener -> listener.committed(decisions));
         decisions.notes().forEach(JobLines::note);
         decisions.results().forEach(JobLines::ended);
@@ -81,5 +96,6 @@ final class Term implements AutoCloseable {
         trials.close();
         replies.close();
         effects.close();
+        data.close();
     }
 }

@@ -58,6 +58,7 @@ final class Terms {
     private final ReplyTopics replyTopics;
     private final TopicTrust trust = new TopicTrust();
     private final Limits limits;
+    private final int waitForRate;
     private final List<CommitListener> listeners;
     private final List<CleanUpHook> cleanUpHooks;
 
@@ -94,6 +95,7 @@ final class Terms {
         this.topicGrants = topicGrants;
         this.replyTopics = replyTopics;
         this.limits = settings.limits(tenantSettings);
+        this.waitForRate = settings.waitForRate();
         this.listeners = listeners;
         this.cleanUpHooks = cleanUpHooks;
     }
@@ -128,11 +130,15 @@ final class Terms {
         Snapshot snapshot = view.snapshot();
         effects.start(view::hasEnded);
         snapshot.active().forEach(effects::follow);
+        DataWatcher data = new DataWatcher(
+                new DataLookout(tenants, users, () -> opened.cluster().conf()), waitForRate, observer);
+        snapshot.active().forEach(data::follow);
         return new Term(
                 writer,
-                new Decider(snapshot, view.jobs(), admission::isRepeat, limits, Instant.now()),
+                new Decider(snapshot, view.jobs(), admission::isRepeat, admission.filling(), limits, Instant.now()),
                 envelope -> topicGrants.check(admission.admit(envelope)),
                 effects,
+                data,
                 outbox,
                 new TrialWrites(kafka, topics, setup, view.letters(), trust),
                 new ReplyCourier(kafka, replyTopics, view.letters().replies()),

@@ -4,9 +4,9 @@ import com.google.common.collect.Streams;
 import dev.bobbin.cluster.ExtraJars;
 import dev.bobbin.cluster.security.SecretFile;
 import dev.bobbin.dispatch.DispatchSettings;
-import dev.bobbin.notify.Webhooks;
 import dev.bobbin.jobtype.Prerequisite;
 import dev.bobbin.model.JobException;
+import dev.bobbin.notify.Webhooks;
 import io.quarkus.arc.All;
 import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.SmallRyeConfig;
@@ -97,6 +97,8 @@ final class SettingsChecks {
                 dispatch.maxWaitingSize().map(MemorySize::asLongValue).orElse(1L),
                 "bobbin.max-remembered-size",
                 dispatch.maxRememberedSize().map(MemorySize::asLongValue).orElse(1L),
+                "bobbin.wait-for-rate",
+                (long) dispatch.waitForRate(),
                 "bobbin.retention",
                 dispatch.retention().toMillis()));
         values.values().removeIf(value -> value > 0);

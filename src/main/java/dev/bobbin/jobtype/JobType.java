@@ -55,6 +55,11 @@ public interface JobType<S> {
         return Optional.empty();
     }
 
+    /** The fields that this type adds to a result, as they might be. A later step that uses one is checked with these. */
+    default Map<String, Object> sampleResult(S spec) {
+        return runsUsersCode() ? Map.of("exitCode", 0) : Map.of();
+    }
+
     /** What the job must hold while it runs. {@code conf} is the request's. */
     default Optional<Claim> claim(S spec, Tenant tenant, Map<String, String> conf) {
         return Optional.empty();

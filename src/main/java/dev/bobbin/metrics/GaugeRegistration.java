@@ -10,7 +10,12 @@ import jakarta.inject.Singleton;
 final class GaugeRegistration {
     @SuppressWarnings("deprecation") // It is the registry that Quarkus serves.
     GaugeRegistration(
-            PrometheusMeterRegistry registry, JobGauges jobs, ServiceGauges service, DeliveryMetrics deliveries) {
+            PrometheusMeterRegistry registry,
+            JobGauges jobs,
+            ServiceGauges service,
+            DeliveryMetrics deliveries,
+            ScheduleGauges schedules) {
+        schedules.register(registry.getPrometheusRegistry());
         jobs.register(registry.getPrometheusRegistry());
         service.register(registry.getPrometheusRegistry());
         deliveries.register(registry.getPrometheusRegistry());

@@ -1,11 +1,10 @@
 package dev.bobbin.metrics;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.bobbin.dispatch.CommitListener;
 import dev.bobbin.ledger.JobFollower;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.request.RequestTypes;
 import dev.bobbin.model.state.Attempt;
 import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.JobState;
@@ -53,20 +52,29 @@ final class JobCounters implements CommitListener, JobFollower {
             }
         }
         for (JobState job : decisions.results()) {
+            if (!job.runsWork() && job.status() != JobStatus.REJECTED) {
+                // A pipeline's steps are counted, and it would count them again.
+                continue;
+            }
             Scope scope = scopes.of(JobSummary.of(job));
             if (job.status() == JobStatus.REJECTED) {
                 ScopeMeters.endings(registry, scope, JobStatus.REJECTED).increment();
-                deadLetters(scope.tenant(), requireNonNull(job.error()).code()).increment();
             } else {
                 metersOf(scope).ended(job);
             }
         }
+        decisions
+                .deadLetters()
+                .forEach(letter -> deadLetters(
+                                letter.command().tenant(), letter.error().code())
+                        .increment());
     }
 
     /** A standby hears this too, so that its series are there, at zero, before it takes over. */
     @Override
     public void recorded(JobSummary job) {
-        if (job.status() != JobStatus.REJECTED) {
+        if (job.status() != JobStatus.REJECTED
+                && RequestTypes.runsWork(job.outline().type())) {
             metersOf(scopes.of(job));
         }
         if (job.status().isFinal()) {

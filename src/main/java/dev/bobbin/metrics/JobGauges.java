@@ -8,6 +8,7 @@ import com.google.common.collect.Multiset;
 import dev.bobbin.ledger.JobFollower;
 import dev.bobbin.ledger.LedgerView;
 import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.request.RequestTypes;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.JobSummary;
 import io.prometheus.client.Collector;
@@ -38,11 +39,12 @@ final class JobGauges extends Collector implements JobFollower {
         if (job.status() == JobStatus.REJECTED) {
             return;
         }
-        Scope scope = scopes.of(job);
-        notable.note(NotableJobs.Sighting.of(job, scope), Instant.now());
+        if (RequestTypes.runsWork(job.outline().type())) {
+            notable.note(NotableJobs.Sighting.of(job, scopes.of(job)), Instant.now());
+        }
         String name = job.naming().name();
         if (name != null && job.status() == JobStatus.SUCCEEDED) {
-            successes.note(new LastSuccesses.Success(scope.tenant(), name, requireNonNull(job.finishTime())));
+            successes.note(new LastSuccesses.Success(job.id().tenant(), name, requireNonNull(job.finishTime())));
         }
     }
 
@@ -67,7 +69,11 @@ final class JobGauges extends Collector implements JobFollower {
                         job.elapsed(now).toMillis() / 1000.0);
             }
         }
-        return List.of(active(view.jobs().active()), status, elapsed, lastSuccesses());
+        return List.of(
+                active(view.jobs().active().stream().filter(JobState::runsWork).toList()),
+                status,
+                elapsed,
+                lastSuccesses());
     }
 
     private GaugeMetricFamily active(List<JobState> jobs) {

@@ -10,6 +10,7 @@ public enum ErrorCode {
     FORBIDDEN,
     CONFLICT,
     JOB_NOT_FOUND,
+    TEMPLATE_NOT_FOUND,
     TOO_MANY_JOBS,
     INPUT_NOT_FOUND,
     INPUT_TOO_LARGE,

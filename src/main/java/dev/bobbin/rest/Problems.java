@@ -52,7 +52,10 @@ public final class Problems {
         }
         return problem(
                 status,
-                requireNonNullElse(detail, status.getReasonPhrase() + ". The jobs are under /api/jobs."),
+                requireNonNullElse(
+                        detail,
+                        status.getReasonPhrase()
+                                + ". The jobs are under /api/jobs, and the templates under /api/templates."),
                 null,
                 null);
     }
@@ -77,7 +80,7 @@ public final class Problems {
         Response.Status status =
                 switch (error.code()) {
                     case FORBIDDEN -> Response.Status.FORBIDDEN;
-                    case JOB_NOT_FOUND -> Response.Status.NOT_FOUND;
+                    case JOB_NOT_FOUND, TEMPLATE_NOT_FOUND -> Response.Status.NOT_FOUND;
                     case CONFLICT -> Response.Status.CONFLICT;
                     case REQUEST_TOO_LARGE -> Response.Status.REQUEST_ENTITY_TOO_LARGE;
                     case TOO_MANY_JOBS -> Response.Status.TOO_MANY_REQUESTS;

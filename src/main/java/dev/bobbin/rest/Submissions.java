@@ -9,6 +9,7 @@ import dev.bobbin.admission.Wrappers;
 import dev.bobbin.dispatch.DispatchSettings;
 import dev.bobbin.ledger.CommandLog;
 import dev.bobbin.ledger.LedgerView;
+import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.JobId;
@@ -19,6 +20,7 @@ import dev.bobbin.model.request.Command;
 import dev.bobbin.model.request.Envelope;
 import dev.bobbin.model.request.Origin;
 import dev.bobbin.model.request.RawRequest;
+import dev.bobbin.model.request.RequestTypes;
 import dev.bobbin.model.result.Verdict;
 import dev.bobbin.model.state.Backlog;
 import dev.bobbin.model.state.JobOutline;
@@ -84,6 +86,10 @@ public final class Submissions {
         Envelope envelope = Envelopes.seal(tenant, new Origin.Rest(callId, caller.name()), raw, implied);
         // The dispatcher's admission is the one that counts. This one lets the call be answered without it.
         Command command = admission.admit(envelope);
+        if (RequestTypes.changesATemplate(command.type()) && !caller.mayEdit()) {
+            throw new JobException(
+                    ErrorCode.FORBIDDEN, "Changing a template needs the role 'editor'. Ask the operator for it.");
+        }
         requireRoom(command);
         CompletableFuture<Verdict> verdict = view.verdictOn(callId, VERDICT_TIMEOUT);
         try {
@@ -100,9 +106,12 @@ public final class Submissions {
     private void requireRoom(Command command) {
         Action action = command.action();
         Backlog backlog = view.backlogOf(command.tenant());
-        boolean isNewJob =
-                (action instanceof Action.Submit || action instanceof Action.Rerun) && command.requestId() == null;
+        boolean isNewJob = command.requestId() == null
+                && (action instanceof Action.Submit
+                        || action instanceof Action.Rerun
+                        || (action instanceof Action.Run run && !run.dryRun()));
         boolean isAlwaysTaken = action instanceof Action.Abandon
+                || action instanceof Action.Edit
                 || action instanceof Action.CancelMany
                 || action instanceof Action.SetMaintenance
                 || (action instanceof Action.Cancel cancel

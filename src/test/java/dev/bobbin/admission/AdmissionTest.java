@@ -25,6 +25,7 @@ import dev.bobbin.testing.TestHadoop;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,7 +47,9 @@ class AdmissionTest {
             new JobTypes(List.of(new ProbeType())),
             () -> Optional.of(Set.of("mapreduce.job.reduces")),
             hadoop,
-            TestHadoop.tenants(hadoop, Map.of("bobbin.tenants.red.queues", "etl,adhoc")));
+            TestHadoop.tenants(hadoop, Map.of("bobbin.tenants.red.queues", "etl,adhoc")),
+            () -> ZoneOffset.UTC,
+            topic -> true);
 
     @Test
     void defaultsAreFilledIn() {
@@ -130,7 +133,7 @@ class AdmissionTest {
             {“type”: “probe”}                                     | plain double quotes
             {"type": "probe", "inputPaths": ["C:\\logs"]}         | each backslash doubled
             {"type": "probe", "top": 1, "top": 2}                 | Duplicate field 'top'
-            {}                                                    | needs a 'type': one of probe, cancel, rerun
+            {}                                                    | needs a 'type': one of probe, pipeline, template
             {"type": "porbe"}                                     | Did you mean 'probe'?
             {"type": "probe", "input_paths": []}                  | Did you mean 'inputPaths'?
             {"type": "probe", "input": []}                        | Did you mean 'inputPaths'?

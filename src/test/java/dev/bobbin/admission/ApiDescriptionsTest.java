@@ -16,10 +16,11 @@ import dev.bobbin.rest.JobsResource;
 import dev.bobbin.rest.LiveLogResource;
 import dev.bobbin.rest.OperatingResource;
 import dev.bobbin.rest.OutputResource;
+import dev.bobbin.rest.TemplatesResource;
 import dev.bobbin.rest.UploadsResource;
-import jakarta.ws.rs.DELETE;
-import jakarta.ws.rs.GET;
+import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.Path;
+import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.List;
 import java.util.Locale;
@@ -38,6 +39,15 @@ class ApiDescriptionsTest {
         assertDescribes("IngestRequest", IngestSpec.class, CommonFields.class);
         assertDescribes("JarRequest", JarSpec.class, CommonFields.class);
         assertDescribes("SparkRequest", SparkSpec.class, CommonFields.class);
+        assertDescribes("PipelineRequest", PipelineAdmission.PipelineFields.class, CommonFields.class);
+        assertDescribes("TemplateFields", TemplateAdmission.TemplateFields.class);
+        assertDescribes("RunFields", TemplateRequests.TemplateName.class, TemplateRequests.RunFields.class);
+        assertDescribes("BackfillFields", TemplateRequests.TemplateName.class, TemplateRequests.BackfillFields.class);
+        assertDescribes("PauseFields", TemplateRequests.TemplateName.class, TemplateRequests.PauseFields.class);
+        assertThat(fieldsOf("Schedule"))
+                .containsExactlyElementsOf(components(ScheduleFields.class)
+                        .map(RecordComponent::getName)
+                        .toList());
         assertDescribes("CancelRequest", Admission.CancelFields.class);
         assertDescribes("CancelManyRequest", OperatorRequests.CancelManyFields.class);
         assertDescribes("MaintenanceRequest", OperatorRequests.MaintenanceFields.class);
@@ -59,7 +69,7 @@ class ApiDescriptionsTest {
     void everyAddressIsDescribedAndNoOther() {
         List<String> described = openApi.get("paths")
                 .propertyStream()
-                .flatMap(path -> Stream.of("get", "post", "delete")
+                .flatMap(path -> Stream.of("get", "post", "put", "delete")
                         .filter(path.getValue()::has)
                         .map(method -> method + " " + path.getKey()))
                 .toList();
@@ -70,14 +80,10 @@ class ApiDescriptionsTest {
                                 OperatingResource.class,
                                 LiveLogResource.class,
                                 OutputResource.class,
-                                UploadsResource.class)
+                                UploadsResource.class,
+                                TemplatesResource.class)
                         .flatMap(resource -> Stream.of(resource.getMethods()))
-                        .filter(method -> method.isAnnotationPresent(Path.class))
-                        .map(method -> (method.isAnnotationPresent(GET.class)
-                                        ? "get"
-                                        : method.isAnnotationPresent(DELETE.class) ? "delete" : "post")
-                                + " /api/"
-                                + method.getAnnotation(Path.class).value().replace(":.+", "")))
+                        .flatMap(ApiDescriptionsTest::addressOf))
                 .containsExactlyInAnyOrderElementsOf(described);
     }
 
@@ -85,6 +91,16 @@ class ApiDescriptionsTest {
     void topicsAreNamedWithTheInstallationsPrefix() {
         assertThat(ApiDescriptions.asyncApi("1", "etl").get("channels").findValuesAsText("address"))
                 .containsExactly("etl.requests", "etl.results", "etl.events", "etl.dead-letter");
+    }
+
+    private static Stream<String> addressOf(Method method) {
+        Path own = method.getAnnotation(Path.class);
+        return Stream.of(method.getAnnotations())
+                .flatMap(annotation ->
+                        Stream.ofNullable(annotation.annotationType().getAnnotation(HttpMethod.class)))
+                .map(verb -> verb.value().toLowerCase(Locale.ROOT) + " "
+                        + method.getDeclaringClass().getAnnotation(Path.class).value()
+                        + (own == null ? "" : "/" + own.value().replace(":.+", "")));
     }
 
     private void assertDescribes(String schema, Class<?>... records) {

@@ -2,6 +2,7 @@ package dev.bobbin.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -113,6 +114,36 @@ class ApiDescriptionsIT {
         assertDescribed("post", "/api/dispatch/resume", 200, rest.post("/api/dispatch/resume", ""));
         assertDescribed("get", "/api/dispatch", 200, rest.get("/api/dispatch"));
         assertDescribed("get", "/api/jobs", 400, rest.get("/api/jobs?limit=0"));
+    }
+
+    @Test
+    void templatesAnswersFitOpenApi() {
+        String one = "/api/templates/{name}";
+        ObjectNode step = Workbench.wordCount("").put("id", "count").without("requestId");
+        Map<String, Object> template = Map.of(
+                "paused", true,
+                "schedule", Map.of("cron", "* * * * * *"),
+                "request", Map.of("type", "pipeline", "steps", List.of(step)));
+        String range = "\"from\": \"2025-01-01T00:00\", \"to\": \"2025-01-01T00:00\"";
+
+        assertDescribed("put", one, 200, rest.put("/api/templates/api", template));
+        assertDescribed("post", one + "/run", 200, rest.post("/api/templates/api/run", Map.of("dryRun", true)));
+        assertDescribed("post", one + "/run", 202, rest.post("/api/templates/api/run", ""));
+        assertDescribed(
+                "post",
+                one + "/backfill",
+                200,
+                rest.post("/api/templates/api/backfill", "{\"dryRun\": true, " + range + "}"));
+        Replica.Answer backfill = rest.post("/api/templates/api/backfill", "{" + range + "}");
+        assertDescribed("post", one + "/backfill", 202, backfill);
+        rest.awaitEnd(backfill.json().get("jobId").asText());
+        await().until(() -> !rest.get("/api/templates/api").json().get("skips").isEmpty());
+        assertDescribed("get", "/api/jobs", 200, rest.get("/api/jobs?template=api"));
+        assertDescribed("get", one, 200, rest.get("/api/templates/api"));
+        assertDescribed("get", "/api/templates", 200, rest.get("/api/templates"));
+        assertDescribed("post", one + "/pause", 200, rest.post("/api/templates/api/pause", ""));
+        assertDescribed("delete", one, 200, rest.delete("/api/templates/api"));
+        assertDescribed("post", one + "/resume", 404, rest.post("/api/templates/api/resume", ""));
     }
 
     @Test

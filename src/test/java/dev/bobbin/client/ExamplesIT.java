@@ -68,18 +68,23 @@ class ExamplesIT {
     }
 
     @Test
-    void theNightlyRecipeCountsWhatArrivedAndAlertsOnlyOnFailure() throws IOException {
-        String command = blocks("examples/README.md", "## Nightly");
-        Path alerts = BENCH.folder.resolve("alerts.txt");
+    void theNightlyTemplateCountsWhatArrived() throws IOException {
         BENCH.upload("out/tonight.txt", "moon moon owl");
 
-        assertThat(shell.start(command).exitsWith(0).out()).contains("1 copied").containsPattern("moon +2");
-        assertThat(alerts).doesNotExist();
+        assertThat(shell.start(blocks("examples/README.md", "## Nightly"))
+                        .exitsWith(0)
+                        .out())
+                .contains("nightly is now version 1", " 02:30:00 +00:00")
+                .containsPattern("count +SUCCEEDED");
 
-        // Twenty-six hours apart, these zones never share a date, so one of them is another night.
-        String otherNight = "export TZ=AAA-14; [[ $(date +%F) != $(env -u TZ date +%F) ]] || TZ=AAA+12\n";
-        shell.start(otherNight + command.replace("/out ", "/gone ")).exitsWith(1);
-        assertThat(alerts).content().contains("The nightly pull from partner failed.", "INPUT_NOT_FOUND");
+        String run = BENCH.rest()
+                .get("/api/jobs?template=nightly")
+                .json()
+                .at("/jobs/0/jobId")
+                .asText();
+        assertThat(BENCH.rest().job(run + ".count").at("/topWords/0/count").asInt())
+                .isEqualTo(2);
+        shell.start("./bobbin delete-template nightly").exitsWith(0);
     }
 
     private static String blocks(String page, String heading) throws IOException {

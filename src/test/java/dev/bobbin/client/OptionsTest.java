@@ -17,7 +17,7 @@ import picocli.CommandLine;
 
 class OptionsTest {
     private static final String EVERY_JOB =
-            " --id i --name n -l a=b --after x,y --engine local --queue q --priority -1 --timeout 1h --max-attempts 2 --conf k=v";
+            " --id i --name n -l a=b --after x,y --engine local --queue q --priority -1 --timeout 1h --max-attempts 2 --conf k=v --wait-for /a --wait-timeout 1h";
 
     @Test
     void everyFieldOfARequestHasAnOption() {

@@ -13,6 +13,7 @@ import dev.bobbin.model.state.Failure;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Limits;
 import dev.bobbin.model.state.Observation;
+import dev.bobbin.model.state.Wait;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,26 +24,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Two tenants' histories with crashes, redelivery, paused old leaders, maintenance, failing publishes and a forgetful YARN. */
 class DeciderSimulationTest {
     private static final int HISTORIES = 3_000;
+    private static final int HISTORIES_WITH_TEMPLATES = Integer.getInteger("histories", 80);
     private static final int STEPS = 250;
     private static final Failure REFUSAL = Failure.permanent(new JobError(ErrorCode.OUTPUT_EXISTS, "taken meanwhile"));
 
     @Test
     void thePromisesHoldAfterEveryStepOfEveryHistory() {
-        Set<String> outcomes = new HashSet<>();
-        for (int seed = 0; seed < HISTORIES; seed++) {
-            try {
-                new Run(new Random(seed), outcomes).play();
-            } catch (AssertionError | RuntimeException e) {
-                throw new AssertionError("Seed " + seed + ": " + e, e);
-            }
-        }
-
-        assertThat(outcomes)
+        assertThat(play(HISTORIES, false))
                 .contains(
                         "SUCCEEDED",
                         "CANCELLED",
@@ -59,12 +53,37 @@ class DeciderSimulationTest {
                         "JOB_NOT_FOUND");
     }
 
+    @Test
+    void withSchedulesPipelinesAndBackfillsEachTimeHasOneRunOrOneRecordedSkip() {
+        assertThat(play(HISTORIES_WITH_TEMPLATES, true))
+                .contains("OVERLAP", "REPLACED", "OUTAGE", "TOO_OLD", "PAUSED")
+                .contains("PIPELINE SUCCEEDED", "PIPELINE FAILED", "PIPELINE KILLED", "KEPT", "INPUT_NOT_FOUND")
+                .contains("BACKFILLED first", "BACKFILLED again");
+    }
+
+    /** Returns the kinds of ending that the histories reached. */
+    private static Set<String> play(int histories, boolean withTemplates) {
+        Set<String> outcomes = new HashSet<>();
+        for (int seed = 0; seed < histories; seed++) {
+            try {
+                new Run(new Random(seed), outcomes, withTemplates).play();
+            } catch (AssertionError | RuntimeException e) {
+                throw new AssertionError("Seed " + seed + ": " + e, e);
+            }
+        }
+        return outcomes;
+    }
+
     private static final class Run {
         private final Random random;
         private final Limits limits;
         private final SimulatedTraffic traffic;
         private final SimulatedCluster cluster;
         private final Promises promises;
+        private final SchedulePromises times;
+        /** Null in a history without them. */
+        private final SimulatedTemplates templates;
+
         private final MemoryLedger ledger = new MemoryLedger();
         private final List<JobState> effects = new ArrayList<>();
         private final List<JobState> oldLeadersEffects = new ArrayList<>();
@@ -74,7 +93,9 @@ class DeciderSimulationTest {
         private Decider decider;
         private int nextCommand;
 
-        Run(Random random, Set<String> outcomes) {
+        Run(Random random, Set<String> outcomes, boolean withTemplates) {
+            this.templates = withTemplates ? new SimulatedTemplates(random) : null;
+            this.times = new SchedulePromises(outcomes);
             this.random = random;
             Duration retention = random.nextBoolean() ? Duration.ofMinutes(2) : Duration.ofDays(7);
             limits = new Limits(
@@ -93,21 +114,50 @@ class DeciderSimulationTest {
         }
 
         void play() {
-            for (int step = 0; step < STEPS; step++) {
+            if (templates != null) {
+                Stream.of("chain", "plain").forEach(name -> traffic.send(templates.apply(name), now));
+            }
+            for (int step = 0; step < (templates == null ? STEPS : 2 * STEPS); step++) {
                 randomStep();
                 promises.checkCluster(ledger.view()::hasEnded);
             }
             traffic.setMaintenance(false);
+            if (templates != null) {
+                pauseSchedules();
+            }
+            runUntilQuiet();
+            promises.checkNothingIsLost(traffic.acknowledged);
+            promises.checkReplies(traffic.awaitingReplies, traffic.acknowledged);
+            if (templates != null) {
+                toBoth("resume");
+                times.checkEachTimeUpTo(now);
+            }
+        }
+
+        private void pauseSchedules() {
+            while (!traffic.isForwarded()) {
+                traffic.forward(random.nextInt(2), false);
+            }
+            toBoth("pause");
+        }
+
+        private void toBoth(String type) {
+            Stream.of("chain", "plain").forEach(name -> traffic.call(SimulatedTemplates.named(type, name, "")));
+            while (nextCommand < traffic.commands.size()) {
+                dispatch(true, true);
+            }
+        }
+
+        private void runUntilQuiet() {
             for (int round = 0; round < 2_000 && !isQuiet(); round++) {
                 now = now.plusSeconds(1);
                 traffic.forward(round % 2, false);
                 List.copyOf(effects).forEach(this::work);
                 cluster.finishSome();
+                lookForData();
                 dispatch(true, true);
                 promises.checkCluster(ledger.view()::hasEnded);
             }
-            promises.checkNothingIsLost(traffic.acknowledged);
-            promises.checkReplies(traffic.awaitingReplies, traffic.acknowledged);
         }
 
         private boolean isQuiet() {
@@ -124,7 +174,10 @@ class DeciderSimulationTest {
                 default -> {}
             }
             int roll = random.nextInt(100);
-            if (roll < 8) {
+            if (roll < 5 && templates != null) {
+                traffic.send(templates.next(times.known, now), now);
+                lookForData();
+            } else if (roll < 8) {
                 traffic.sendRequest(now);
             } else if (roll < 18) {
                 traffic.forward(random.nextInt(2), random.nextInt(4) == 0);
@@ -151,6 +204,24 @@ class DeciderSimulationTest {
                 cluster.forgetFinished();
             } else if (roll > 91) {
                 now = now.plusSeconds(random.nextInt(random.nextInt(8) == 0 ? 150 : 10));
+            }
+        }
+
+        private void lookForData() {
+            if (templates == null) {
+                return;
+            }
+            for (JobState job : ledger.view().jobs().active()) {
+                for (Wait.Data data : job.awaitedData()) {
+                    inbox.add(
+                            random.nextInt(5) > 0
+                                    ? new Observation.Looked(job.attemptKey(), Set.of(data.path()), null, null)
+                                    : new Observation.Looked(
+                                            job.attemptKey(),
+                                            Set.of(),
+                                            null,
+                                            new JobError(ErrorCode.INPUT_NOT_FOUND, "never came")));
+                }
             }
         }
 
@@ -196,6 +267,7 @@ class DeciderSimulationTest {
             if (commits) {
                 ledger.commit(decisions, nextCommand, decider.nextSequence());
                 promises.committed(decisions);
+                times.committed(decisions, now);
             }
             if (survives) {
                 decisions.jobs().values().forEach(this::follow);
@@ -215,7 +287,7 @@ class DeciderSimulationTest {
                     .filter(earlier -> earlier.sequence() == job.sequence())
                     .forEach(oldLeadersEffects::add);
             effects.removeIf(earlier -> earlier.sequence() == job.sequence());
-            if (job.phase() != Attempt.Phase.ENDED) {
+            if (job.phase() != Attempt.Phase.ENDED && job.runsWork()) {
                 effects.add(job);
             }
         }

@@ -2,6 +2,7 @@ package dev.bobbin.decide;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bobbin.admission.Admission;
 import dev.bobbin.ledger.LedgerView;
 import dev.bobbin.ledger.records.Checkpoint;
 import dev.bobbin.ledger.records.Format;
@@ -73,8 +74,12 @@ public final class MemoryLedger {
     }
 
     public Decider restart(Limits limits, Instant now) {
+        return restart(ToyTypes.ADMISSION, limits, now);
+    }
+
+    public Decider restart(Admission admission, Limits limits, Instant now) {
         reopen();
-        return new Decider(view.snapshot(), view.jobs(), (tenant, first, again) -> first.equals(again), limits, now);
+        return new Decider(view.snapshot(), view.jobs(), admission::isRepeat, admission.filling(), limits, now);
     }
 
     private Optional<StoredRecord> at(long offset) {

@@ -5,6 +5,7 @@ import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Claim;
+import dev.bobbin.model.request.TemplateRun;
 import dev.bobbin.model.result.JobExecutionResult;
 import dev.bobbin.model.state.Attempt;
 import dev.bobbin.model.state.AttemptKey;
@@ -58,10 +59,12 @@ final class Promises {
                 outcomes.add("ABANDONED");
                 abandoned.add(job.attemptKey());
             }
-            rejections += job.status() == JobStatus.REJECTED ? 1 : 0;
+            boolean unasked = job.submission().pipeline().isPresent()
+                    || job.submission().headers().isEmpty();
+            rejections += job.status() == JobStatus.REJECTED && !unasked ? 1 : 0;
             boolean downstream =
                     job.submission().rerunOf() != null && job.submission().requestId() == null;
-            if (!downstream) {
+            if (!downstream && !unasked) {
                 answered(job.submission().headers().get("correlation-id"));
             }
         }
@@ -153,7 +156,7 @@ final class Promises {
                         earlier.failure() != null && earlier.failure().kind() != Failure.Kind.PERMANENT,
                         "only passing faults are retried",
                         job));
-        if (job.status() == JobStatus.SUCCEEDED) {
+        if (job.status() == JobStatus.SUCCEEDED && job.runsWork()) {
             require(
                     cluster.succeeded(job.attemptKey()) && cluster.published.contains(job.attemptKey()),
                     "SUCCEEDED means published",
@@ -168,7 +171,7 @@ final class Promises {
                 active.stream().filter(job -> job.status() == JobStatus.RUNNING).toList();
         // A job that was stuck and recovers takes its slot back, so only a start must respect the limits.
         List<JobState> working = running.stream()
-                .filter(job -> !everStuck.contains(job.sequence()))
+                .filter(job -> job.runsWork() && !everStuck.contains(job.sequence()))
                 .toList();
         require(working.size() <= limits.maxRunning(), "at most max-running", working);
         require(
@@ -182,19 +185,24 @@ final class Promises {
                 .sum();
         require(claimed <= 3, "claims fit their capacity", running);
         for (JobState job : running) {
-            String name = job.request().name();
+            String name = turnNameOf(job);
             require(
                     name == null
                             || active.stream()
-                                    .noneMatch(
-                                            other -> name.equals(other.request().name())
-                                                    && other.id()
-                                                            .tenant()
-                                                            .equals(job.id().tenant())
-                                                    && other.sequence() < job.sequence()),
+                                    .noneMatch(other -> name.equals(turnNameOf(other))
+                                            && other.id()
+                                                    .tenant()
+                                                    .equals(job.id().tenant())
+                                            && other.sequence() < job.sequence()),
                     "jobs of one name run one at a time, in order",
                     job);
         }
+    }
+
+    private static String turnNameOf(JobState job) {
+        return job.submission().run().map(TemplateRun::takesTurns).orElse(true)
+                ? job.request().name()
+                : null;
     }
 
     void checkCluster(Predicate<AttemptKey> hasEnded) {
@@ -220,7 +228,7 @@ final class Promises {
                 require(action instanceof Action.Cancel || answers.containsKey(id), "no request is lost", id));
     }
 
-    private static void require(boolean holds, String promise, Object evidence) {
+    static void require(boolean holds, String promise, Object evidence) {
         if (!holds) {
             throw new AssertionError("Broken: " + promise + ": " + evidence);
         }

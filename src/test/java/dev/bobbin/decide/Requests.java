@@ -62,7 +62,9 @@ public final class Requests {
                                         fields.after,
                                         fields.claim,
                                         bulk)
-                                .toString())));
+                                .toString())),
+                null,
+                null);
     }
 
     public static Command command(Origin origin, String requestId, Action action, String correlationId) {

@@ -48,7 +48,15 @@ final class SimulatedTraffic {
         Action action = randomAction(tenant);
         boolean anonymous =
                 action instanceof Action.Cancel || (action instanceof Action.Submit && random.nextInt(4) == 0);
-        String requestId = anonymous ? null : randomId();
+        send(tenant, anonymous ? null : randomId(), action, now);
+    }
+
+    /** One that names a template, or a job of one. */
+    void send(Action action, Instant now) {
+        send(JobId.DEFAULT_TENANT, action instanceof Action.Cancel ? null : "t" + acknowledged.size(), action, now);
+    }
+
+    private void send(String tenant, String requestId, Action action, Instant now) {
         String correlationId = "c" + acknowledged.size();
         acknowledged.put(correlationId, action);
         if (random.nextInt(4) == 0) {
@@ -139,5 +147,12 @@ final class SimulatedTraffic {
 
     private String randomId() {
         return "j" + random.nextInt(IDS);
+    }
+
+    void call(Action action) {
+        String correlationId = "c" + acknowledged.size();
+        acknowledged.put(correlationId, action);
+        commands.add(
+                Requests.command(JobId.DEFAULT_TENANT, new Origin.Rest(correlationId), null, action, correlationId));
     }
 }

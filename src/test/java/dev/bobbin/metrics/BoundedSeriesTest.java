@@ -124,7 +124,9 @@ class BoundedSeriesTest {
                 null,
                 null,
                 none,
-                none);
+                none,
+                null,
+                null);
         return JobSummary.of(JobState.pending(Submission.of(new JobId("job"), 1, START, null, request, Map.of())));
     }
 

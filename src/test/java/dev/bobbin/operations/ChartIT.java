@@ -118,6 +118,7 @@ class ChartIT {
             hadoop.secret=both              | in exactly one way
             kerberos.principal=bobbin@REALM | Set kerberos.secret
             spark.image=a,spark.volume.nfs.path=/b | only one of spark.image and spark.volume
+            templates.a.request.type=jar,templatesToken=nobody | Set templatesToken
             replicaCount=3                  | replicaCount
             networkPolicy.apiFrom[0].namespaceSelector.team=ingress | namespaceSelector
             networkPolicy.egress[0].ipBlock.cidr=127.0.0.0/8 | ipBlock
@@ -151,7 +152,7 @@ class ChartIT {
     }
 
     @Test
-    void theChartAndTheExampleHaveTheBuildsVersion() throws IOException {
+    void theChartHasTheBuildsVersion() throws IOException {
         String version = Pattern.compile("<version>(.+)</version>")
                 .matcher(Files.readString(Path.of("pom.xml")))
                 .results()
@@ -161,7 +162,6 @@ class ChartIT {
 
         assertThat(Files.readAllLines(Path.of("helm/Chart.yaml")))
                 .contains("version: " + version, "appVersion: " + version);
-        assertThat(Path.of("k8s/examples/nightly-count.yaml")).content().contains("image: bobbin:" + version + "\n");
     }
 
     private static PodSpec podOf(Manifests chart) {

@@ -5,17 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Maps;
+import dev.bobbin.client.Shell;
 import dev.bobbin.model.Json;
 import dev.bobbin.service.Jobs;
 import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.KafkaBroker;
 import dev.bobbin.testing.Ports;
 import dev.bobbin.testing.Replica;
+import dev.bobbin.testing.ServerFiles;
 import dev.bobbin.testing.ftp.TestCertificate;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretKeySelector;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
-import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.openshift.api.model.monitoring.v1.Endpoint;
 import io.fabric8.openshift.api.model.monitoring.v1.ServiceMonitor;
 import java.io.IOException;
@@ -36,10 +39,10 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
 import org.junit.jupiter.api.Test;
 
-/** The service and the CronJob, started with what the chart renders, against Kafka with SASL and TLS. */
+/** The service and the Job that applies its templates, started with what the chart renders, against Kafka with SASL and TLS. */
 class DeploymentIT {
     private static final String PASSWORD = "marker-kafka-password";
-    private static final String RUN = "nightly-count-29979510";
+    private static final String RUN = "nightly-count.20250520T023000Z";
     private static final String VALUES = """
             kafka:
               bootstrapServers: 127.0.0.1:%d
@@ -47,7 +50,13 @@ class DeploymentIT {
               tls: {caSecret: kafka, clientSecret: kafka}
             hadoop: {queue: small}
             auth:
-              tokens: {scheduler: [submitter]}
+              tokens: {scheduler: [submitter], git: [editor]}
+            templatesToken: git
+            templates:
+              nightly-count:
+                schedule: {cron: "30 2 * * *", end: 2025-12-31}
+                params: {top: 1000}
+                request: {type: wordcount, inputPaths: [/logs], outputPath: /results/nightly-count, top: "{{params.top}}"}
             settings:
               bobbin.hadoop.properties."yarn.app.mapreduce.am.staging-dir": /user
               bobbin.paths.allowed: [/logs, "${RESULTS}"]
@@ -63,7 +72,7 @@ class DeploymentIT {
     private final int kafkaPort = Ports.free();
 
     @Test
-    void theRenderedPodServesAndTheCronJobRunsItsJobOnce() throws Exception {
+    void theRenderedPodServesAndTheHookAppliesItsTemplates() throws Exception {
         Path conf = HadoopCluster.shared().confDir();
         Manifests chart = Manifests.render(
                 VALUES.formatted(kafkaPort),
@@ -90,11 +99,26 @@ class DeploymentIT {
                 assertThat(get(pod.address("http", "/api/jobs")).statusCode()).isEqualTo(401);
                 assertThat(get(pod.address("http", "/q/metrics")).statusCode()).isEqualTo(404);
 
-                runCronJob(pod, secrets);
-                runCronJob(pod, secrets);
+                assertThat(runHook(chart, pod, secrets)).contains("nightly-count is now version 1");
+                assertThat(runHook(chart, pod, secrets)).contains("nightly-count is unchanged");
+                Shell scheduler = new Shell(
+                        ServerFiles.newFolder("scheduler"),
+                        Map.of(
+                                "BOBBIN_URL",
+                                pod.address("http", "").toString(),
+                                "BOBBIN_TOKEN",
+                                secrets.get("bobbin-tokens").get("scheduler")));
+                scheduler
+                        .start("bobbin backfill nightly-count --from 2025-05-20 --to 2025-05-20 --wait")
+                        .exitsWith(0);
+                scheduler.start("bobbin pause nightly-count").refusesWith(2, "'editor'");
+                scheduler
+                        .start(
+                                "echo '{\"type\": \"delete-template\", \"template\": \"nightly-count\"}' | bobbin submit -")
+                        .refusesWith(2, "'editor'");
 
                 String answer = get(
-                                pod.address("http", "/api/jobs"),
+                                pod.address("http", "/api/jobs?template=nightly-count"),
                                 "Authorization",
                                 "Bearer " + secrets.get("bobbin-tokens").get("admin"))
                         .body();
@@ -135,18 +159,21 @@ class DeploymentIT {
                 .doesNotContain("\"ERROR\"", "\"WARN\"", PASSWORD);
     }
 
-    private static void runCronJob(Pod service, Map<String, Map<String, String>> secrets) throws Exception {
-        CronJob example = Manifests.parse(Files.readString(Path.of("k8s/examples/nightly-count.yaml")))
-                .find(CronJob.class, "nightly-count");
+    private static String runHook(Manifests chart, Pod service, Map<String, Map<String, String>> secrets)
+            throws Exception {
         Pod pod = new Pod(
-                example.getSpec().getJobTemplate().getSpec().getTemplate().getSpec(),
+                chart.find(Job.class, "bobbin-templates")
+                        .getSpec()
+                        .getTemplate()
+                        .getSpec(),
                 secrets,
-                Map.of("RUN", RUN, "BOBBIN_URL", service.address("http", "").toString()));
+                Map.of("BOBBIN_URL", service.address("http", "").toString()));
         int exitCode = pod.start()
                 .onExit()
                 .get(Replica.PATIENCE.toSeconds(), TimeUnit.SECONDS)
                 .exitValue();
         assertThat(exitCode).as(pod.log()).isZero();
+        return pod.log();
     }
 
     /** Those that the chart makes, and those that the operator would. */
@@ -172,6 +199,9 @@ class DeploymentIT {
                             chart.find(Secret.class, name).getData(),
                             value -> new String(Base64.getDecoder().decode(value), UTF_8)));
         }
+        secrets.put(
+                "bobbin-templates",
+                chart.find(ConfigMap.class, "bobbin-templates").getData());
         return secrets;
     }
 

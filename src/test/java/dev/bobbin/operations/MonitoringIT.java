@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Closer;
 import dev.bobbin.model.Json;
@@ -97,6 +98,7 @@ class MonitoringIT {
         JsonNode ofSales = bobbin.log("sales.results").awaitKey("sales~good-8").json();
         second.run(jobs.local("missing-1").put("inputPaths", "/nowhere"));
         second.post("/api/jobs/cancelled/cancel", "");
+        runASchedule();
         leaveRequestsUnread();
         all = ImmutableList.<JsonNode>builder()
                 .addAll(second.get("/api/jobs").json().get("jobs"))
@@ -145,10 +147,24 @@ class MonitoringIT {
         monitored = management.get(1 - leader);
     }
 
+    /** Its one run waits for data that never comes, so it is late and makes the later times overlap. */
+    private void runASchedule() {
+        ObjectNode request = jobs.local("").put("waitFor", "/jobs/never").without("requestId");
+        second.put(
+                "/api/templates/stuck",
+                Map.of(
+                        "schedule",
+                        Map.of("cron", "* * * * * *", "overlap", "skip", "lateAfter", "1s"),
+                        "request",
+                        request));
+        prometheus.awaitValue(
+                "count(bobbin_schedule_late_seconds and on (template) bobbin_schedule_last_skip_timestamp_seconds)", 1);
+        second.post("/api/templates/stuck/pause", "");
+    }
+
     /** Intake stops reading when a tenant has its share of the waiting jobs, which is two. */
     private void leaveRequestsUnread() {
-        second.submit(jobs.waiting("waiting-0"));
-        second.submit(jobs.waiting("waiting-1"));
+        second.submit(jobs.waiting("waiting"));
         for (int i = 0; i < UNREAD_REQUESTS; i++) {
             bobbin.send(jobs.local("unread-" + i));
         }
@@ -182,6 +198,12 @@ class MonitoringIT {
                                     .isCloseTo(
                                             ExpectedPanels.between(second.job("named"), "finishTime", "now"),
                                             within(5.0)));
+            assertThat(panels.remove("Runs of templates")).isEmpty();
+            assertThat(panels.remove("Skipped times")).containsOnlyKeys("overlap");
+            assertThat(panels.remove("Failing schedules")).isEmpty();
+            assertThat(panels.remove("Late schedules")).containsOnlyKeys("default stuck");
+            assertThat(panels.remove("Skipping schedules")).containsOnlyKeys("default stuck overlap");
+            assertThat(panels.remove("Paused schedules")).containsOnlyKeys("default stuck request");
             assertThat(panels)
                     .isEqualTo(Map.of(
                             "Dispatchers", Map.of("", 1.0),
@@ -244,6 +266,8 @@ class MonitoringIT {
                 .containsOnlyKeys(
                         "BobbinJobsFailing INPUT_NOT_FOUND ",
                         "BobbinDeadLetters INVALID_REQUEST ",
+                        "BobbinScheduleLate  ",
+                        "BobbinScheduleSkipped  ",
                         "BobbinNamedJobLate  never"));
     }
 

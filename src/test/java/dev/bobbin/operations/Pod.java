@@ -38,7 +38,7 @@ final class Pod {
     private final Map<String, String> environment = new HashMap<>();
 
     /**
-     * @param secrets by name, each Secret's keys and values
+     * @param secrets by name, the keys and values of each Secret and ConfigMap
      * @param given variables to set by hand: those from the pod's own fields, and addresses of Services
      */
     Pod(PodSpec spec, Map<String, Map<String, String>> secrets, Map<String, String> given) throws IOException {
@@ -54,6 +54,8 @@ final class Pod {
                     .orElseThrow();
             if (volume.getSecret() != null) {
                 mount(mount.getMountPath(), secrets.get(volume.getSecret().getSecretName()));
+            } else if (volume.getConfigMap() != null) {
+                mount(mount.getMountPath(), secrets.get(volume.getConfigMap().getName()));
             }
         }
         for (EnvVar variable : container.getEnv()) {

@@ -10,6 +10,7 @@ import dev.bobbin.service.Chaos.Fault;
 import dev.bobbin.testing.HadoopCluster;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.Replica;
+import dev.bobbin.testing.TopicLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,15 +50,20 @@ class ChaosIT {
         try (Installation bobbin =
                 Installation.create().set("bobbin.session-timeout", "6s").set("bobbin.retry-delay", "1s")) {
             Chaos chaos = new Chaos(bobbin, random);
+            ChaosSchedules schedules = new ChaosSchedules(bobbin, jobs);
             for (int i = 0; i < FAULTS; i++) {
                 // Each kind once, and then the two hardest for half of the rest.
                 List<Fault> kinds = List.of(Fault.values());
                 Fault fault = kinds.get(i < kinds.size() ? i : random.nextInt(random.nextBoolean() ? 2 : kinds.size()));
                 struck.merge(fault, 1, Integer::sum);
-                chaos.strike(fault, () -> sendSome(bobbin, chaos.anyReplica()));
+                chaos.strike(fault, () -> {
+                    schedules.sendBackfill();
+                    sendSome(bobbin, chaos.anyReplica());
+                });
             }
 
             List<JsonNode> results = checkResults(bobbin);
+            String times = schedules.check(chaos.anyReplica());
             List<String> applications = acceptedByYarn();
             applications = applications.subList(earlierApplications, applications.size());
             List<String> recorded = new ArrayList<>();
@@ -71,9 +77,12 @@ class ChaosIT {
                                 application.getFinalApplicationStatus() == FinalApplicationStatus.UNDEFINED);
                 assertThat(jobs.leftovers(bobbin)).isEmpty();
             });
-            assertThat(bobbin.results().all()).hasSameSizeAs(sent);
+            assertThat(bobbin.results().all()).extracting(TopicLog.Message::key).doesNotHaveDuplicates();
+            assertThat(bobbin.results().all())
+                    .filteredOn(result -> result.header("correlation-id") != null)
+                    .hasSameSizeAs(sent);
             System.out.printf(
-                    "Chaos, seed %d: %d faults %s%n  %d requests, %d results %s%n  %d applications accepted by YARN, %d ids recorded, retries %s%n",
+                    "Chaos, seed %d: %d faults %s%n  %d requests, %d results %s%n  %d applications accepted by YARN, %d ids recorded, retries %s%n  %s%n",
                     SEED,
                     FAULTS,
                     struck,
@@ -84,7 +93,8 @@ class ChaosIT {
                                     result -> result.get("status").asText(), Collectors.counting())),
                     applications.size(),
                     recorded.size(),
-                    retries);
+                    retries,
+                    times);
         }
     }
 

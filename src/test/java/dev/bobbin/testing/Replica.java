@@ -150,6 +150,10 @@ public final class Replica implements AutoCloseable {
         return send(request(path, headers).POST(HttpRequest.BodyPublishers.ofByteArray(bytesOf(body))));
     }
 
+    public Answer put(String path, Object body, String... headers) {
+        return send(request(path, headers).PUT(HttpRequest.BodyPublishers.ofByteArray(bytesOf(body))));
+    }
+
     public Answer delete(String path, String... headers) {
         return send(request(path, headers).DELETE());
     }

@@ -54,7 +54,9 @@ public final class TestJobs {
                 null,
                 null,
                 spec,
-                spec);
+                spec,
+                null,
+                null);
         long sequence = SEQUENCE.incrementAndGet();
         JobId id = new JobId("job-" + sequence).within(job.tenant);
         return JobState.pending(Submission.of(id, sequence, Instant.now(), null, request, Map.of()))

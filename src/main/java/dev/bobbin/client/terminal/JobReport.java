@@ -37,6 +37,14 @@ public final class JobReport {
                             attempt.path("applicationId").asText(),
                             SafeText.joined(attempt.at("/error/message").asText())));
         }
+        section(
+                "Steps",
+                "steps",
+                new Table(INDENT),
+                (table, step) -> table.add(
+                        step.path("id").asText(),
+                        step.path("status").asText(),
+                        step.path("jobId").asText()));
         double most = job.at("/topWords/0/count").asDouble();
         section(
                 "Top words",
@@ -80,6 +88,16 @@ public final class JobReport {
                         .propertyStream()
                         .map(label -> label.getKey() + "=" + label.getValue().asText())
                         .collect(Collectors.joining(", ")));
+        facts.put(
+                "Template",
+                job.has("template")
+                        ? text("template") + ", version " + text("templateVersion")
+                        : job.at("/backfill/template").asText());
+        facts.put("Step of", text("pipeline"));
+        facts.put("For the time", Formats.time(job.path("nominalTime")));
+        facts.put("Times", backfillTotals(job.path("backfill")));
+        facts.put("Running", Formats.list(job.at("/backfill/running")));
+        facts.put("Failed", Formats.list(job.at("/backfill/failures")));
         facts.put("Rerun of", text("rerunOf"));
         facts.put("Rerun as", Formats.list(job.path("reruns")));
         facts.put("Submitted", Formats.time(job.path("submitTime")));
@@ -115,6 +133,17 @@ public final class JobReport {
         }
         return attempt.at("/error/code").asText()
                 + (job.has("waitingFor") ? "; if it cannot stop, an admin can end it with 'bobbin abandon'" : "");
+    }
+
+    private static String backfillTotals(JsonNode backfill) {
+        return backfill.isEmpty()
+                ? ""
+                : "%s in all: %s succeeded, %s failed, %s had run already"
+                        .formatted(
+                                backfill.path("total"),
+                                backfill.path("succeeded"),
+                                backfill.path("failed"),
+                                backfill.path("kept"));
     }
 
     private static String fate(JsonNode file) {

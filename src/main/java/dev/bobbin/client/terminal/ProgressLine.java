@@ -1,8 +1,12 @@
 package dev.bobbin.client.terminal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Shows a job on its way: as one line that is redrawn on a terminal, and elsewhere as a line for each real change. */
 public final class ProgressLine implements AutoCloseable {
@@ -12,6 +16,7 @@ public final class ProgressLine implements AutoCloseable {
 
     private final PrintWriter out;
     private final boolean live;
+    private final Map<String, String> stepStatuses = new HashMap<>();
     private String lastStep = "";
     private String lastReasons = "";
 
@@ -38,6 +43,13 @@ public final class ProgressLine implements AutoCloseable {
             note("Waiting for " + reasons);
         }
         lastReasons = reasons;
+        for (JsonNode step : job.path("steps")) {
+            String current = step.path("status").asText();
+            if (!current.equals(
+                    requireNonNullElse(stepStatuses.put(step.path("id").asText(), current), "PENDING"))) {
+                note("Step " + step.path("id").asText() + " " + current);
+            }
+        }
 
         String step = status + attemptNote + percent / PERCENT_PER_LINE;
         if (live) {

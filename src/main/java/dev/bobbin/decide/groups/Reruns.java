@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.bobbin.decide.jobs.Board;
 import dev.bobbin.decide.jobs.Journal;
+import dev.bobbin.decide.jobs.NewJob;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobException;
@@ -13,19 +14,21 @@ import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.Texts;
 import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Command;
+import dev.bobbin.model.request.Occasion;
+import dev.bobbin.model.request.RequestTypes;
+import dev.bobbin.model.request.Step;
 import dev.bobbin.model.state.Backlog;
 import dev.bobbin.model.state.Group;
 import dev.bobbin.model.state.JobOutline;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Limits;
+import dev.bobbin.model.state.StepState;
 import dev.bobbin.model.state.Submission;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
 
 /** Works out the group of jobs that a rerun starts. */
 public final class Reruns {
@@ -33,40 +36,34 @@ public final class Reruns {
 
     private final Board board;
     private final Journal journal;
+    private final Tries tries;
+    private final StepJobs stepJobs;
     private final Limits limits;
 
-    public Reruns(Board board, Journal journal, Limits limits) {
+    public Reruns(Board board, Limits limits) {
         this.board = board;
-        this.journal = journal;
+        this.journal = board.journal();
+        this.tries = new Tries(journal);
+        this.stepJobs = new StepJobs(board);
         this.limits = limits;
     }
 
     /** The rerun of the target comes first. Nothing is put on the board. */
-    public List<JobState> plan(Command command, Action.Rerun rerun, Instant now) {
+    public List<NewJob> plan(Command command, Action.Rerun rerun, Instant now) {
         JobOutline target = rerunnable(rerun);
         List<JobOutline> originals = new ArrayList<>(List.of(target));
         Map<JobId, JobId> newIds = new HashMap<>(Map.of(target.id(), command.newJobId()));
         if (rerun.downstream()) {
             originals.addAll(downstreamOf(target));
-            for (JobOutline original : originals) {
-                JobId id = newIds.getOrDefault(original.id(), downstreamId(original.id(), command));
-                Downstream.triesRedoneWith(original, journal).forEach(run -> newIds.put(run.id(), id));
-            }
+            originals.forEach(original -> assignIds(original, command, newIds));
         }
         Group group = new Group(String.valueOf(board.nextSequence()), rerun);
         Backlog backlog = board.occupancy().backlogOf(command.tenant());
-        List<JobState> reruns = new ArrayList<>();
+        List<NewJob> reruns = new ArrayList<>();
         for (JobOutline outline : originals) {
             JobState original = journal.find(outline.id()).orElseThrow();
-            // As they are read, since a group can hold more than the heap.
-            backlog = backlog.plus(1, original.request().heapBytes());
-            if (limits.refusalOf(backlog, 0).isPresent()) {
-                throw new JobException(
-                        ErrorCode.TOO_MANY_JOBS,
-                        "The " + originals.size() + " jobs of this rerun do not fit the tenant's share of"
-                                + " bobbin.max-waiting-size. Rerun them in parts without 'downstream', or raise that setting.");
-            }
-            reruns.add(JobState.pending(Submission.of(
+            Occasion occasion = original.submission().occasion();
+            Submission again = Submission.of(
                             requireNonNull(newIds.get(original.id())),
                             board.takeSequence(),
                             now,
@@ -74,83 +71,132 @@ public final class Reruns {
                             original.request(),
                             command.raw().traceHeaders())
                     .sentBy(command.sender())
-                    .asRerun(original.id(), substitutesFor(original, newIds), group)));
+                    .on(occasion == null ? null : occasion.ofARerun())
+                    .asRerun(
+                            original.id(),
+                            StepJobs.substitutes(original.request(), named -> standIn(original, named, newIds)),
+                            group);
+            NewJob job = original.hasType(RequestTypes.PIPELINE)
+                    ? pipeline(again, original, rerun.force(), newIds)
+                    : NewJob.of(again);
+            // As they are read, since a group can hold more than the heap.
+            backlog = backlog.plus(job.all().size(), job.heapBytes());
+            if (limits.refusalOf(backlog, 0).isPresent()) {
+                throw new JobException(
+                        ErrorCode.TOO_MANY_JOBS,
+                        "The " + originals.size() + " jobs of this rerun do not fit the tenant's share of"
+                                + " bobbin.max-waiting-size. Rerun them in parts without 'downstream', or raise that setting.");
+            }
+            reruns.add(job);
         }
         return reruns;
     }
 
-    private Map<String, JobId> substitutesFor(JobState original, Map<JobId, JobId> newIds) {
-        Map<String, JobId> substitutes = new TreeMap<>();
-        for (JobId named : original.request().after()) {
-            JobId awaited = original.resolve(named);
-            JobId current = requireNonNullElseGet(newIds.get(awaited), () -> latestTryOf(awaited));
-            if (!current.equals(named)) {
-                substitutes.put(named.value(), current);
-            }
+    private List<JobOutline> downstreamOf(JobOutline target) {
+        Downstream downstream = Downstream.of(target, journal, journal::failedAfter);
+        if (downstream.failed().isEmpty() && downstream.redone().isPresent()) {
+            JobOutline redone = downstream.redone().get();
+            throw new JobException(
+                    ErrorCode.CONFLICT,
+                    "The jobs that failed because of " + Texts.quote(target.id()) + " have been rerun already, one as "
+                            + Texts.quote(redone.id()) + " (" + redone.status()
+                            + "). To run this job alone again, leave out 'downstream'.");
         }
-        return substitutes;
+        return downstream.failed();
+    }
+
+    private void assignIds(JobOutline original, Command command, Map<JobId, JobId> newIds) {
+        List<StepState> steps = RequestTypes.PIPELINE.equals(original.type())
+                ? StepState.allOf(journal.find(original.id()).orElseThrow())
+                : List.of();
+        int stepRoom =
+                steps.stream().mapToInt(step -> 1 + step.id().length()).max().orElse(0);
+        JobId id =
+                newIds.getOrDefault(original.id(), downstreamId(original.id(), ID_PREFIX_LENGTH - stepRoom, command));
+        tries.redoneWith(original).forEach(run -> newIds.put(run.id(), id));
+        for (StepState step : steps) {
+            journal.outline(step.jobId())
+                    .filter(job -> tries.latestOf(job).status() != JobStatus.SUCCEEDED)
+                    .ifPresent(job ->
+                            tries.redoneWith(job).forEach(run -> newIds.put(run.id(), Step.jobId(id, step.id()))));
+        }
+    }
+
+    /** A pipeline that succeeded runs whole. Any other keeps the steps that have succeeded, in it or in a rerun since. */
+    private NewJob pipeline(Submission again, JobState original, boolean force, Map<JobId, JobId> newIds) {
+        Map<String, JobState> earlier = new HashMap<>();
+        List<StepJobs.Part> parts = new ArrayList<>();
+        for (StepState step : StepState.allOf(original)) {
+            JobState job = journal.find(step.jobId())
+                    .orElseThrow(() -> conflict(
+                            step.jobId(),
+                            " ended more than bobbin.retention ago. Send the pipeline again, or run its template."));
+            JobOutline latest = tries.latestOf(JobOutline.of(job));
+            requireEnded(latest, force);
+            earlier.put(step.id(), job);
+            parts.add(new StepJobs.Part(
+                    new Step(step.id(), step.after(), job.request()),
+                    latest.id(),
+                    original.status() != JobStatus.SUCCEEDED && latest.status() == JobStatus.SUCCEEDED));
+        }
+        return stepJobs.create(
+                again, parts, (step, named) -> standIn(requireNonNull(earlier.get(step.id())), named, newIds));
+    }
+
+    private JobId standIn(JobState original, JobId named, Map<JobId, JobId> newIds) {
+        JobId awaited = original.resolve(named);
+        return requireNonNullElseGet(newIds.get(awaited), () -> tries.latestOf(awaited));
     }
 
     private JobOutline rerunnable(Action.Rerun rerun) {
         JobOutline target = journal.outline(rerun.target())
                 .orElseThrow(() ->
                         new JobException(JobError.jobNotFound(rerun.target().value())));
-        String id = Texts.quote(target.id());
         if (target.status() == JobStatus.REJECTED) {
-            throw new JobException(ErrorCode.CONFLICT, id + " is a rejection. Correct the request and send it again.");
+            throw conflict(
+                    target.id(),
+                    journal.find(target.id())
+                                    .flatMap(job -> job.submission().run())
+                                    .isPresent()
+                            ? " is a rejection. Correct its template, then back-fill its time with rerun set to failed."
+                            : " is a rejection. Correct the request and send it again.");
         }
-        if (!target.status().isFinal()) {
-            throw new JobException(
-                    ErrorCode.CONFLICT, id + " is still " + target.status() + ". Wait for it to end, or cancel it.");
+        boolean isPipeline = RequestTypes.PIPELINE.equals(target.type());
+        if (!RequestTypes.runsWork(target.type()) && !isPipeline) {
+            throw conflict(
+                    target.id(),
+                    RequestTypes.BACKFILL.equals(target.type())
+                            ? " is a back-fill. To run its failed times again, send another with rerun set to failed."
+                            : " ran no work. Send its request again.");
         }
-        if (target.errorCode() == ErrorCode.OUTCOME_UNKNOWN && !rerun.force()) {
-            throw new JobException(
-                    ErrorCode.CONFLICT, id + " may have run to its end. Check its output, then rerun it with 'force'.");
+        requireEnded(target, rerun.force());
+        JobOutline latest = tries.latestOf(target);
+        if (isPipeline && latest.sequence() != target.sequence() && latest.errorCode() == null) {
+            throw conflict(
+                    target.id(),
+                    " has been rerun already, as " + Texts.quote(latest.id()) + " (" + latest.status()
+                            + "). To run every step again, rerun that one once it has succeeded.");
         }
         return target;
     }
 
-    /** A dependency that failed may have been rerun since. */
-    private JobId latestTryOf(JobId dependency) {
-        return journal.outline(dependency)
-                .filter(job -> job.status().isFinal() && job.status() != JobStatus.SUCCEEDED)
-                .map(job -> mostPromising(journal.triesOf(job)).id())
-                .orElse(dependency);
-    }
-
-    /** A rerun too many, which failed, does not hide the one that did the work. */
-    private static JobOutline mostPromising(List<JobOutline> tries) {
-        List<JobOutline> hopeful = tries.stream()
-                .filter(job -> !job.status().isFinal() || job.status() == JobStatus.SUCCEEDED)
-                .toList();
-        return last(hopeful.isEmpty() ? tries : hopeful);
-    }
-
-    /** What failed for want of any try at the target's work and has not been rerun since, in order of arrival. */
-    private List<JobOutline> downstreamOf(JobOutline target) {
-        Downstream downstream = Downstream.of(target, journal, journal::failedAfter);
-        List<JobOutline> found = downstream.failed();
-        Optional<JobOutline> redone = downstream.redone();
-        if (found.isEmpty() && redone.isPresent()) {
-            throw new JobException(
-                    ErrorCode.CONFLICT,
-                    "The jobs that failed because of " + Texts.quote(target.id()) + " have been rerun already, one as "
-                            + Texts.quote(redone.get().id()) + " ("
-                            + redone.get().status()
-                            + "). To run this job alone again, leave out 'downstream'.");
+    private static void requireEnded(JobOutline job, boolean force) {
+        if (!job.status().isFinal()) {
+            throw conflict(job.id(), " is still " + job.status() + ". Wait for it to end, or cancel it.");
         }
-        return found;
+        if (job.errorCode() == ErrorCode.OUTCOME_UNKNOWN && !force) {
+            throw conflict(job.id(), " may have run to its end. Check its output, then rerun it with 'force'.");
+        }
     }
 
-    private static JobOutline last(List<JobOutline> jobs) {
-        return jobs.get(jobs.size() - 1);
+    private static JobException conflict(JobId job, String text) {
+        return new JobException(ErrorCode.CONFLICT, Texts.quote(job) + text);
     }
 
     /** The original's id with a suffix, so that people can still tell the jobs apart. */
-    private static JobId downstreamId(JobId original, Command command) {
+    private static JobId downstreamId(JobId original, int maxStem, Command command) {
         String hash =
                 JobId.generated("r", command.origin().seed() + "/" + original).value();
-        String stem = original.stem(ID_PREFIX_LENGTH);
-        return new JobId(stem + ".r" + hash.substring(hash.length() - 8)).within(original.tenant());
+        return new JobId(original.stem(maxStem) + ".r" + hash.substring(hash.length() - 8)).within(original.tenant());
     }
 }

@@ -18,6 +18,10 @@ public final class Alarms {
 
     public record OfEarlyCancel(JobId target) implements Subject {}
 
+    public record OfSchedule(JobId template) implements Subject {}
+
+    public record OfBackfill(JobId job) implements Subject {}
+
     private record Alarm(Instant time, long number, Subject subject) {}
 
     private final NavigableSet<Alarm> byTime =
@@ -25,7 +29,7 @@ public final class Alarms {
     private final Map<Subject, Alarm> bySubject = new HashMap<>();
     private long alarmsSet;
 
-    void set(Subject subject, Optional<Instant> time) {
+    public void set(Subject subject, Optional<Instant> time) {
         Alarm old = bySubject.remove(subject);
         if (old != null) {
             byTime.remove(old);
@@ -43,5 +47,9 @@ public final class Alarms {
         Subject due = byTime.first().subject();
         set(due, Optional.empty());
         return Optional.of(due);
+    }
+
+    public Optional<Instant> first() {
+        return byTime.isEmpty() ? Optional.empty() : Optional.of(byTime.first().time());
     }
 }

@@ -70,7 +70,8 @@ final class Answers {
                     command.raw().traceHeaders(),
                     null,
                     command.action().naming(),
-                    command.sender());
+                    command.sender(),
+                    null);
             board.put(JobState.pending(submission).finish(JobStatus.REJECTED, error, now));
             board.journal().decisions().add(new Decisions.DeadLetter(command, error));
         }

@@ -3,7 +3,6 @@ package dev.bobbin.decide.jobs;
 import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.model.ErrorCode;
-import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
@@ -11,11 +10,10 @@ import dev.bobbin.model.JsonText;
 import dev.bobbin.model.Texts;
 import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Command;
-import dev.bobbin.model.request.InputFrom;
 import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.request.Origin;
+import dev.bobbin.model.request.TemplateRun;
 import dev.bobbin.model.state.Backlog;
-import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.Group;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Limits;
@@ -28,41 +26,35 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 
 /** Decides on each command exactly once: a new job, a repeat, a cancel or a rejection. */
 public final class Arrivals {
-    /** Works out the jobs that a rerun starts, its target's first, and puts none on the board. */
-    public interface RerunPlanner {
-        List<JobState> plan(Command command, Action.Rerun rerun, Instant now);
-    }
-
     private final Board board;
     private final Journal journal;
-    private final Lifecycle lifecycle;
+    private final Entrance entrance;
     private final Cancels cancels;
     private final Answers answers;
     private final Pauses pauses;
-    private final RerunPlanner reruns;
+    private final Planner planner;
     private final Repeats repeats;
     private final Limits limits;
     private final Map<String, ReadMark> marks;
 
     public Arrivals(
             Board board,
-            Lifecycle lifecycle,
+            Entrance entrance,
             Cancels cancels,
-            RerunPlanner reruns,
+            Planner planner,
             Repeats repeats,
             Limits limits,
             Map<String, ReadMark> marks) {
         this.board = board;
         this.journal = board.journal();
-        this.lifecycle = lifecycle;
+        this.entrance = entrance;
         this.cancels = cancels;
         this.answers = new Answers(board);
         this.pauses = new Pauses(board);
-        this.reruns = reruns;
+        this.planner = planner;
         this.repeats = repeats;
         this.limits = limits;
         this.marks = new HashMap<>(marks);
@@ -113,13 +105,30 @@ public final class Arrivals {
         } else if (action instanceof Action.Abandon abandon) {
             cancels.abandon(command, abandon.target(), now);
         } else if (action instanceof Action.Submit submit) {
-            start(
-                    command,
-                    first -> wasSentAs(first, submit.request().asSent()),
-                    () -> List.of(newJob(command, submit.request(), now)),
-                    now);
+            start(command, first -> wasSentAs(first, submit.request().asSent()), now);
         } else if (action instanceof Action.Rerun rerun) {
-            start(command, first -> wasStartedBy(first, rerun), () -> reruns.plan(command, rerun, now), now);
+            start(command, first -> wasStartedBy(first, rerun), now);
+        } else if (action instanceof Action.Run run && !run.dryRun()) {
+            start(command, first -> wasStartedBy(first, run), now);
+        } else if (action instanceof Action.Backfill backfill
+                && !backfill.order().dryRun()) {
+            start(command, first -> asksTheSame(first, backfill.request()), now);
+        } else if (action instanceof Action.OnTemplate asked) {
+            answer(command, asked.request(), now);
+        }
+    }
+
+    /** Over Kafka every request ends in a result, so there the answer is that of a job which ends at once. */
+    private void answer(Command command, JobRequest request, Instant now) {
+        if (command.origin() instanceof Origin.Rest) {
+            answers.answered(command, planner.answerTo(command, now));
+        } else if (!isRepeat(command, first -> asksTheSame(first, request))) {
+            requireRecent(command, now);
+            requireRoom(command);
+            Object answer = planner.answerTo(command, now);
+            JobState job = JobState.pending(Submission.of(command, board.takeSequence(), now, request));
+            board.put(job.showing("answer", answer, 1).finish(JobStatus.SUCCEEDED, null, now));
+            answers.accepted(command, job.id());
         }
     }
 
@@ -139,6 +148,8 @@ public final class Arrivals {
         JobRequest first = job.submission().request();
         return first != null
                 && job.submission().rerunOf() == null
+                && job.submission().run().isEmpty()
+                && job.submission().pipeline().isEmpty()
                 && repeats.isRepeat(job.id().tenant(), first.asSent(), again);
     }
 
@@ -147,48 +158,44 @@ public final class Arrivals {
         return group != null && group.startedBy().equals(rerun);
     }
 
-    private void start(Command command, Predicate<JobState> isRepeatOf, Supplier<List<JobState>> newJobs, Instant now) {
-        JobId id = command.newJobId();
-        Optional<JobState> existing = journal.find(id);
-        if (existing.isPresent()) {
-            if (!isRepeatOf.test(existing.get())) {
-                throw new JobException(
-                        ErrorCode.CONFLICT,
-                        "The id " + Texts.quote(id) + " belongs to a different request, sent at "
-                                + existing.get().submission().time() + ". Use a new requestId.");
-            }
-            answers.repeated(command, existing.get());
+    private static boolean wasStartedBy(JobState job, Action.Run run) {
+        return job.submission()
+                .run()
+                .map(TemplateRun::asked)
+                .filter(first -> first.tree().equals(run.request().spec().tree()))
+                .isPresent();
+    }
+
+    private static boolean asksTheSame(JobState job, JobRequest again) {
+        JobRequest first = job.submission().request();
+        return first != null
+                && first.type().equals(again.type())
+                && first.spec().tree().equals(again.spec().tree());
+    }
+
+    private void start(Command command, Predicate<JobState> isRepeatOf, Instant now) {
+        if (isRepeat(command, isRepeatOf)) {
             return;
         }
         requireRecent(command, now);
         requireRoom(command);
-        List<JobState> jobs = newJobs.get();
-        Optional<JobError> refusal = cycle(jobs.get(0), ErrorCode.INVALID_REQUEST)
-                .or(() -> jobs.get(0)
-                        .inputFrom()
-                        .flatMap(journal::outline)
-                        .flatMap(source -> InputFrom.refusalOf(source.id(), source.type())));
-        if (refusal.isPresent()) {
-            throw new JobException(refusal.get());
-        }
-        for (JobState job : jobs) {
-            journal.decisions().add(noteOf(job.submission()));
-            failEarlyReaders(job, now);
-            cycle(job, ErrorCode.DEPENDENCY_FAILED)
-                    .ifPresentOrElse(
-                            error -> lifecycle.finish(job, JobStatus.FAILED, error, now),
-                            () -> lifecycle.enter(job, now));
-            cancels.applyEarlyCancel(job.id(), now);
-        }
-        answers.accepted(command, id);
+        List<NewJob> jobs = planner.jobsOf(command, now);
+        entrance.enter(jobs.get(0), now);
+        jobs.subList(1, jobs.size()).forEach(job -> entrance.enterBehind(job, now));
+        answers.accepted(command, command.newJobId());
     }
 
-    private static Decisions.Note noteOf(Submission job) {
-        JobId original = job.rerunOf();
-        return Decisions.Note.of(
-                job.jobId(),
-                original == null ? "was submitted" : "was submitted as a rerun of " + original,
-                job.submittedBy());
+    /** Answers a repeat, and refuses another request under a used id. */
+    private boolean isRepeat(Command command, Predicate<JobState> isRepeatOf) {
+        Optional<JobState> existing = journal.find(command.newJobId());
+        if (existing.isPresent() && !isRepeatOf.test(existing.get())) {
+            throw new JobException(
+                    ErrorCode.CONFLICT,
+                    "The id " + Texts.quote(command.newJobId()) + " belongs to a different request, sent at "
+                            + existing.get().submission().time() + ". Use a new requestId.");
+        }
+        existing.ifPresent(first -> answers.repeated(command, first));
+        return existing.isPresent();
     }
 
     /** Any request but a REST call with an id may have been acknowledged, so the edges hold those back themselves. */
@@ -203,39 +210,6 @@ public final class Arrivals {
         limits.refusalOf(backlog, journal.rememberedBytes(command.tenant())).ifPresent(error -> {
             throw new JobException(error);
         });
-    }
-
-    /** They came before the job that they name in {@code inputFrom}, so they could not be rejected. */
-    private void failEarlyReaders(JobState source, Instant now) {
-        for (JobId follower : board.precedence().followers(source)) {
-            board.active(follower)
-                    .filter(reader -> reader.status() == JobStatus.PENDING
-                            && reader.inputFrom().equals(Optional.of(source.id())))
-                    .ifPresent(reader -> InputFrom.refusalOf(
-                                    source.id(), source.submission().type())
-                            .ifPresent(error -> lifecycle.finish(reader, JobStatus.FAILED, error, now)));
-        }
-    }
-
-    private JobState newJob(Command command, JobRequest request, Instant now) {
-        return JobState.pending(Submission.of(
-                        command.newJobId(),
-                        board.takeSequence(),
-                        now,
-                        command.requestId(),
-                        request,
-                        command.raw().traceHeaders())
-                .sentBy(command.sender()));
-    }
-
-    private Optional<JobError> cycle(JobState job, ErrorCode code) {
-        return board.precedence()
-                .cycleThrough(job, board::active)
-                .map(other -> new JobError(
-                        code,
-                        Texts.quote(job.id()) + " would wait for " + Texts.quote(other)
-                                + ", which waits for it in turn,"
-                                + " through 'after' or a shared 'name'. Remove one link of the cycle."));
     }
 
     /** An older record's job may have run and been forgotten. */

@@ -45,7 +45,9 @@ public final class Attempts {
             return;
         }
         Phase phase = job.phase();
-        if (observation instanceof Observation.Staged staged && phase == Phase.STAGING) {
+        if (observation instanceof Observation.Looked looked) {
+            lifecycle.noteData(job, looked, now);
+        } else if (observation instanceof Observation.Staged staged && phase == Phase.STAGING) {
             board.put(job.with(job.attempt().staged(staged.launch())));
         } else if (observation instanceof Observation.Submitted && phase == Phase.SUBMITTING) {
             board.put(job.with(job.attempt().running(null)));
@@ -84,7 +86,7 @@ public final class Attempts {
     }
 
     /** Ends the job as KILLED: at once if nothing of it can be running, or else once that has stopped. */
-    void kill(JobState job, JobError reason, Instant now) {
+    public void kill(JobState job, JobError reason, Instant now) {
         switch (job.phase()) {
             case ENDED -> lifecycle.finish(job, JobStatus.KILLED, reason, now);
             case STAGING -> end(job, Failure.permanent(reason), now);

@@ -2,6 +2,8 @@ package dev.bobbin.decide.jobs;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.state.Attempt;
@@ -14,12 +16,16 @@ import dev.bobbin.model.state.Maintenance;
 import dev.bobbin.model.state.Occupancy;
 import dev.bobbin.model.state.RecordKind;
 import dev.bobbin.model.state.Snapshot;
+import dev.bobbin.model.state.StepState;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** The active jobs as the decisions so far have left them, with the indexes that keep each decision cheap. */
@@ -32,6 +38,12 @@ public final class Board {
     private final RunQueue runQueue;
     private final Precedence precedence = new Precedence();
     private final Replies replies;
+    /** Each template's active runs. */
+    private final SetMultimap<JobId, JobId> runs = LinkedHashMultimap.create();
+    /** The pipelines and back-fills that wait for nothing. They need no slot. */
+    private final Set<JobId> readyGroups = new LinkedHashSet<>();
+
+    private List<JobState> turningPoints = new ArrayList<>();
     private long nextSequence;
 
     public Board(Snapshot snapshot, Journal journal, Alarms alarms, Limits limits, Instant takeoverTime) {
@@ -45,11 +57,17 @@ public final class Board {
     }
 
     /** Records a job's new state, with the event and the result that it calls for. */
-    void put(JobState job) {
+    public void put(JobState job) {
         JobState before = active.get(job.id());
         index(job);
         journal.put(job, before == null);
         replies.follow(job);
+        if ((job.submission().occasion() != null || !job.runsWork())
+                && (before == null
+                        || before.status() != job.status()
+                        || (!job.runsWork() && before.phase() != job.phase()))) {
+            turningPoints.add(job);
+        }
         boolean isNews = before == null
                 || before.status() != job.status()
                 || before.attempts().size() != job.attempts().size()
@@ -84,7 +102,64 @@ public final class Board {
             bySequence.remove(job.sequence());
             precedence.remove(job);
         }
+        job.submission().run().ifPresent(run -> setMember(runs.get(run.template()), job.id(), isActive));
+        if (!job.runsWork()) {
+            setMember(
+                    readyGroups,
+                    job.id(),
+                    job.status() == JobStatus.PENDING && job.waits().isEmpty());
+        }
         timeouts.follow(job);
+    }
+
+    private static void setMember(Set<JobId> set, JobId id, boolean isMember) {
+        if (isMember) {
+            set.add(id);
+        } else {
+            set.remove(id);
+        }
+    }
+
+    /** The changes of status since the last call that a pipeline, a back-fill or a schedule may have to act on. */
+    public List<JobState> takeTurningPoints() {
+        if (turningPoints.isEmpty()) {
+            return List.of();
+        }
+        List<JobState> taken = turningPoints;
+        turningPoints = new ArrayList<>();
+        return taken;
+    }
+
+    /** Those that have not ended, in their order of arrival. */
+    public List<JobState> stepsOf(JobId pipeline) {
+        return inOrder(precedence.stepsOf(pipeline));
+    }
+
+    /** Those that have not ended, in their order of arrival. */
+    public List<JobState> runsOf(JobId template) {
+        return inOrder(runs.get(template));
+    }
+
+    List<JobState> readyGroups() {
+        return readyGroups.isEmpty() || occupancy.maintenance().paused() ? List.of() : inOrder(readyGroups);
+    }
+
+    private List<JobState> inOrder(Set<JobId> ids) {
+        return ids.stream()
+                .map(id -> requireNonNull(active.get(id)))
+                .sorted(Comparator.comparingLong(JobState::sequence))
+                .toList();
+    }
+
+    /** A pipeline with its steps' statuses brought up to date. */
+    public JobState withCurrentSteps(JobState pipeline) {
+        return StepState.shownIn(
+                pipeline,
+                StepState.allOf(pipeline).stream()
+                        .map(step -> step.status().isFinal()
+                                ? step
+                                : step.with(statusOf(step.jobId()).orElseThrow()))
+                        .toList());
     }
 
     public Optional<JobState> active(JobId id) {
@@ -138,7 +213,7 @@ public final class Board {
         return timeouts;
     }
 
-    Journal journal() {
+    public Journal journal() {
         return journal;
     }
 }

@@ -94,6 +94,15 @@ public final class Cancels {
     /** Only a job that a cancel cannot end may be abandoned, because abandoning leaves its work in doubt. */
     void abandon(Command command, JobId target, Instant now) {
         Optional<JobState> job = board.active(target);
+        if (job.isPresent() && !job.get().runsWork()) {
+            answers.refused(
+                    command,
+                    new JobError(
+                            ErrorCode.CONFLICT,
+                            Texts.quote(target) + " only waits for other jobs. Cancel it, and abandon whichever of"
+                                    + " those fails to stop."));
+            return;
+        }
         if (job.isPresent() && !job.get().phase().ignoresCancel()) {
             answers.refused(
                     command,

@@ -4,6 +4,7 @@ import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobId;
+import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.state.Archive;
 import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.JobOutline;
@@ -18,14 +19,15 @@ import java.util.stream.Stream;
 /** The batch that is being decided, laid over the archive, so that each decision sees those before it. */
 public final class Journal implements Lineage {
     private static final int MAX_FORGOTTEN_AT_ONCE = 2_000;
-    /** Of finished jobs that were read back, which the batch holds until it is committed. */
-    private static final long MAX_STORED_BYTES = 4 << 20;
+    private static final long BYTES_OF_A_REJECTION = 2_000;
+    /** Of the finished jobs that a batch has read back, and of the jobs that it has made from templates and pipelines. */
+    private static final long MAX_BYTES_HELD = 4 << 20;
 
     private final Archive archive;
     private final SetMultimap<JobId, JobId> reruns = LinkedHashMultimap.create();
     private final SetMultimap<JobId, JobId> failedAfter = LinkedHashMultimap.create();
     private Decisions decisions = new Decisions();
-    private long storedBytesRead;
+    private long bytesHeld;
 
     public Journal(Archive archive) {
         this.archive = archive;
@@ -33,13 +35,19 @@ public final class Journal implements Lineage {
 
     void put(JobState job, boolean isNew) {
         decisions.put(job, isNew);
+        if (isNew && job.submission().occasion() != null) {
+            // Such jobs can be far larger than the commands that made them.
+            bytesHeld += Optional.ofNullable(job.submission().request())
+                    .map(JobRequest::heapBytes)
+                    .orElse(BYTES_OF_A_REJECTION);
+        }
         Optional.ofNullable(job.submission().rerunOf()).ifPresent(original -> reruns.put(original, job.id()));
         if (job.failedAs(ErrorCode.DEPENDENCY_FAILED)) {
             job.dependencies().forEach(dependency -> failedAfter.put(dependency, job.id()));
         }
     }
 
-    Decisions decisions() {
+    public Decisions decisions() {
         return decisions;
     }
 
@@ -55,7 +63,7 @@ public final class Journal implements Lineage {
         if (changed != null) {
             return Optional.of(changed);
         }
-        storedBytesRead += archive.outline(id).map(JobOutline::storedBytes).orElse(0);
+        bytesHeld += archive.outline(id).map(JobOutline::storedBytes).orElse(0);
         return archive.find(id);
     }
 
@@ -74,13 +82,13 @@ public final class Journal implements Lineage {
                 .toList();
     }
 
-    long rememberedBytes(String tenant) {
+    public long rememberedBytes(String tenant) {
         return archive.rememberedBytes(tenant);
     }
 
     /** Whether the batch should be committed before another command is decided. */
     public boolean isHeavy() {
-        return storedBytesRead > MAX_STORED_BYTES;
+        return bytesHeld > MAX_BYTES_HELD;
     }
 
     /** Forgets the jobs whose time is over, and hands the batch on. */
@@ -92,7 +100,7 @@ public final class Journal implements Lineage {
         decisions = new Decisions();
         reruns.clear();
         failedAfter.clear();
-        storedBytesRead = 0;
+        bytesHeld = 0;
         return made;
     }
 }

@@ -59,7 +59,7 @@ final class RunQueue {
     }
 
     private static boolean needsOnlyRoom(JobState job) {
-        return job.status() == JobStatus.PENDING && job.waits().isEmpty();
+        return job.status() == JobStatus.PENDING && job.waits().isEmpty() && job.runsWork();
     }
 
     /** The caller must start the job: it uses up its tenant's turn. */

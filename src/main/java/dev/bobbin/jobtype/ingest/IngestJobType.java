@@ -35,7 +35,7 @@ import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
-import java.time.Instant;
+import java.time.ZonedDateTime;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -118,7 +118,7 @@ public final class IngestJobType implements JobType<IngestSpec> {
                 "A folder named _bobbin is ingest's own. Use another outputPath.");
         requireNonNull(admitted.selection());
         requireNonNull(admitted.markers());
-        requireNonNull(TimeWindow.of(admitted, Instant.now(), settings.timeZone()));
+        requireNonNull(TimeWindow.of(admitted, ZonedDateTime.now(settings.timeZone())));
         return admitted;
     }
 
@@ -150,6 +150,11 @@ public final class IngestJobType implements JobType<IngestSpec> {
     }
 
     @Override
+    public Map<String, Object> sampleResult(IngestSpec spec) {
+        return Map.of("outputPath", spec.output(), "manifestPath", spec.output().child("manifest"));
+    }
+
+    @Override
     public Optional<Claim> claim(IngestSpec spec, Tenant tenant, Map<String, String> conf) {
         int capacity = servers.named(requireNonNull(spec.server())).maxConnections();
         return Optional.of(
@@ -171,7 +176,7 @@ public final class IngestJobType implements JobType<IngestSpec> {
             Planner planner = new Planner(spec, attempt, access, output);
             Planner.Work work = planner.findWork(
                     servers.named(requireNonNull(spec.server())),
-                    TimeWindow.of(spec, attempt.job().submission().time(), settings.timeZone()));
+                    TimeWindow.of(spec, attempt.job().submission().nominalTime(settings.timeZone())));
             if (dryRun) {
                 return new Plan.Done(Concluder.preview(spec, work));
             }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.GlobExpander;
 import org.apache.hadoop.fs.GlobPattern;
@@ -34,6 +35,24 @@ public final class Glob {
     /** For patterns on the file system of {@code location}. The rules must be ones with links resolved. */
     public static Glob on(Location location, PathRules rules, Configuration conf) {
         return new Glob(Tree.of(location, rules, conf), rules);
+    }
+
+    /** One that runs {@code beforeEachCall}, which may block, before it looks at a path or lists a folder. */
+    public Glob paced(Runnable beforeEachCall) {
+        Tree paced = new Tree() {
+            @Override
+            public Optional<ListedPath> find(Location location) throws IOException {
+                beforeEachCall.run();
+                return tree.find(location);
+            }
+
+            @Override
+            public List<ListedPath> children(ListedPath folder, Predicate<String> wanted) throws IOException {
+                beforeEachCall.run();
+                return tree.children(folder, wanted);
+            }
+        };
+        return new Glob(paced, rules);
     }
 
     /**

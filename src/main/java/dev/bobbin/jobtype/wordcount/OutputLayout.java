@@ -20,8 +20,8 @@ public enum OutputLayout {
 
     private static final DateTimeFormatter TIMESTAMP = DateTimeFormatter.ofPattern("yyyyMMdd_HHmmss", Locale.ROOT);
 
-    Location target(Location outputPath, ZonedDateTime submitTime, LocalDate day, JobId jobId) {
-        String name = TIMESTAMP.format(submitTime) + "_" + jobId;
+    Location target(Location outputPath, ZonedDateTime nominalTime, LocalDate day, JobId jobId) {
+        String name = TIMESTAMP.format(nominalTime) + "_" + jobId;
         return switch (this) {
             case TIMESTAMPED -> outputPath.child(name);
             case DAILY -> dayFolder(outputPath, day).child(name);

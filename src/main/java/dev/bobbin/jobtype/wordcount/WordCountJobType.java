@@ -12,6 +12,7 @@ import dev.bobbin.jobtype.Plan;
 import dev.bobbin.jobtype.Work;
 import dev.bobbin.jobtype.wordcount.counting.Counting;
 import dev.bobbin.jobtype.wordcount.counting.CountingSummary;
+import dev.bobbin.jobtype.wordcount.counting.WordFrequency;
 import dev.bobbin.jobtype.wordcount.output.Destination;
 import dev.bobbin.jobtype.wordcount.output.Publisher;
 import dev.bobbin.jobtype.wordcount.output.ResultFolder;
@@ -70,6 +71,17 @@ public final class WordCountJobType implements JobType<WordCountSpec> {
     @Override
     public Optional<JobId> inputFrom(WordCountSpec spec) {
         return Optional.ofNullable(spec.inputFrom());
+    }
+
+    @Override
+    public Map<String, Object> sampleResult(WordCountSpec spec) {
+        return Map.of(
+                "outputPath",
+                spec.outputPath() + (spec.outputLayout() == OutputLayout.EXACT ? "" : "/result"),
+                "totalWords",
+                1,
+                "topWords",
+                List.of(new WordFrequency("word", 1)));
     }
 
     /** Jobs that replace one folder take turns: S3 could not keep two of them apart. */

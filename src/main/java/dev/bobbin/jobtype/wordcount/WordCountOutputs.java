@@ -65,7 +65,7 @@ public final class WordCountOutputs implements CleanUpHook {
         JobState job = attempt.job();
         OutputLayout layout = spec.outputLayout();
         Location target = resolve(
-                layout.target(outputPath, job.submission().time().atZone(timeZone), dayOf(spec, attempt), job.id()),
+                layout.target(outputPath, job.submission().nominalTime(timeZone), dayOf(spec, attempt), job.id()),
                 layout.reusesTargets(),
                 attempt.tenant().paths());
         Location scratchParent = layout.scratchParent(outputPath, target);
@@ -92,7 +92,7 @@ public final class WordCountOutputs implements CleanUpHook {
             return LocalDate.parse(spec.day());
         }
         Submission first = attempt.job().submission();
-        while (spec.outputLayout() == OutputLayout.TABLE && first.rerunOf() != null) {
+        while (spec.outputLayout() == OutputLayout.TABLE && first.rerunOf() != null && first.occasion() == null) {
             long sequence = first.sequence();
             first = attempt.jobs()
                     .find(first.rerunOf())
@@ -101,7 +101,7 @@ public final class WordCountOutputs implements CleanUpHook {
                     .orElseThrow(() -> JobException.invalid("The job that this one repeats is no longer remembered, so"
                             + " neither is its day. Send the request again with the day in it."));
         }
-        return LocalDate.ofInstant(first.time(), timeZone);
+        return first.nominalTime(timeZone).toLocalDate();
     }
 
     /** A table replaces a day without being asked, so a mistyped glob or a missing delivery must not wipe it. */

@@ -58,7 +58,7 @@ final class IndexEntry {
         this.errorCode = outline.errorCode();
         this.submitMillis = outline.submitTime().toEpochMilli();
         this.finishMillis = finishTime == null ? 0 : finishTime.toEpochMilli();
-        this.tags = JobFilter.tagsOf(job.naming());
+        this.tags = JobFilter.tagsOf(job);
         this.searchText = JobSearch.indexed(job.naming());
         Links own = new Links(
                 outline.rerunOf(),

@@ -2,6 +2,7 @@ package dev.bobbin.ledger.index;
 
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Ints;
+import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.request.Naming;
 import dev.bobbin.model.state.JobState;
@@ -24,6 +25,7 @@ public final class JobFilter {
     private final Set<JobStatus> statuses;
     private final @Nullable String type;
     private final @Nullable String name;
+    private final @Nullable String template;
     private final List<Map.Entry<String, Optional<String>>> labels;
     private final long sinceMillis;
     private final long endedSinceMillis;
@@ -36,6 +38,7 @@ public final class JobFilter {
             Set<JobStatus> statuses,
             @Nullable String type,
             @Nullable String name,
+            @Nullable String template,
             List<Map.Entry<String, Optional<String>>> labels,
             @Nullable Instant since,
             @Nullable Instant endedSince,
@@ -44,18 +47,27 @@ public final class JobFilter {
         this.statuses = statuses;
         this.type = type;
         this.name = name;
+        this.template = template;
         this.labels = labels;
         this.sinceMillis = firstMillisecond(since);
         this.endedSinceMillis = firstMillisecond(endedSince);
         this.search = search;
         this.tags = IntStream.concat(
-                        Stream.ofNullable(name).mapToInt(JobFilter::nameTag),
+                        IntStream.concat(
+                                Stream.ofNullable(name).mapToInt(JobFilter::nameTag),
+                                Stream.ofNullable(template).mapToInt(JobFilter::templateTag)),
                         labels.stream().mapToInt(label -> labelTag(label.getKey(), label.getValue())))
                 .toArray();
     }
 
     /** The index keeps only hashes of a job's name and labels, which can come to 16 KB. */
-    static int[] tagsOf(Naming naming) {
+    static int[] tagsOf(JobSummary job) {
+        int[] tags = tagsOf(job.naming());
+        JobId template = job.template();
+        return template == null ? tags : Ints.concat(tags, new int[] {templateTag(template.name())});
+    }
+
+    private static int[] tagsOf(Naming naming) {
         String name = naming.name();
         int count = (name == null ? 0 : 1) + 2 * naming.labels().size();
         int[] tags = count == 0 ? NO_TAGS : new int[count];
@@ -93,6 +105,11 @@ public final class JobFilter {
         Naming naming = job.submission().naming();
         return search.confirms(job)
                 && (name == null || name.equals(naming.name()))
+                && (template == null
+                        || job.submission()
+                                .run()
+                                .filter(run -> run.template().name().equals(template))
+                                .isPresent())
                 && labels.stream().allMatch(label -> {
                     String actual = naming.labels().get(label.getKey());
                     return actual != null
@@ -106,6 +123,10 @@ public final class JobFilter {
 
     private static int nameTag(String name) {
         return hash("=" + name);
+    }
+
+    private static int templateTag(String name) {
+        return hash("==" + name);
     }
 
     private static int labelTag(String key, Optional<String> value) {

@@ -31,7 +31,7 @@ public record LedgerRecord(String key, @Nullable Object value) {
         decisions.forgotten().forEach(id -> records.add(new LedgerRecord(JOB + "/" + id, null)));
         decisions.jobs().forEach((id, job) -> {
             boolean ended = job.status().isFinal();
-            if (ended || decisions.isNew(id)) {
+            if (ended || decisions.isNew(id) || decisions.isRefilled(id)) {
                 records.add(new LedgerRecord(JOB + "/" + id, job));
             }
             if (!decisions.isNew(id)) {

@@ -33,7 +33,12 @@ record Skim(
             @Nullable JobId rerunOf,
             Map<String, JobId> substitutes,
             @Nullable GroupKey group,
-            @Nullable Naming rejected) {}
+            @Nullable Naming rejected,
+            @Nullable Cue occasion) {}
+
+    record Cue(@Nullable MadeFrom run) {}
+
+    record MadeFrom(JobId template) {}
 
     /** Only version 1 has a fingerprint. */
     record Asked(
@@ -78,7 +83,11 @@ record Skim(
                         : asked.after.stream()
                                 .map(id -> submission.substitutes.getOrDefault(id.value(), id))
                                 .toList(),
-                groupKey(asked));
+                groupKey(asked),
+                Optional.ofNullable(submission.occasion)
+                        .map(Cue::run)
+                        .map(MadeFrom::template)
+                        .orElse(null));
     }
 
     private @Nullable String groupKey(@Nullable Asked asked) {

@@ -6,6 +6,7 @@ import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JsonText;
 import dev.bobbin.model.state.JobState;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,27 @@ public sealed interface Action {
         return this instanceof Submit submit ? Naming.of(submit.request()) : Naming.NONE;
     }
 
-    record Submit(JobRequest request) implements Action {}
+    /** A pipeline has an occasion, and steps in an order in which each comes after those that it waits for. */
+    record Submit(
+            JobRequest request, List<Step> steps, @Nullable Occasion occasion) implements Action {
+        public Submit(JobRequest request) {
+            this(request, List.of(), null);
+        }
+    }
+
+    /** A request that names a template. */
+    sealed interface OnTemplate extends Action {
+        /** Its spec is the same for a repeat, and for no other request. */
+        JobRequest request();
+    }
+
+    /** Starts a template's request. {@code time} is read in the template's zone. */
+    record Run(JobId template, JsonText params, @Nullable String time, boolean dryRun, JobRequest request)
+            implements OnTemplate {}
+
+    record Backfill(BackfillOrder order, JobRequest request) implements OnTemplate {}
+
+    record Edit(TemplateChange change, JobRequest request) implements OnTemplate {}
 
     record Cancel(JobId target) implements Action {}
 

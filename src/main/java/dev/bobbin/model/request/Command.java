@@ -34,6 +34,10 @@ public record Command(
 
     /** The id of the job that this command starts. */
     public JobId newJobId() {
+        return jobIdOf(tenant, origin, requestId);
+    }
+
+    public static JobId jobIdOf(String tenant, Origin origin, @Nullable String requestId) {
         return (requestId == null ? JobId.generated("job", origin.seed()) : new JobId(requestId)).within(tenant);
     }
 

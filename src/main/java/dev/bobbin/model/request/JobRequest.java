@@ -1,10 +1,16 @@
 package dev.bobbin.model.request;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JsonText;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param after the jobs that must succeed first, including {@code inputFrom}
  * @param inputFrom the ingest whose files it reads
  * @param spec the fields that belong to the job type, as it admitted them
- * @param asSent the request as its sender wrote it
+ * @param asSent the request as its sender wrote it, or as its placeholders made it
+ * @param late the values that it takes from earlier steps' results; until they are known, the rest rests on samples
  */
 public record JobRequest(
         String type,
@@ -29,7 +36,11 @@ public record JobRequest(
         @Nullable JobId inputFrom,
         @Nullable Claim claim,
         JsonText spec,
-        JsonText asSent) {
+        JsonText asSent,
+        @Nullable WaitFor waitFor,
+        @Nullable List<LateValue> late) {
+    public static final Duration LONGEST_TIMEOUT = Duration.ofDays(365);
+
     private static final int BYTES_OF_ANY_JOB = 1_200;
     private static final int BYTES_OF_AN_ENTRY = 150;
     /** It is also a wait of the job, and a key of two indexes. */
@@ -51,7 +62,65 @@ public record JobRequest(
                 other.inputFrom,
                 claim,
                 other.spec,
-                asSent));
+                asSent,
+                other.waitFor,
+                other.late));
+    }
+
+    /** For a request that the dispatcher carries out by itself, and that has no common fields. */
+    public static JobRequest withoutWork(String type, Object spec, JsonText asSent) {
+        return new JobRequest(
+                type,
+                null,
+                EngineKind.LOCAL,
+                "",
+                0,
+                Map.of(),
+                Map.of(),
+                LONGEST_TIMEOUT,
+                1,
+                List.of(),
+                null,
+                null,
+                JsonText.of(spec),
+                asSent,
+                null,
+                null);
+    }
+
+    public JobRequest sentAs(JsonText text, @Nullable List<LateValue> lateValues) {
+        return new JobRequest(
+                type,
+                name,
+                engine,
+                queue,
+                priority,
+                labels,
+                conf,
+                timeout,
+                maxAttempts,
+                after,
+                inputFrom,
+                claim,
+                spec,
+                text,
+                waitFor,
+                lateValues);
+    }
+
+    /** Whether two steps were written alike, whatever earlier steps' results have put into them since. */
+    public boolean isWrittenAs(JobRequest other) {
+        return Objects.equals(late, other.late) && withoutLateValues().equals(other.withoutLateValues());
+    }
+
+    private JsonNode withoutLateValues() {
+        ObjectNode request = asSent.as(ObjectNode.class);
+        lateValues().forEach(value -> value.set(request, NullNode.getInstance()));
+        return request;
+    }
+
+    public List<LateValue> lateValues() {
+        return requireNonNullElse(late, List.of());
     }
 
     /** At least the heap that a waiting job with this request takes. */
@@ -60,6 +129,12 @@ public record JobRequest(
                 + spec.size()
                 + asSent.size()
                 + (long) BYTES_OF_A_DEPENDENCY * after.size()
+                + (waitFor == null
+                        ? 0
+                        : waitFor.paths().stream()
+                                .mapToLong(path -> BYTES_OF_A_DEPENDENCY + 4L * path.length())
+                                .sum())
+                + lateValues().stream().mapToLong(LateValue::heapBytes).sum()
                 + heapBytesOf(labels)
                 + heapBytesOf(conf);
     }

@@ -10,6 +10,8 @@ import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.JsonText;
 import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.request.JobRequest;
+import dev.bobbin.model.request.Occasion;
+import dev.bobbin.model.request.TemplateRun;
 import dev.bobbin.model.state.Attempt;
 import dev.bobbin.model.state.Failure;
 import dev.bobbin.model.state.Interventions;
@@ -24,6 +26,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What users see of a job: on the results and events topics, and over REST. */
@@ -54,6 +57,10 @@ public record JobExecutionResult(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> waitingFor,
         @Nullable ErrorCode stopping,
         @Nullable JobId rerunOf,
+        @Nullable JobId pipeline,
+        @Nullable String template,
+        @Nullable Integer templateVersion,
+        @Nullable Instant nominalTime,
         @Nullable String submittedBy,
         @Nullable String cancelledBy,
         @Nullable String abandonedBy,
@@ -101,7 +108,7 @@ public record JobExecutionResult(
         Instant finish = job.finishTime();
         Interventions interventions = job.interventions();
         // While a job is publishing, its output is not there yet.
-        Outcome outcome = job.status().isFinal()
+        Outcome outcome = job.status().isFinal() || !job.runsWork()
                 ? job.outcome()
                 : Outcome.ofCounters(job.outcome().counters());
         return new JobExecutionResult(
@@ -113,8 +120,8 @@ public record JobExecutionResult(
                 submission.naming().name(),
                 job.status(),
                 job.attempts().size(),
-                request == null ? null : job.engine(),
-                request == null ? null : request.queue(),
+                request == null || !job.runsWork() ? null : job.engine(),
+                request == null || !job.runsWork() ? null : request.queue(),
                 job.progress(),
                 submission.time(),
                 start,
@@ -133,6 +140,10 @@ public record JobExecutionResult(
                 WaitSummary.textsOf(waits),
                 reasonToStop(job),
                 submission.rerunOf(),
+                submission.pipeline().orElse(null),
+                submission.run().map(run -> run.template().name()).orElse(null),
+                submission.run().map(TemplateRun::version).orElse(null),
+                Optional.ofNullable(submission.occasion()).map(Occasion::time).orElse(null),
                 submission.submittedBy(),
                 interventions == null ? null : interventions.cancelledBy(),
                 interventions == null ? null : interventions.abandonedBy(),

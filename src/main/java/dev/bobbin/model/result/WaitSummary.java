@@ -19,6 +19,12 @@ public record WaitSummary(String kind, String text, List<JobId> jobs) {
         if (wait instanceof Wait.Turn turn) {
             return new WaitSummary("turn", turn.after().value(), List.of(turn.after()));
         }
+        if (wait instanceof Wait.Start start) {
+            return new WaitSummary("pipeline", "the start of " + start.pipeline(), List.of(start.pipeline()));
+        }
+        if (wait instanceof Wait.Data data) {
+            return new WaitSummary("data", data.path(), List.of());
+        }
         if (wait instanceof Wait.Slot slot) {
             return held("slot", "a free slot", slot.holders());
         }

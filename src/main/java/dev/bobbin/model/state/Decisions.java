@@ -4,6 +4,7 @@ import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.request.Command;
 import dev.bobbin.model.result.Verdict;
+import dev.bobbin.model.schedule.Skip;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -23,6 +24,9 @@ public final class Decisions {
      * @param onlyProgress whether the next such event makes it needless
      */
     public record Event(JobState job, List<Wait> waits, Map<String, String> headers, boolean onlyProgress) {}
+
+    /** Times that a template's schedule has given no run. */
+    public record Skipped(JobId template, Skip skip) {}
 
     /** A rejected request for the dead-letter topic. */
     public record DeadLetter(Command command, JobError error) {}
@@ -44,6 +48,8 @@ public final class Decisions {
 
     private final Map<JobId, JobState> jobs = new LinkedHashMap<>();
     private final Set<JobId> arrived = new HashSet<>();
+    private final Set<JobId> refilled = new HashSet<>();
+    private final List<Skipped> skips = new ArrayList<>();
     private final Set<JobId> forgotten = new LinkedHashSet<>();
     private final Map<String, Optional<Object>> records = new LinkedHashMap<>();
     private final List<Event> events = new ArrayList<>();
@@ -63,6 +69,23 @@ public final class Decisions {
         if (job.status().isFinal()) {
             results.add(job);
         }
+    }
+
+    /** Has the whole job written again, because its request has changed. */
+    public void refilled(JobId job) {
+        refilled.add(job);
+    }
+
+    public boolean isRefilled(JobId job) {
+        return refilled.contains(job);
+    }
+
+    public void add(Skipped skipped) {
+        skips.add(skipped);
+    }
+
+    public List<Skipped> skips() {
+        return Collections.unmodifiableList(skips);
     }
 
     /** Null deletes the record. */

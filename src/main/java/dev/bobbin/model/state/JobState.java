@@ -7,11 +7,15 @@ import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
+import dev.bobbin.model.Json;
 import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.request.JobRequest;
+import dev.bobbin.model.request.RequestTypes;
+import dev.bobbin.model.request.TemplateRun;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -211,5 +215,56 @@ public record JobState(
 
     private JobState with(Interventions made) {
         return new JobState(submission, status, attempts, progress, waits, outcome, finishTime, error, made);
+    }
+
+    public JobState asking(JobRequest filled) {
+        return new JobState(
+                submission.asking(filled),
+                status,
+                attempts,
+                progress,
+                waits,
+                outcome,
+                finishTime,
+                error,
+                interventions);
+    }
+
+    /** False for a pipeline and a back-fill, which only wait for other jobs. */
+    public boolean runsWork() {
+        return RequestTypes.runsWork(submission.type());
+    }
+
+    public boolean hasType(String type) {
+        return type.equals(submission.type());
+    }
+
+    /** Whether its schedule started it, and no rerun or request. */
+    public boolean wasScheduled() {
+        return submission.rerunOf() == null
+                && submission
+                        .run()
+                        .filter(run -> run.trigger() == TemplateRun.Trigger.SCHEDULE)
+                        .isPresent();
+    }
+
+    /** The paths of {@code waitFor} that have not been seen yet. They are looked for once nothing else holds the job. */
+    public List<Wait.Data> awaitedData() {
+        return waits.isEmpty()
+                ? List.of()
+                : waits.stream()
+                        .filter(Wait.Data.class::isInstance)
+                        .map(Wait.Data.class::cast)
+                        .toList();
+    }
+
+    /** With one field of its result, which a job without work shows while it is active too. */
+    public JobState showing(String field, Object value, double done) {
+        return progressed(done, new Outcome(null, Map.of(), List.of(), Map.of(field, Json.MAPPER.valueToTree(value))));
+    }
+
+    /** For a job that ends because its pipeline or back-fill does: whoever cancelled that has cancelled this. */
+    public JobState stoppedWith(JobState group) {
+        return group.interventions == null ? this : cancelledBy(group.interventions.cancelledBy());
     }
 }

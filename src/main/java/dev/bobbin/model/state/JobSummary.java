@@ -4,6 +4,7 @@ import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.request.Naming;
+import dev.bobbin.model.request.TemplateRun;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,8 @@ public record JobSummary(
         @Nullable Instant startTime,
         @Nullable Instant finishTime,
         List<JobId> dependencies,
-        @Nullable String groupKey) {
+        @Nullable String groupKey,
+        @Nullable JobId template) {
 
     public static JobSummary of(JobState job) {
         Submission submission = job.submission();
@@ -36,7 +38,8 @@ public record JobSummary(
                 job.startTime(),
                 job.finishTime(),
                 job.dependencies(),
-                group == null ? null : group.key());
+                group == null ? null : group.key(),
+                submission.run().map(TemplateRun::template).orElse(null));
     }
 
     public JobId id() {

@@ -74,6 +74,11 @@ public record Limits(
                 "max-remembered-size", (double) rememberedBytes / maxRememberedBytes));
     }
 
+    /** How much heap one tenant's templates may take. Their histories may take as much again. */
+    public long maxTemplateBytes() {
+        return maxRememberedBytes / 8;
+    }
+
     /** How many of a tenant's rejections are remembered. No back-pressure bounds those. */
     public int maxRejections() {
         return (int) Math.min(MAX_REJECTIONS, maxRememberedBytes / 4 / BYTES_OF_A_REJECTION);

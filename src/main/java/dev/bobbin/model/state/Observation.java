@@ -1,6 +1,8 @@
 package dev.bobbin.model.state;
 
+import dev.bobbin.model.JobError;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Something that happened to an attempt outside the ledger. It may arrive late, or twice. */
@@ -33,4 +35,16 @@ public sealed interface Observation {
             return end.attempt();
         }
     }
+    /**
+     * A look for the data that a PENDING job waits for.
+     *
+     * @param found the paths that exist now
+     * @param trouble why another could not be looked for, in words that follow "waiting for"
+     * @param failure why the wait is over all the same
+     */
+    record Looked(
+            AttemptKey attempt,
+            Set<String> found,
+            @Nullable String trouble,
+            @Nullable JobError failure) implements Observation {}
 }

@@ -5,6 +5,7 @@ import com.google.common.collect.Multiset;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.request.Claim;
+import dev.bobbin.model.request.RequestTypes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +46,11 @@ public final class Occupancy {
 
     private void change(JobState job, int sign) {
         String tenant = job.id().tenant();
-        if (job.status() == JobStatus.PENDING) {
+        // A back-fill makes its runs only while the backlog has room, so it must not take that room itself.
+        if (job.hasType(RequestTypes.BACKFILL)) {
+            return;
+        }
+        if (job.status() == JobStatus.PENDING || !job.runsWork()) {
             backlogs.put(
                     tenant, backlogOf(tenant).plus(sign, sign * job.submission().heapBytes()));
             job.awaitedJobs().forEach(id -> awaited.setCount(id, awaited.count(id) + sign));
@@ -93,7 +98,7 @@ public final class Occupancy {
             return Stream.concat(job.waits().stream(), Stream.of(new Wait.Resumption(maintenance)))
                     .toList();
         }
-        if (job.status() != JobStatus.PENDING || !job.waits().isEmpty()) {
+        if (job.status() != JobStatus.PENDING || !job.waits().isEmpty() || !job.runsWork()) {
             return job.waits();
         }
         String tenant = job.id().tenant();

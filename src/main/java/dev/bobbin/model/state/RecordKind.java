@@ -1,5 +1,8 @@
 package dev.bobbin.model.state;
 
+import dev.bobbin.model.schedule.RunHistory;
+import dev.bobbin.model.schedule.ScheduleState;
+import dev.bobbin.model.schedule.Template;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,7 +17,12 @@ public record RecordKind<V>(String prefix, Class<V> type) {
     public static final RecordKind<Maintenance> MAINTENANCE = new RecordKind<>("maintenance", Maintenance.class);
     public static final RecordKind<AwaitedReplies> REPLIES = new RecordKind<>("replies", AwaitedReplies.class);
 
-    private static final List<RecordKind<?>> ALL = List.of(EARLY_CANCEL, READ_MARK, INSTALLATION, MAINTENANCE, REPLIES);
+    public static final RecordKind<Template> TEMPLATE = new RecordKind<>("template", Template.class);
+    public static final RecordKind<ScheduleState> SCHEDULE = new RecordKind<>("schedule", ScheduleState.class);
+    public static final RecordKind<RunHistory> HISTORY = new RecordKind<>("history", RunHistory.class);
+
+    private static final List<RecordKind<?>> ALL =
+            List.of(EARLY_CANCEL, READ_MARK, INSTALLATION, MAINTENANCE, REPLIES, TEMPLATE, SCHEDULE, HISTORY);
 
     public static Optional<RecordKind<?>> withPrefix(String prefix) {
         return ALL.stream().filter(kind -> kind.prefix.equals(prefix)).findFirst();

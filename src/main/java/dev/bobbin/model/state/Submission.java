@@ -3,10 +3,16 @@ package dev.bobbin.model.state;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.bobbin.model.JobId;
+import dev.bobbin.model.request.Command;
 import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.request.Naming;
+import dev.bobbin.model.request.Occasion;
+import dev.bobbin.model.request.TemplateRun;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +37,8 @@ public record Submission(
         Map<String, String> headers,
         @Nullable Group group,
         @Nullable Naming rejected,
-        @Nullable String submittedBy) {
+        @Nullable String submittedBy,
+        @Nullable Occasion occasion) {
 
     public static Submission of(
             JobId id,
@@ -41,10 +48,34 @@ public record Submission(
             JobRequest request,
             Map<String, String> headers) {
         return new Submission(
-                id, sequence, time, requestId, request.type(), request, null, Map.of(), headers, null, null, null);
+                id,
+                sequence,
+                time,
+                requestId,
+                request.type(),
+                request,
+                null,
+                Map.of(),
+                headers,
+                null,
+                null,
+                null,
+                null);
     }
 
-    public Submission asRerun(JobId original, Map<String, JobId> standIns, @Nullable Group startedWith) {
+    /** Of the job that a command starts. */
+    public static Submission of(Command command, long sequence, Instant time, JobRequest request) {
+        return of(
+                        command.newJobId(),
+                        sequence,
+                        time,
+                        command.requestId(),
+                        request,
+                        command.raw().traceHeaders())
+                .sentBy(command.sender());
+    }
+
+    public Submission asRerun(@Nullable JobId original, Map<String, JobId> standIns, @Nullable Group startedWith) {
         return new Submission(
                 jobId,
                 sequence,
@@ -57,7 +88,8 @@ public record Submission(
                 headers,
                 startedWith,
                 null,
-                submittedBy);
+                submittedBy,
+                occasion);
     }
 
     public Submission sentBy(@Nullable String sender) {
@@ -73,7 +105,56 @@ public record Submission(
                 headers,
                 group,
                 rejected,
-                sender);
+                sender,
+                occasion);
+    }
+
+    public Submission on(@Nullable Occasion given) {
+        return new Submission(
+                jobId,
+                sequence,
+                time,
+                requestId,
+                type,
+                request,
+                rerunOf,
+                substitutes,
+                headers,
+                group,
+                rejected,
+                submittedBy,
+                given);
+    }
+
+    public Submission asking(JobRequest filled) {
+        return new Submission(
+                jobId,
+                sequence,
+                time,
+                requestId,
+                type,
+                filled,
+                rerunOf,
+                substitutes,
+                headers,
+                group,
+                rejected,
+                submittedBy,
+                occasion);
+    }
+
+    /** The time that the job is for, which is when it was sent unless a template or a pipeline says otherwise. */
+    public ZonedDateTime nominalTime(ZoneId usualZone) {
+        return occasion == null ? time.atZone(usualZone) : occasion.time().atZone(occasion.zone());
+    }
+
+    public Optional<TemplateRun> run() {
+        return Optional.ofNullable(occasion).map(Occasion::run);
+    }
+
+    /** The pipeline that it is a step of. */
+    public Optional<JobId> pipeline() {
+        return Optional.ofNullable(occasion).map(Occasion::pipeline);
     }
 
     /** The heap that a waiting job takes. Its headers count twice, since a reply keeps a copy. */

@@ -11,6 +11,8 @@ import java.util.List;
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Wait.Success.class, name = "success"),
     @JsonSubTypes.Type(value = Wait.Turn.class, name = "turn"),
+    @JsonSubTypes.Type(value = Wait.Start.class, name = "start"),
+    @JsonSubTypes.Type(value = Wait.Data.class, name = "data"),
     @JsonSubTypes.Type(value = Wait.Retry.class, name = "retry"),
     @JsonSubTypes.Type(value = Wait.Outage.class, name = "outage"),
     @JsonSubTypes.Type(value = Wait.Unknown.class, name = "unknown")
@@ -21,6 +23,12 @@ public sealed interface Wait {
 
     /** The end of the job of the same name that came just before. */
     record Turn(JobId after) implements Wait {}
+
+    /** Of a step's pipeline, which has waits of its own. */
+    record Start(JobId pipeline) implements Wait {}
+
+    /** A path or a glob of {@code waitFor}. */
+    record Data(String path, Instant deadline) implements Wait {}
 
     record Retry(Instant time) implements Wait {}
 

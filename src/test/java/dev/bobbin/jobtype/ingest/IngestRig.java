@@ -129,7 +129,9 @@ final class IngestRig {
                 null,
                 null,
                 spec,
-                JsonText.of(sent(fields)));
+                JsonText.of(sent(fields)),
+                null,
+                null);
     }
 
     private JobState newJob(JobRequest request, JobId rerunOf) {

@@ -452,7 +452,9 @@ class WordCountJobTypeTest {
                 null,
                 null,
                 JsonText.of(spec),
-                JsonText.of(sent));
+                JsonText.of(sent),
+                null,
+                null);
         Submission submission = Submission.of(new JobId("job-" + ++jobs), jobs, submitted, null, request, Map.of());
         JobState state = JobState.pending(rerunOf == null ? submission : submission.asRerun(rerunOf, Map.of(), null))
                 .startAttempt(submitted);

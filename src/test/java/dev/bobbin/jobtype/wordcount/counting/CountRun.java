@@ -129,7 +129,9 @@ final class CountRun {
                 null,
                 null,
                 JsonText.of(Map.of()),
-                JsonText.of(Map.of()));
+                JsonText.of(Map.of()),
+                null,
+                null);
         JobState state = JobState.pending(Submission.of(new JobId("test"), 1, Instant.now(), null, request, Map.of()));
         AttemptFolder own = new AttemptFolder(new org.apache.hadoop.fs.Path(root, "attempt"), conf);
         AttemptContext attempt = new AttemptContext(
