@@ -22,6 +22,8 @@
     <sshd.version>2.20.1</sshd.version>
     <task-jars>${project.build.outputDirectory}/task-jars</task-jars>
     <test.kafka>embedded</test.kafka>
+    <!-- Tests spend much of their time waiting for servers. Each fork has a cluster and a broker of its own. -->
+    <test.forks>2</test.forks>
     <!-- JUnit tags that only a profile runs. -->
     <excludedGroups>long,compatibility</excludedGroups>
   </properties>
@@ -680,9 +682,12 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <forkCount>${test.forks}</forkCount>
           <environmentVariables><AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED></environmentVariables>
           <systemPropertyVariables>
             <java.util.logging.config.file>${project.basedir}/src/test/resources/logging.properties</java.util.logging.config.file>
+            <test.forks>${test.forks}</test.forks>
+            <test.fork>${surefire.forkNumber}</test.fork>
           </systemPropertyVariables>
         </configuration>
       </plugin>
@@ -691,9 +696,12 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <forkCount>${test.forks}</forkCount>
           <environmentVariables><AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED></environmentVariables>
           <systemPropertyVariables>
             <java.util.logging.config.file>${project.basedir}/src/test/resources/logging.properties</java.util.logging.config.file>
+            <test.forks>${test.forks}</test.forks>
+            <test.fork>${surefire.forkNumber}</test.fork>
             <test.kafka>${test.kafka}</test.kafka>
           </systemPropertyVariables>
         </configuration>

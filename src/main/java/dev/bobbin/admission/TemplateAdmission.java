@@ -85,15 +85,15 @@ final class TemplateAdmission {
                 .forEach(field -> definition.set(field, own.get(field)));
         JsonText text = JsonText.of(definition);
         ZoneId zone = schedule == null ? usualZone : schedule.zone();
+        int steps = request.path("steps").size();
         Instant time = schedule == null ? now : schedule.after(now).orElse(now);
         Optional<Action.Submit> run = RequestJson.within(
                 "'request'",
-                () -> tryOut(new Template(id, 0, text, schedule, zone, 0, null, now), request, params, time));
-        long runBytes = run.map(TemplateAdmission::heapBytesOf)
-                .orElse(JobRequest.heapBytesFor(text.size())
-                        * (1 + request.path("steps").size()));
+                () -> tryOut(new Template(id, 0, text, schedule, zone, steps, 0, null, now), request, params, time));
+        long runBytes =
+                run.map(TemplateAdmission::heapBytesOf).orElse(JobRequest.heapBytesFor(text.size()) * (1 + steps));
         return new TemplateChange.Put(
-                new Template(id, 0, text, schedule, zone, runBytes, null, now),
+                new Template(id, 0, text, schedule, zone, steps, runBytes, null, now),
                 pause,
                 Boolean.TRUE.equals(fields.dryRun()),
                 run.map(submit -> submit.request().asSent()).orElse(null));

@@ -14,8 +14,8 @@ import dev.bobbin.decide.jobs.Entrance;
 import dev.bobbin.decide.jobs.Filling;
 import dev.bobbin.decide.jobs.Journal;
 import dev.bobbin.decide.jobs.Lifecycle;
-import dev.bobbin.decide.jobs.Planner;
 import dev.bobbin.decide.jobs.Repeats;
+import dev.bobbin.decide.jobs.Starter;
 import dev.bobbin.decide.schedules.Schedules;
 import dev.bobbin.decide.schedules.TemplateEdits;
 import dev.bobbin.model.JobStatus;
@@ -65,9 +65,9 @@ public final class Decider {
         pipelines = new Pipelines(board, lifecycle, attempts);
         backfills = new Backfills(board, lifecycle, attempts, templates, runs, alarms);
         schedules = new Schedules(board, attempts, templates, runs, alarms, now);
-        Planner planner = new CommandPlanner(
+        Starter starter = new CommandStarter(
                 board, new Reruns(board, limits), runs, backfills, new TemplateEdits(journal, templates, schedules));
-        arrivals = new Arrivals(board, entrance, cancels, planner, repeats, limits, snapshot.all(RecordKind.READ_MARK));
+        arrivals = new Arrivals(board, entrance, cancels, starter, repeats, limits, snapshot.all(RecordKind.READ_MARK));
         snapshot.active().forEach(job -> backfills.follow(job, now));
     }
 

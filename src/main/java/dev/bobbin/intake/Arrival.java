@@ -16,6 +16,7 @@ final class Arrival {
     private final Origin.Kafka origin;
     private final RawRequest raw;
     private final Runnable acknowledgement;
+    private final boolean mayGrow;
     private @Nullable Glance glance;
 
     /** The acknowledgement runs once it is durable. */
@@ -26,10 +27,16 @@ final class Arrival {
                 new Origin.Kafka(record.topic(), topicId, record.partition(), record.offset(), record.timestamp(), -1);
         this.raw = RawRequest.capped(record.key(), record.value(), headers);
         this.acknowledgement = acknowledgement;
+        this.mayGrow = Glance.mayGrow(raw);
     }
 
     long bytes() {
         return raw.size();
+    }
+
+    /** Whether it may be a pipeline or a template's run, which takes more room than its bytes show. */
+    boolean mayGrow() {
+        return mayGrow;
     }
 
     Glance glance() {

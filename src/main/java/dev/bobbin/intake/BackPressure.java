@@ -7,8 +7,10 @@ import dev.bobbin.model.JobId;
 import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.state.Backlog;
 import dev.bobbin.model.state.Limits;
+import dev.bobbin.model.state.RecordKind;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 
 /** Says how many of a tenant's requests may leave their topic. One thread uses it. */
 final class BackPressure {
@@ -17,7 +19,9 @@ final class BackPressure {
     /** How far behind a full backlog a cancel, or a job that the backlog waits for, is still found. */
     static final int REACH = 1_000;
 
-    private record Forwarded(long lastOffset, int requests, long bytes) {}
+    private static final int BYTES_OF_A_STEPS_LINKS = 500;
+
+    private record Forwarded(long lastOffset, Backlog jobs, long bytes) {}
 
     private final String tenant;
     private final LedgerView view;
@@ -31,8 +35,27 @@ final class BackPressure {
         this.limits = limits;
     }
 
-    void forwarded(long lastOffset, int requests, long bytes) {
-        undecided.add(new Forwarded(lastOffset, requests, bytes));
+    void forwarded(long lastOffset, List<Arrival> requests, long bytes) {
+        Backlog jobs = Backlog.EMPTY;
+        for (Arrival request : requests) {
+            jobs = with(request, jobs);
+        }
+        undecided.add(new Forwarded(lastOffset, jobs, bytes));
+    }
+
+    /** A guess at the backlog once the request has been accepted. */
+    private Backlog with(Arrival arrival, Backlog backlog) {
+        long ownBytes = JobRequest.heapBytesFor(arrival.bytes());
+        if (!arrival.mayGrow()) {
+            return backlog.plus(1, ownBytes);
+        }
+        Glance glance = arrival.glance();
+        return glance.templateIn(tenant)
+                .flatMap(id -> view.find(RecordKind.TEMPLATE, id.value()))
+                .map(template -> backlog.plus(1 + template.steps(), ownBytes + template.runBytes()))
+                .orElseGet(() -> backlog.plus(
+                        1 + glance.steps(),
+                        2 * ownBytes + glance.steps() * JobRequest.heapBytesFor(BYTES_OF_A_STEPS_LINKS)));
     }
 
     /** How many of the first requests in the line may go now. They never overtake one another. */
@@ -42,8 +65,7 @@ final class BackPressure {
         Backlog backlog = view.backlogOf(tenant);
         long undecidedBytes = 0;
         for (Forwarded group : undecided) {
-            backlog = backlog.plus(
-                    group.requests, group.requests * JobRequest.heapBytesFor(group.bytes / group.requests));
+            backlog = backlog.plus(group.jobs.jobs(), group.jobs.bytes());
             undecidedBytes += group.bytes;
         }
         if (undecidedBytes > MAX_UNDECIDED_BYTES) {
@@ -54,7 +76,7 @@ final class BackPressure {
             if (limits.isFull(backlog)) {
                 break;
             }
-            backlog = backlog.plus(1, JobRequest.heapBytesFor(arrival.bytes()));
+            backlog = with(arrival, backlog);
             room++;
         }
         // What is undecided may be about to make room, or to wait for the same job.
@@ -68,7 +90,7 @@ final class BackPressure {
         int needed = 0;
         for (Arrival arrival : line) {
             Glance glance = arrival.glance();
-            backlog = glance.makesRoom() ? backlog : backlog.plus(1, JobRequest.heapBytesFor(arrival.bytes()));
+            backlog = glance.makesRoom() ? backlog : with(arrival, backlog);
             if (++passed > REACH || !limits.mayStretchTo(backlog)) {
                 break;
             }

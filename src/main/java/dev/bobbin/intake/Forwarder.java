@@ -121,7 +121,7 @@ final class Forwarder {
             bytes += arrival.bytes();
         }
         lineBytes -= bytes;
-        backPressure.forwarded(untilDone(() -> commands.applyAsLong(envelopes)), group.size(), bytes);
+        backPressure.forwarded(untilDone(() -> commands.applyAsLong(envelopes)), group, bytes);
         group.forEach(Arrival::acknowledge);
     }
 

@@ -58,8 +58,10 @@ final class Webhook {
         return tenants;
     }
 
+    /** People read a chat, so it hears of a pipeline once, and not again for each of its steps. */
     boolean wants(JsonNode result) {
-        return statuses.contains(result.path("status").asText());
+        return statuses.contains(result.path("status").asText())
+                && !(settings.format() == WebhookSettings.Style.SLACK && result.has("pipeline"));
     }
 
     byte[] bodyFor(byte[] result) {

@@ -5,6 +5,7 @@ import dev.bobbin.model.state.Attempt;
 import dev.bobbin.model.state.Failure;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Launch;
+import dev.bobbin.model.state.StepState;
 
 /** A job's attempts as text, with the failed task's exception. */
 final class JobLog {
@@ -29,6 +30,10 @@ final class JobLog {
                 text.append(failure.error().message()).append('\n');
                 text.append(failure.log().isBlank() ? "" : failure.log().stripTrailing() + "\n");
             }
+        }
+        for (StepState step : StepState.allOf(job)) {
+            text.append("step " + step.id() + " is " + step.status() + ", and has its own logs as job " + step.jobId()
+                    + "\n");
         }
         String output = job.outcome().log();
         text.append(output.isBlank() ? "" : "The end of the driver's output:\n" + output.stripTrailing() + "\n");

@@ -57,6 +57,16 @@ class ForwarderTest {
     }
 
     @Test
+    void aPipelineCountsAsAllOfItsSteps() throws InterruptedException {
+        String pipeline = "{\"requestId\": \"p\", \"after\": \"x\", \"steps\": [{}, {}]}";
+        produce(pipeline, job("a", "x"), job("b", "x"));
+
+        forwarder.step();
+
+        assertThat(commands).hasSize(1);
+    }
+
+    @Test
     void aGroupThatKafkaRefusesIsSentAgain() throws InterruptedException {
         failuresLeft = 1;
         produce(job("a", "x"));

@@ -29,7 +29,7 @@ public final class HadoopJars {
             for (String module : List.of("hadoop-common-", "hadoop-auth-")) {
                 patch(partial.resolve(module + release + ".jar"));
             }
-            Files.move(partial, patched);
+            ServerFiles.complete(partial, patched);
         }
         return patched;
     }

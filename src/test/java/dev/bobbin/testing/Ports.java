@@ -13,8 +13,10 @@ public final class Ports {
     // Two checkouts that test at once each take a range of their own.
     private static final String[] RANGE =
             System.getenv().getOrDefault("BOBBIN_TEST_PORTS", "20000-31999").split("-", 2);
-    private static final int FIRST = Integer.parseInt(RANGE[0]);
-    private static final int COUNT = Integer.parseInt(RANGE[1]) - FIRST + 1;
+    // So does each of one build's forks.
+    private static final int FORKS = Integer.getInteger("test.forks", 1);
+    private static final int COUNT = (Integer.parseInt(RANGE[1]) - Integer.parseInt(RANGE[0]) + 1) / FORKS;
+    private static final int FIRST = Integer.parseInt(RANGE[0]) + Integer.getInteger("test.fork", 0) % FORKS * COUNT;
     private static final AtomicInteger NEXT = new AtomicInteger(new Random().nextInt(COUNT));
 
     private Ports() {}

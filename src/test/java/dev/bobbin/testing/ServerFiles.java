@@ -4,6 +4,7 @@ import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 
 /** The jars and working folders of the servers that tests start, all under {@code target/}. */
 public final class ServerFiles {
@@ -25,7 +26,7 @@ public final class ServerFiles {
             return jars;
         }
         Path partial = newFolder(name + "-partial");
-        Path log = ROOT.resolve(name + "-resolve.log");
+        Path log = Path.of(partial + ".log");
         Process maven = new ProcessBuilder(
                         "./mvnw",
                         "-B",
@@ -45,7 +46,19 @@ public final class ServerFiles {
         if (maven.onExit().join().exitValue() != 0) {
             throw new IOException("Could not resolve " + pom + ":\n" + Files.readString(log));
         }
-        return Files.move(partial, jars);
+        return complete(partial, jars);
+    }
+
+    /** Another fork may have made the same folder meanwhile. */
+    static Path complete(Path partial, Path whole) throws IOException {
+        try {
+            return Files.move(partial, whole, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            if (Files.isDirectory(whole)) {
+                return whole;
+            }
+            throw e;
+        }
     }
 
     /** It outlives the tests, so that the logs in it can be read. */

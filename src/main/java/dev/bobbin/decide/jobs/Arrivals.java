@@ -35,7 +35,7 @@ public final class Arrivals {
     private final Cancels cancels;
     private final Answers answers;
     private final Pauses pauses;
-    private final Planner planner;
+    private final Starter starter;
     private final Repeats repeats;
     private final Limits limits;
     private final Map<String, ReadMark> marks;
@@ -44,7 +44,7 @@ public final class Arrivals {
             Board board,
             Entrance entrance,
             Cancels cancels,
-            Planner planner,
+            Starter starter,
             Repeats repeats,
             Limits limits,
             Map<String, ReadMark> marks) {
@@ -54,7 +54,7 @@ public final class Arrivals {
         this.cancels = cancels;
         this.answers = new Answers(board);
         this.pauses = new Pauses(board);
-        this.planner = planner;
+        this.starter = starter;
         this.repeats = repeats;
         this.limits = limits;
         this.marks = new HashMap<>(marks);
@@ -121,11 +121,11 @@ public final class Arrivals {
     /** Over Kafka every request ends in a result, so there the answer is that of a job which ends at once. */
     private void answer(Command command, JobRequest request, Instant now) {
         if (command.origin() instanceof Origin.Rest) {
-            answers.answered(command, planner.answerTo(command, now));
+            answers.answered(command, starter.answerTo(command, now));
         } else if (!isRepeat(command, first -> asksTheSame(first, request))) {
             requireRecent(command, now);
             requireRoom(command);
-            Object answer = planner.answerTo(command, now);
+            Object answer = starter.answerTo(command, now);
             JobState job = JobState.pending(Submission.of(command, board.takeSequence(), now, request));
             board.put(job.showing("answer", answer, 1).finish(JobStatus.SUCCEEDED, null, now));
             answers.accepted(command, job.id());
@@ -179,7 +179,7 @@ public final class Arrivals {
         }
         requireRecent(command, now);
         requireRoom(command);
-        List<NewJob> jobs = planner.jobsOf(command, now);
+        List<NewJob> jobs = starter.jobsOf(command, now);
         entrance.enter(jobs.get(0), now);
         jobs.subList(1, jobs.size()).forEach(job -> entrance.enterBehind(job, now));
         answers.accepted(command, command.newJobId());

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param id its name, within its tenant
  * @param definition its {@code description}, {@code params}, {@code schedule} and {@code request}, as they were written
  * @param zone the one that its placeholders and its results' folders use
+ * @param steps how many its request has
  * @param runBytes about how much heap one waiting run takes
  */
 public record Template(
@@ -30,6 +31,7 @@ public record Template(
         JsonText definition,
         @Nullable Schedule schedule,
         ZoneId zone,
+        int steps,
         long runBytes,
         @Nullable String changedBy,
         Instant changeTime) {
@@ -72,7 +74,7 @@ public record Template(
     }
 
     public Template asVersion(int number, @Nullable String sender, Instant now) {
-        return new Template(id, number, definition, schedule, zone, runBytes, sender, now);
+        return new Template(id, number, definition, schedule, zone, steps, runBytes, sender, now);
     }
 
     /** However the two are laid out, and whether or not their schedules spell out a default. */

@@ -6,7 +6,7 @@ import dev.bobbin.decide.groups.StepJobs;
 import dev.bobbin.decide.groups.TemplateRuns;
 import dev.bobbin.decide.jobs.Board;
 import dev.bobbin.decide.jobs.NewJob;
-import dev.bobbin.decide.jobs.Planner;
+import dev.bobbin.decide.jobs.Starter;
 import dev.bobbin.decide.schedules.TemplateEdits;
 import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Command;
@@ -15,8 +15,8 @@ import java.time.Instant;
 import java.util.List;
 
 /** Hands each command that starts jobs, or that names a template, to the part that knows it. */
-record CommandPlanner(Board board, Reruns reruns, TemplateRuns runs, Backfills backfills, TemplateEdits edits)
-        implements Planner {
+record CommandStarter(Board board, Reruns reruns, TemplateRuns runs, Backfills backfills, TemplateEdits edits)
+        implements Starter {
     @Override
     public List<NewJob> jobsOf(Command command, Instant now) {
         Action action = command.action();

@@ -5,7 +5,7 @@ import java.time.Instant;
 import java.util.List;
 
 /** Works out what the commands that start jobs lead to. It puts nothing on the board, and refuses with a {@link JobException}. */
-public interface Planner {
+public interface Starter {
     /** The command's own job comes first. */
     List<NewJob> jobsOf(Command command, Instant now);
 
