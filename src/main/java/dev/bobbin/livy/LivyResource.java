@@ -1,23 +1,15 @@
 package dev.bobbin.livy;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Ints;
 import dev.bobbin.access.Caller;
 import dev.bobbin.access.Callers;
 import dev.bobbin.access.Role;
-import dev.bobbin.admission.Admission;
 import dev.bobbin.dispatch.LiveLogs;
+import dev.bobbin.engine.logs.LogCursor;
 import dev.bobbin.model.JobException;
-import dev.bobbin.model.JobId;
 import dev.bobbin.model.Json;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.rest.ClusterCalls;
-import dev.bobbin.rest.Lookups;
-import dev.bobbin.rest.Posts;
-import dev.bobbin.rest.Problems;
-import dev.bobbin.rest.Submissions;
 import io.smallrye.common.annotation.Blocking;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.DELETE;
@@ -30,9 +22,7 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletionStage;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
@@ -43,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.APPLICATION_JSON)
 @Blocking
 public final class LivyResource {
-    private static final byte[] NO_FIELDS = {'{', '}'};
     private static final int USUAL_SIZE = 100;
     private static final int MAX_BATCHES = 1_000;
     /** Livy too keeps only the end of a log, and numbers its lines from there. */
@@ -54,60 +43,22 @@ public final class LivyResource {
     record Log(long id, int from, int total, List<String> log) {}
 
     private final Callers callers;
-    private final Posts posts;
-    private final Submissions submissions;
-    private final Lookups lookups;
     private final Batches batches;
+    private final BatchCommands commands;
     private final LiveLogs logs;
     private final ClusterCalls cluster;
 
-    LivyResource(
-            Callers callers,
-            Posts posts,
-            Submissions submissions,
-            Lookups lookups,
-            Batches batches,
-            LiveLogs logs,
-            ClusterCalls cluster) {
+    LivyResource(Callers callers, Batches batches, BatchCommands commands, LiveLogs logs, ClusterCalls cluster) {
         this.callers = callers;
-        this.posts = posts;
-        this.submissions = submissions;
-        this.lookups = lookups;
         this.batches = batches;
+        this.commands = commands;
         this.logs = logs;
         this.cluster = cluster;
     }
 
     @POST
     public CompletionStage<Response> submit(RoutingContext call, HttpHeaders headers) {
-        Caller caller = callers.require(Role.SUBMITTER, headers);
-        String tenant = caller.tenant();
-        String key = requireNonNullElse(headers.getHeaderString("Idempotency-Key"), "")
-                .strip();
-        String id = JobId.generated("livy", key.isEmpty() ? UUID.randomUUID().toString() : key)
-                .value();
-        return posts.readAndAnswer(call, body -> {
-            // One that is too large has been cut short, and is refused for that.
-            byte[] request = body.length > Admission.MAX_REQUEST_BYTES
-                    ? body
-                    : Json.write(withId(BatchRequest.translate(body, batches.hadoopUserOf(tenant)), id));
-            return submissions
-                    .send(caller, tenant, request, headers, Map.of("type", Batches.TYPE))
-                    .thenApply(answer -> {
-                        if (answer.getStatus() == Response.Status.SERVICE_UNAVAILABLE.getStatusCode()
-                                && key.isEmpty()) {
-                            // The caller has no id to follow it by, and will send it again.
-                            var unused = cancel(caller, tenant, id, headers);
-                            return Problems.unavailable(
-                                    "The batch could not be recorded in time, and is being cancelled."
-                                            + " Send it again. With an Idempotency-Key header, a retry finds the first batch instead.");
-                        }
-                        return isSuccess(answer)
-                                ? created(lookups.find(
-                                        caller, new JobId(id).within(tenant).value()))
-                                : answer;
-                    });
-        });
+        return commands.submit(callers.require(Role.SUBMITTER, headers), call, headers);
     }
 
     @GET
@@ -143,9 +94,12 @@ public final class LivyResource {
         int asked = number("from", from, -1);
         int count = sizeOf(size);
         return cluster.run(job.id().tenant(), () -> {
-            List<String> lines = new ArrayList<>(logs.read(job, logs.nearTheEnd(job, LOG_BYTES))
+            LogCursor start = logs.nearTheEnd(job, LOG_BYTES);
+            boolean startsInALine = start.offsets().stream().anyMatch(offset -> offset > 0);
+            List<String> lines = new ArrayList<>(logs.read(job, start)
                     .text()
                     .lines()
+                    .skip(startsInALine ? 1 : 0)
                     .toList());
             lines.addAll(Batch.linesAbout(job, batches.waitsOf(job)));
             int first = asked < 0 ? Math.max(0, lines.size() - count) : asked;
@@ -161,35 +115,7 @@ public final class LivyResource {
     @Path("{id}")
     public CompletionStage<Response> delete(@RestPath String id, HttpHeaders headers) {
         Caller caller = callers.require(Role.SUBMITTER, headers);
-        JobId job = batches.find(caller, id).id();
-        return cancel(caller, job.tenant(), job.value(), headers)
-                .thenApply(answer -> isSuccess(answer)
-                        ? Response.ok(Json.write(Map.of("msg", "deleted"))).build()
-                        : answer);
-    }
-
-    private CompletionStage<Response> cancel(Caller caller, String tenant, String jobId, HttpHeaders headers) {
-        return posts.answer(
-                NO_FIELDS,
-                body -> submissions.send(caller, tenant, body, headers, Map.of("type", "cancel", "jobId", jobId)));
-    }
-
-    private static ObjectNode withId(ObjectNode request, String id) {
-        if (request.has("requestId")) {
-            throw JobException.invalid("A batch has no 'requestId'. Send it as the Idempotency-Key header.");
-        }
-        return request.put("requestId", id);
-    }
-
-    private Response created(JobState job) {
-        return Response.status(Response.Status.CREATED)
-                .header(HttpHeaders.LOCATION, "/livy/batches/" + job.sequence())
-                .entity(Json.write(batches.describe(job)))
-                .build();
-    }
-
-    private static boolean isSuccess(Response answer) {
-        return answer.getStatusInfo().getFamily() == Response.Status.Family.SUCCESSFUL;
+        return commands.delete(caller, batches.find(caller, id).id(), headers);
     }
 
     /** To Livy a negative size means all. */

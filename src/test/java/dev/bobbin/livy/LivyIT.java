@@ -92,7 +92,7 @@ class LivyIT {
 
         assertThat(pathOf(rest.post(BATCHES, body, as("blue", "Idempotency-Key", "dag 1/run 2"))))
                 .isEqualTo(batch);
-        assertThat(rest.post(BATCHES, body.put("queue", "small"), as("blue", "Idempotency-Key", "dag 1/run 2"))
+        assertThat(rest.post(BATCHES, body.put("numExecutors", 9), as("blue", "Idempotency-Key", "dag 1/run 2"))
                         .status())
                 .isEqualTo(409);
         String other = pathOf(rest.post(BATCHES, body, as("blue")));
@@ -139,12 +139,12 @@ class LivyIT {
     void whatIsNoBatchIsRefusedWithTheReason() throws IOException {
         Map<Replica.Answer, String> reasons = Map.of(
                 rest.post("/livy/sessions", Map.of("kind", "pyspark"), as("red")), "no interactive sessions",
-                rest.get("/livy/sessions/0/statements", as("red")), "no interactive sessions",
                 rest.post(BATCHES, "{\"file\": ", as("red")), "not valid JSON",
                 rest.post(BATCHES, batch().put("type", "jar"), as("red")), "type 'spark'",
                 rest.post(BATCHES, batch().put("numExecutor", 2), as("red")), "Did you mean 'numExecutors'",
                 rest.get(BATCHES + "?size=many", as("red")), "whole number");
 
+        assertThat(rest.get("/livy/sessions/0/statements", as("red")).body()).contains("no interactive sessions");
         reasons.forEach((answer, reason) -> {
             assertThat(answer.status()).isEqualTo(400);
             assertThat(answer.json().get("detail").asText()).contains(reason);

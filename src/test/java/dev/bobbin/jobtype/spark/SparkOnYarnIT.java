@@ -47,7 +47,6 @@ class SparkOnYarnIT extends SparkContract {
         trap = new YarnProxy(cluster.conf());
         bobbin = Installation.create()
                 .set("bobbin.jars.allowed", "file://" + Sparks.apps())
-                .set("bobbin.hadoop.work-dir", ROOT + "/work")
                 .setInHadoop(YarnConfiguration.RM_ADDRESS, trap.address());
         spark.forEach(bobbin::set);
         bobbin.start();
@@ -64,7 +63,7 @@ class SparkOnYarnIT extends SparkContract {
 
     @AfterEach
     void sparksJarsAreUploadedOnceAndNoJvmRunsBesideTheService() throws IOException {
-        assertThat(Stream.of(fileSystem().globStatus(new org.apache.hadoop.fs.Path(ROOT, "work/cache/*/*/*"))))
+        assertThat(Stream.of(fileSystem().globStatus(new org.apache.hadoop.fs.Path(".bobbin/cache/*/*/*.zip"))))
                 .filteredOn(file -> file.getLen() > 100 << 20)
                 .hasSize(1);
         assertThat(ProcessHandle.of(rest().process().pid()).orElseThrow().descendants())
