@@ -8,6 +8,7 @@ import jakarta.ws.rs.Path;
 
 /** Tells a notebook that looks for Livy's interactive sessions why there are none. */
 @Path("/livy/sessions{rest:(/.*)?}")
+@SuppressWarnings("DoNotCallSuggester") // Quarkus calls them, and answers with what they throw.
 public final class SessionsResource {
     @GET
     public void get() {
