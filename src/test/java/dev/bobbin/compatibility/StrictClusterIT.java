@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import dev.bobbin.cluster.Hadoop;
+import dev.bobbin.jobtype.jar.Follower;
 import dev.bobbin.jobtype.jar.Jars;
 import dev.bobbin.service.Jobs;
 import dev.bobbin.testing.Replica;
@@ -30,7 +31,7 @@ import org.junit.jupiter.api.Test;
 
 /**
  * A cluster that checks virtual memory, isolates jobs' classes, makes each user's queue on first use, keeps homes in an
- * encryption zone, and runs its history server as another user.
+ * encryption zone, aggregates logs, and runs its history server as another user.
  */
 @Tag("compatibility")
 class StrictClusterIT {
@@ -51,6 +52,7 @@ class StrictClusterIT {
                 Map.entry("yarn.nodemanager.resource.memory.enforced", "false"),
                 Map.entry("yarn.nodemanager.container-monitor.enabled", "true"),
                 Map.entry("yarn.nodemanager.container-monitor.interval-ms", "500"),
+                Map.entry("yarn.log-aggregation-enable", "true"),
                 Map.entry("mapreduce.job.classloader", "true"),
                 Map.entry(QUEUES + "root.queues", "default,small,users"),
                 Map.entry(QUEUES + "root.default.capacity", "5"),
@@ -97,6 +99,20 @@ class StrictClusterIT {
                 .ignoreExceptions()
                 .untilAsserted(() -> assertThat(IOUtils.toString(page, UTF_8))
                         .contains("bobbin wordcount shown", "SUCCEEDED", USER));
+    }
+
+    @Test
+    void aDriversWholeOutputIsReadFromTheAggregatedLogs() throws Exception {
+        JsonNode result = replica.run(
+                Jars.request(site.write(Elsewhere.APPS + "/chatter.jar", Jars.probe()), "chatter", "/", "60000"));
+        java.nio.file.Path onNode = site.cluster
+                .confDir()
+                .resolveSibling("logs/containers-1")
+                .resolve(result.at("/applicationIds/0").asText());
+        await().atMost(Replica.PATIENCE).until(() -> Files.notExists(onNode));
+
+        assertThat(new Follower(replica, result.get("jobId").asText()).toTheEnd())
+                .isEqualTo(Follower.chatter(60_000));
     }
 
     @Test

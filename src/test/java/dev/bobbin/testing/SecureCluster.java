@@ -1,7 +1,6 @@
 package dev.bobbin.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import java.io.File;
 import java.io.IOException;
@@ -87,14 +86,8 @@ public final class SecureCluster implements AutoCloseable {
         return List.of(dir.resolve("logs"), dir.resolve("node"));
     }
 
-    /** Returns once an application's logs have been aggregated, and are gone from their node. */
-    public void awaitAggregation(String applicationId) throws IOException {
-        await().atMost(LIMIT)
-                .until(() -> fs("-ls", "-R", "/tmp/logs")
-                        .lines()
-                        .anyMatch(line -> line.matches("-.*/" + applicationId + "/.*\\d")));
-        FileUtils.deleteDirectory(
-                dir.resolve("logs/containers/" + applicationId).toFile());
+    public String nodeManagersOutput() {
+        return processes.get("nodemanager").output();
     }
 
     /** As {@code hadoop fs}, as the superuser. */
@@ -226,7 +219,6 @@ public final class SecureCluster implements AutoCloseable {
         site.put("hadoop.http.authentication.type", "kerberos");
         site.put("hadoop.http.authentication.kerberos.principal", "*");
         site.put("hadoop.http.authentication.kerberos.keytab", keytab().toString());
-        site.put("yarn.log-aggregation-enable", "true");
         site.put("yarn.acl.enable", "true");
         site.put("yarn.admin.acl", "hadoop");
         site.put("yarn.scheduler.capacity.root.acl_administer_queue", "hadoop");

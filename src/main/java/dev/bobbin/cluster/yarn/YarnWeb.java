@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.net.HostAndPort;
 import dev.bobbin.cluster.security.Users;
 import dev.bobbin.model.Json;
 import java.io.FileNotFoundException;
@@ -131,7 +132,18 @@ public final class YarnWeb {
     private List<String> resourceManagers() {
         List<String> pair =
                 HAUtil.isHAEnabled(conf) ? RMHAUtils.getRMHAWebappAddresses(new YarnConfiguration(conf)) : List.of();
-        return pair.isEmpty() ? List.of(WebAppUtils.getResolvedRemoteRMWebAppURLWithoutScheme(conf)) : pair;
+        if (!pair.isEmpty()) {
+            return pair;
+        }
+        // A client's files may give only the address for RPC, which leaves the web's host at its default.
+        HostAndPort web = HostAndPort.fromString(
+                WebAppUtils.getRMWebAppURLWithoutScheme(conf, false, 0).strip());
+        String host = web.getHost().equals("0.0.0.0")
+                ? HostAndPort.fromString(conf.getTrimmed(YarnConfiguration.RM_ADDRESS))
+                        .getHost()
+                : web.getHost();
+        return List.of(HostAndPort.fromParts(host, web.getPortOrDefault(YarnConfiguration.DEFAULT_RM_WEBAPP_PORT))
+                .toString());
     }
 
     private HttpURLConnection withKerberos(URL url) throws IOException {
