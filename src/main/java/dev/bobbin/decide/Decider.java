@@ -31,6 +31,7 @@ import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 
 /**
  * Every decision that the dispatcher makes. It reads no clock and knows only what it is handed: equal inputs give equal
@@ -51,8 +52,11 @@ public final class Decider {
     private final Backfills backfills;
     private final Schedules schedules;
 
-    /** The archive must show each batch of decisions before the next input arrives. */
-    public Decider(Snapshot snapshot, Archive archive, Repeats repeats, Filling filling, Limits limits, Instant now) {
+    /**
+     * The archive must show each batch of decisions before the next input arrives. {@code heldLetters} says how many of a
+     * tenant's letters wait for a topic that refuses writes.
+     */
+    public Decider(Snapshot snapshot, Archive archive, ToIntFunction<String> heldLetters, Repeats repeats, Filling filling, Limits limits, Instant now) {
         this.limits = limits;
         journal = new Journal(archive);
         board = new Board(snapshot, journal, alarms, limits, now);
@@ -61,7 +65,7 @@ public final class Decider {
         cancels = new Cancels(board, attempts, alarms, snapshot.all(RecordKind.EARLY_CANCEL));
         Entrance entrance = new Entrance(board, lifecycle, cancels);
         Templates templates = new Templates(snapshot, journal, limits);
-        TemplateRuns runs = new TemplateRuns(board, templates, filling, entrance, lifecycle, limits);
+        TemplateRuns runs = new TemplateRuns(board, templates, filling, entrance, lifecycle, heldLetters, limits);
         pipelines = new Pipelines(board, lifecycle, attempts);
         backfills = new Backfills(board, lifecycle, attempts, templates, runs, alarms);
         schedules = new Schedules(board, attempts, templates, runs, alarms, now);

@@ -25,6 +25,9 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 public final class MemoryLedger {
     private final Map<String, Long> latest = new HashMap<>();
     private final NavigableMap<Long, ConsumerRecord<byte[], byte[]>> log = new TreeMap<>();
+    /** Of every tenant. */
+    int heldLetters;
+
     private long end;
     private long bytesWritten;
     private LedgerView view = new LedgerView(this::at);
@@ -79,7 +82,7 @@ public final class MemoryLedger {
 
     public Decider restart(Admission admission, Limits limits, Instant now) {
         reopen();
-        return new Decider(view.snapshot(), view.jobs(), admission::isRepeat, admission.filling(), limits, now);
+        return new Decider(view.snapshot(), view.jobs(), tenant -> heldLetters, admission::isRepeat, admission.filling(), limits, now);
     }
 
     private Optional<StoredRecord> at(long offset) {

@@ -169,6 +169,18 @@ class SchedulesTest extends ScheduleCase {
     }
 
     @Test
+    void aScheduleWaitsWhileItsTenantsTopicRefusesTooManyResults() {
+        apply("'cron': '@hourly'");
+        ledger.heldLetters = 20_000;
+        runUntil("2027-01-01T01:00:30Z");
+        assertThat(runs()).isEmpty();
+
+        ledger.heldLetters = 0;
+        pass(Duration.ofSeconds(1));
+        assertThat(runs()).containsExactly("01T01:00");
+    }
+
+    @Test
     void aScheduleCanPauseItselfAfterFailuresInARow() {
         apply("'cron': '@hourly', 'pauseAfterFailures': 2");
         for (int hour = 1; hour <= 4; hour++) {

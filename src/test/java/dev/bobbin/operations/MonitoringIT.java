@@ -245,7 +245,7 @@ class MonitoringIT {
                         "namespace", Set.of("bobbin"),
                         "job", Set.of("bobbin"),
                         "tenant", Set.of("default", "sales"),
-                        "type", Set.of("ftp-ingest", "jar", "wordcount", "unknown"),
+                        "type", Set.of("ftp-ingest", "jar", "spark", "wordcount", "unknown"),
                         "queue", Set.of("default", "small"))));
     }
 

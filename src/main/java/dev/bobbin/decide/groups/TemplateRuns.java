@@ -36,6 +36,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -51,10 +52,11 @@ public final class TemplateRuns {
     private final Lifecycle lifecycle;
     private final StepJobs stepJobs;
     private final Tries tries;
+    private final ToIntFunction<String> heldLetters;
     private final Limits limits;
 
     public TemplateRuns(
-            Board board, Templates templates, Filling filling, Entrance entrance, Lifecycle lifecycle, Limits limits) {
+            Board board, Templates templates, Filling filling, Entrance entrance, Lifecycle lifecycle, ToIntFunction<String> heldLetters, Limits limits) {
         this.board = board;
         this.journal = board.journal();
         this.templates = templates;
@@ -63,6 +65,7 @@ public final class TemplateRuns {
         this.lifecycle = lifecycle;
         this.stepJobs = new StepJobs(board);
         this.tries = new Tries(journal);
+        this.heldLetters = heldLetters;
         this.limits = limits;
     }
 
@@ -102,8 +105,9 @@ public final class TemplateRuns {
 
     /** Schedules and back-fills make their runs only while it has, and are late rather than refused. */
     public boolean hasRoom(String tenant) {
-        Backlog backlog = board.occupancy().backlogOf(tenant);
-        return !limits.isFull(backlog)
+        Backlog backlog = board.occupancy().backlogOf(tenant).withLetters(heldLetters.applyAsInt(tenant));
+        // A tenant that this replica does not know has none.
+        return limits.maxRunningOf(tenant) > 0 && !limits.isFull(backlog)
                 && limits.refusalOf(backlog, journal.rememberedBytes(tenant)).isEmpty();
     }
 

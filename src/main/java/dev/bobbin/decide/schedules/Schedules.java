@@ -99,6 +99,8 @@ public final class Schedules {
         Optional<Skip> skip = missed(schedule, time, now).or(() -> overlapping(schedule, time, open, now));
         if (skip.isPresent()) {
             record(template, skip.get());
+        } else if (templates.historyOf(id).hasForgotten(time)) {
+            record(template, Skip.of(schedule, time, time, Skip.Reason.TOO_OLD, now));
         } else if (runs.isRunning(template, time)
                 || templates.historyOf(id).endingOf(time).isPresent()) {
             // A back-fill has got there first.

@@ -71,7 +71,11 @@ public record RunHistory(List<Span> spans, @Nullable Instant forgottenUntil, Lis
                 .map(Span::ending)
                 .findFirst()
                 .or(() -> Optional.of(Ending.UNKNOWN)
-                        .filter(unknown -> forgottenUntil != null && !time.isAfter(forgottenUntil)));
+                        .filter(unknown -> hasForgotten(time)));
+    }
+
+    public boolean hasForgotten(Instant time) {
+        return forgottenUntil != null && !time.isAfter(forgottenUntil);
     }
 
     public RunHistory with(Instant time, Ending ending, Schedule schedule) {
