@@ -508,11 +508,11 @@ data:
           "description": "The mean memory in YARN. A job's usage counts when it ends.",
           "gridPos": {"x": 12, "y": 39, "w": 12, "h": 8},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
-          "fieldConfig": {"defaults": {"unit": "mbytes", "min": 0}, "overrides": []},
+          "fieldConfig": {"defaults": {"unit": "bytes", "min": 0}, "overrides": []},
           "targets": [
             {
               "refId": "A",
-              "expr": "sum by (tenant) (rate(hadoop_job_memory_mb_seconds_total{namespace=~\"$namespace\", job=~\"$job\", tenant=~\"$tenant\", type=~\"$type\", queue=~\"$queue\"}[$__rate_interval]))",
+              "expr": "sum by (tenant) (rate(hadoop_job_memory_byte_seconds_total{namespace=~\"$namespace\", job=~\"$job\", tenant=~\"$tenant\", type=~\"$type\", queue=~\"$queue\"}[$__rate_interval]))",
               "legendFormat": "{{tenant}}"
             }
           ]

@@ -28,7 +28,7 @@ final class ScopeMeters {
     private final Counter bytesRead;
     private final Counter bytesIngested;
     private final Counter vcoreSeconds;
-    private final Counter memoryMbSeconds;
+    private final Counter memoryByteSeconds;
     private final Timer duration;
     private final Timer waiting;
     private final Timer submitting;
@@ -60,8 +60,8 @@ final class ScopeMeters {
                 .description("Cores that YARN has given to ended jobs, times seconds")
                 .tags(tags)
                 .register(registry);
-        memoryMbSeconds = Counter.builder("hadoop.job.memory.mb.seconds")
-                .description("Megabytes that YARN has given to ended jobs, times seconds")
+        memoryByteSeconds = Counter.builder("hadoop.job.memory.byte.seconds")
+                .description("Bytes of memory that YARN has given to ended jobs, times seconds")
                 .tags(tags)
                 .register(registry);
         duration = Timer.builder("hadoop.job.duration")
@@ -99,7 +99,7 @@ final class ScopeMeters {
         bytesIngested.increment((double) counters.getOrDefault("BYTES_COPIED", 0L));
         Usage usage = job.usage().orElse(Usage.NONE);
         vcoreSeconds.increment((double) usage.vcoreSeconds());
-        memoryMbSeconds.increment((double) usage.memoryMbSeconds());
+        memoryByteSeconds.increment((double) usage.memoryMbSeconds() * (1 << 20));
         Instant start = job.startTime();
         if (start != null) {
             waiting.record(Duration.between(job.submission().time(), start));
