@@ -231,6 +231,7 @@ paths:
         - {name: status, in: query, explode: false, schema: {type: array, items: {$ref: 'schemas.yaml#/components/schemas/Status'}}}
         - {name: type, in: query, schema: {type: string}}
         - {name: name, in: query, schema: {type: string}}
+        - {name: template, in: query, schema: {type: string}}
         - {name: label, in: query, schema: {type: array, items: {type: string}}}
         - {name: search, in: query, schema: {type: string}}
         - *since

@@ -145,7 +145,7 @@ public final class OperatingResource {
         return ok(new DispatchState(
                 jobs.occupancy().maintenance(),
                 jobs.active().stream()
-                        .filter(job -> job.phase() != Attempt.Phase.ENDED)
+                        .filter(job -> job.runsWork() && job.phase() != Attempt.Phase.ENDED)
                         .count()));
     }
 

@@ -155,6 +155,13 @@ class OperatingIT {
         everything.answerWith(307, Map.of("Location", chat.url()));
         jobs.assertRight(bobbin.run(jobs.local("before")));
         WebhookReceiver.Received refused = everything.awaitFirst(call -> isAbout(call, "before"));
+        // A pipeline that has started cannot end during maintenance, so --wait must not wait for it.
+        JsonNode step = jobs.waiting("").put("id", "step").without("requestId");
+        assertThat(post("ann", "/api/jobs", Map.of("type", "pipeline", "steps", List.of(step)))
+                        .json()
+                        .path("status")
+                        .asText())
+                .isEqualTo("RUNNING");
         as("ops", "bobbin maintenance on --reason 'HDFS upgrade' --wait");
         for (Object request : List.of(Map.of("requestId", "unread"), jobs.local("during"))) {
             ProducerRecord<byte[], byte[]> record =
