@@ -306,6 +306,7 @@ components:
         failuresInARow: {type: integer}
         nextTimes: {type: array, items: {type: string, format: date-time}, description: Also while it is paused.}
         skips: {type: array, items: {$ref: '#/components/schemas/Skip'}, description: Newest first. Only a GET of one template has them all.}
+        warnings: {type: array, items: {type: string}, description: Only in the answer to a change.}
         changed: {type: boolean, description: Only in the answer to a change.}
         filled: {type: object, description: 'Only in the answer to a dry run: its next run''s request.'}
 
@@ -365,7 +366,7 @@ components:
 
     BackfillState:
       type: object
-      required: [template, cron, timeZone, from, to, total, succeeded, failed, kept, running, failures]
+      required: [template, cron, timeZone, from, to, total, succeeded, failed, kept, failedBefore, running, failures]
       properties:
         template: {$ref: '#/components/schemas/JobId'}
         cron: {type: string}
@@ -377,6 +378,7 @@ components:
         succeeded: {type: integer}
         failed: {type: integer}
         kept: {type: integer, description: Times that had run already.}
+        failedBefore: {type: integer, description: Those of them that had failed.}
         running: {type: array, items: {$ref: '#/components/schemas/JobId'}}
         failures: {type: array, items: {$ref: '#/components/schemas/JobId'}, description: The first 20.}
 

@@ -1,5 +1,7 @@
 package dev.bobbin.admission;
 
+import java.lang.reflect.RecordComponent;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -61,6 +63,9 @@ final class TemplateAdmission {
                         + Texts.quote(sent.path("tenant").asText()) + ", but was sent for " + Texts.quote(tenant)
                         + ". Send it for that tenant, or remove 'tenant'.");
         own.remove(TemplateView.READ_ONLY);
+        Stream.of(ScheduleFields.class.getRecordComponents())
+                .map(RecordComponent::getName)
+                .forEach(field -> CommonFields.require(!own.has(field), "'" + field + "' belongs in 'schedule'. Move it there."));
         RequestJson.requireKnownFields(own, RequestTypes.TEMPLATE, List.of(TemplateFields.class));
         TemplateFields fields = RequestJson.bind(own, TemplateFields.class);
         JobId id = TemplateRequests.idOf("name", fields.name(), tenant);
@@ -96,7 +101,11 @@ final class TemplateAdmission {
                 new Template(id, 0, text, schedule, zone, steps, runBytes, null, now),
                 pause,
                 Boolean.TRUE.equals(fields.dryRun()),
-                run.map(submit -> submit.request().asSent()).orElse(null));
+                run.map(submit -> submit.request().asSent()).orElse(null),
+                params.propertyStream()
+                        .filter(param -> param.getValue().toString().contains("{{"))
+                        .map(param -> "The default of '" + param.getKey() + "' is used as it is written. A placeholder is filled in only in 'request'.")
+                        .toList());
     }
 
     private void checkRequest(JobId id, ObjectNode request, ObjectNode params, boolean isScheduled) {

@@ -72,6 +72,9 @@ final class TemplateRequests {
                     case RequestTypes.PAUSE -> List.of(TemplateName.class, PauseFields.class);
                     default -> List.of(TemplateName.class);
                 };
+        CommonFields.require(
+                !(type.equals(RequestTypes.BACKFILL) && request.has("params")),
+                "A back-fill repeats the schedule's own runs, so it takes no 'params'. For other values, send a run with a 'time' for each.");
         RequestJson.requireKnownFields(request, type, ownFields);
         JobId id =
                 idOf("template", RequestJson.bind(request, TemplateName.class).template(), envelope.tenant());
@@ -121,6 +124,9 @@ final class TemplateRequests {
         if (name == null || !JobId.isValid(name) || new JobId(name).name().length() > Template.MAX_NAME) {
             throw JobException.invalid("'" + field + "' must be the template's name: 1 to " + Template.MAX_NAME
                     + " ASCII letters, digits, '.', '_' or '-', starting with a letter or a digit.");
+        }
+        if (JobId.tenantNamedBy(name).filter(other -> !other.equals(tenant)).isPresent()) {
+            throw new JobException(ErrorCode.FORBIDDEN, Texts.quote(name) + " names another tenant. Use one of your own templates.");
         }
         return new JobId(name).within(tenant);
     }

@@ -51,7 +51,7 @@ public final class ApplyCommand extends ClientCommand {
                 byte[] body = Json.write(dryRun ? template.put("dryRun", true) : template);
                 JsonNode answer = waiting.throughOutages(
                         () -> service.call("PUT", RestClient.templatePath(entry.getKey()), body), err());
-                print(answer, () -> show(answer));
+                printChange(answer, () -> show(answer));
             } catch (ClientFailure failure) {
                 if (failure.kind != ClientFailure.Kind.REFUSED) {
                     throw failure;
@@ -89,6 +89,8 @@ public final class ApplyCommand extends ClientCommand {
                             file + " holds a " + template.get("type").asText()
                                     + " request. Send that with `bobbin submit`, or make it the 'request' of a template.");
                 }
+                // As in Compose, such a field only holds anchors.
+                template.remove(template.propertyStream().map(Map.Entry::getKey).filter(field -> field.startsWith("x-")).toList());
                 String name = template.path("name").asText("");
                 if (name.isEmpty()) {
                     throw ClientFailure.usage("A template in " + file + " has no 'name'. Give it one.");

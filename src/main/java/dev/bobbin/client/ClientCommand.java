@@ -85,6 +85,12 @@ abstract class ClientCommand implements Callable<Integer> {
         }
     }
 
+    /** For the answer to a change of a template. */
+    final void printChange(JsonNode template, Runnable forPeople) {
+        print(template, forPeople);
+        template.path("warnings").forEach(warning -> err().println(SafeText.line(warning.asText())));
+    }
+
     static void requireNoError(JsonNode job) {
         if (job.has("error")) {
             boolean rejected = job.path("status").asText().equals(JobStatus.REJECTED.name());

@@ -22,6 +22,6 @@ public final class PauseCommand extends ClientCommand {
     void run(RestClient service) {
         JsonNode answer = service.post(
                 RestClient.templatePath(template) + "/pause", Json.write(Collections.singletonMap("reason", reason)));
-        print(answer, new TemplateReport(answer, out())::printState);
+        printChange(answer, new TemplateReport(answer, out())::printState);
     }
 }

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.constructor.DuplicateKeyException;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
@@ -124,10 +125,12 @@ final class RequestFiles {
                 }
             }
             return documents;
+        } catch (DuplicateKeyException e) {
+            throw ClientFailure.usage(file + ", line " + (e.getProblemMark().getLine() + 1) + ", " + e.getProblem().replace("found", "has the") + ". Remove one of the two.");
         } catch (MarkedYAMLException e) {
             throw ClientFailure.usage(file + ", line " + (e.getProblemMark().getLine() + 1) + ", is not valid YAML: "
                     + e.getProblem().replace("(Do not use \\t(TAB) for indentation)", "")
-                    + ". Indent with spaces, and put quotes"
+                    + ". Use plain spaces to indent and after each colon, and put quotes"
                     + " around a value that starts with * or @, or that holds a placeholder inside [ ] or { }.");
         } catch (YAMLException e) {
             throw e.getCause() instanceof IOException

@@ -13,6 +13,6 @@ public final class ResumeCommand extends ClientCommand {
     @Override
     void run(RestClient service) {
         JsonNode answer = service.post(RestClient.templatePath(template) + "/resume", new byte[0]);
-        print(answer, new TemplateReport(answer, out())::printState);
+        printChange(answer, new TemplateReport(answer, out())::printState);
     }
 }

@@ -70,7 +70,7 @@ public final class Decider {
         backfills = new Backfills(board, lifecycle, attempts, templates, runs, alarms);
         schedules = new Schedules(board, attempts, templates, runs, alarms, now);
         Starter starter = new CommandStarter(
-                board, new Reruns(board, limits), runs, backfills, new TemplateEdits(journal, templates, schedules));
+                board, new Reruns(board, limits), runs, backfills, new TemplateEdits(board, templates, schedules));
         arrivals = new Arrivals(board, entrance, cancels, starter, repeats, limits, snapshot.all(RecordKind.READ_MARK));
         snapshot.active().forEach(job -> backfills.follow(job, now));
     }

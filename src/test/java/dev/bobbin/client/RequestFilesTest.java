@@ -74,7 +74,7 @@ class RequestFilesTest {
             a.yaml | top: {{params.top}}          | placeholder at /top has no quotes
             a.yaml | a: 1\\ncron: */5 * * * *     | line 2
             a.yaml | cron: @daily                 | put quotes around
-            a.yaml | a:\\n\\tb: 1                 | Indent with spaces
+            a.yaml | a:\\n\\tb: 1                 | Use plain spaces to indent
             a.yaml | a: 1\\na: 2                  | duplicate key a
             a.yaml | name:nightly                 | a space after each colon
             a.yaml | "# nothing"                  | is empty

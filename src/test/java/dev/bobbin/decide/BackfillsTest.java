@@ -1,5 +1,7 @@
 package dev.bobbin.decide;
 
+import dev.bobbin.model.JobStatus;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -85,6 +87,34 @@ class BackfillsTest extends ScheduleCase {
         apply("'cron': '@daily'", FEED.replace("/raw", "/other"));
         backfill("'from': '2026-12-01', 'to': '2026-12-01', 'rerun': 'failed'");
         assertThat(Iterables.getOnlyElement(working())).endsWith(".pull");
+    }
+
+    @Test
+    void itFailsWhileATimeOfItsRangeIsStillFailedAndAnOldRunCannotUndoItsRepair() {
+        String range = "'from': '2026-12-01', 'to': '2026-12-01'";
+        apply("'cron': '@daily'");
+        backfill(range);
+        conclude("t.20261201T000000Z", PERMANENT);
+        assertThat(job(backfill(range)).error().message()).startsWith("1 of its times had failed before");
+
+        String repair = backfill(range + ", 'rerun': 'failed'");
+        succeedAll();
+
+        assertThat(job(repair).status()).isEqualTo(JobStatus.SUCCEEDED);
+        assertThat(refusal("{'type': 'rerun', 'jobId': 't.20261201T000000Z'}")).contains("rerun already");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0 3 * * *, 2", "0 2 * * *, 2", "'30 2,14 * * *', 7"})
+    void daysThatRanAtAnotherHourHaveRun(String cron, int toRun) {
+        apply("'cron': '30 2 * * *'");
+        backfill("'from': '2026-12-02', 'to': '2026-12-04'");
+        succeedAll();
+        apply("'cron': '" + cron + "'");
+
+        assertThat(answer("{'type': 'backfill', 'template': 't', 'from': '2026-12-01', 'to': '2026-12-05', 'dryRun': true}")
+                        .get("toRun").asInt())
+                .isEqualTo(toRun);
     }
 
     @Test

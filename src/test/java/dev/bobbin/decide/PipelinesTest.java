@@ -101,6 +101,22 @@ class PipelinesTest extends JsonCase {
     }
 
     @Test
+    void rerunningTheStepThatFailedWithItsDownstreamRerunsItsPipeline() {
+        String rerun = "{'type': 'rerun', 'jobId': 'p.pull', 'requestId': 'fixed', 'downstream': true}";
+        accept(NIGHT);
+        succeed("p.side");
+        conclude("p.pull", PERMANENT);
+
+        assertThat(accept(rerun)).isEqualTo("fixed");
+        assertThat(rest(rerun).repeat()).isTrue();
+        String pipeline = result("fixed").get("pipeline").asText();
+        assertThat(steps(pipeline))
+                .containsExactly("fixed=RUNNING", pipeline + ".count=PENDING", pipeline + ".load=PENDING", "p.side=SUCCEEDED");
+        assertThat(job(pipeline + ".count").inputFrom()).contains(new JobId("fixed"));
+        assertThat(job(pipeline).submission().rerunOf()).isEqualTo(new JobId("p"));
+    }
+
+    @Test
     void aStepThatMayHaveRunIsRerunOnlyByForce() {
         accept(NIGHT);
         conclude("p.pull", PERMANENT);

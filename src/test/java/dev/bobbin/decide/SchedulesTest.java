@@ -137,7 +137,9 @@ class SchedulesTest extends ScheduleCase {
         assertThat(String.join(" ", runs())).isEqualTo(runs);
         assertThat(runningIds()).hasSize(running);
         assertThat(String.join(" ", skips())).isEqualTo(skips);
-        assertThat(ended()).hasSize(overlap.equals("replace") ? 2 : 0);
+        assertThat(ended())
+                .hasSize(overlap.equals("replace") ? 2 : 0)
+                .hasSize(ledger.view().find(RecordKind.SCHEDULE, "t").orElseThrow().failuresInARow());
     }
 
     @ParameterizedTest

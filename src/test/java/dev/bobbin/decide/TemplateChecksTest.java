@@ -40,6 +40,8 @@ class TemplateChecksTest extends JsonCase {
             {{date:yyyymmdd}}                    | m is the minute
             {{date:yyyy-MM-DD}}                  | D is the day of the year
             {{date:%Y%m%d}}                      | In the pattern
+            {{date-1m:yyyyMM}}                   | Write M for months
+            ${YEAR}/${MONTH}                     | has one of Oozie's variables
             {{time-1day}}                        | with one of the units
             {{jobId}}/{{params.p}}/{{params.glob}} | r/acme/*.log
             {{{params.p}},b}                     | {acme,b}
@@ -116,6 +118,9 @@ class TemplateChecksTest extends JsonCase {
             'cron': '30 2 * *'                         | it has 4 fields
             'cron': '61 2 * * *'                       | is not valid
             'cron': '0 0 30 2 *'                       | never fires
+            'cron': '*/90 * * * *'                     | cannot mean what it says
+            'cron': '0 30 2 ? * 2'                     | Write their names
+            'cron': '“30 2 * * *”'                     | a quotation mark
             'cron': '@reboot'                          | no such shorthand
             'cron': '0 0 0 1-7 * MON'                  | MON#1
             'cron': '@daily', 'timeZone': 'Europe/Zuerich' | Did you mean 'Europe/Zurich'?

@@ -103,6 +103,7 @@ public final class TemplateReport {
 
     private void printNextTimes() {
         if (!template.has("schedule")) {
+            out.println("It has no schedule, and runs only when asked.");
             return;
         }
         if (template.path("nextTimes").isEmpty()) {

@@ -83,10 +83,7 @@ public final class Backfills {
                 times.get(times.size() - 1),
                 times.size(),
                 times.get(0),
-                0,
-                0,
-                0,
-                List.of(),
+                0, 0, 0, 0, List.of(),
                 List.of());
         return new NewJob(
                 start.shownIn(JobState.pending(Submission.of(command, board.takeSequence(), now, asked.request()))),
@@ -147,10 +144,7 @@ public final class Backfills {
 
     /** A run can be remembered without a history, if its template was deleted and applied again. */
     private Optional<RunHistory.Ending> endingOf(Template template, Instant time) {
-        return templates
-                .historyOf(template.id())
-                .endingOf(time)
-                .or(() -> board.journal()
+        return templates.historyOf(template.id()).endingOf(time).or(() -> Optional.ofNullable(template.schedule()).flatMap(schedule -> templates.historyOf(template.id()).endingBeforeAShift(time, schedule))).or(() -> board.journal()
                         .outline(template.runId(time))
                         .map(new Tries(board.journal())::newestOf)
                         .map(job -> job.status().isFinal()
@@ -211,7 +205,8 @@ public final class Backfills {
             JobState backfill, BackfillState from, BackfillOrder order, Template template, Instant now) {
         BackfillState state = from;
         for (Instant time = state.next(); time != null; time = state.next()) {
-            if (judge(template, time, order.rerun()).runs()) {
+            BackfillPreview.Time judged = judge(template, time, order.rerun());
+ if (judged.runs()) {
                 JobId first = template.runId(time);
                 JobId id = endingOf(template, time).isEmpty() ? first : rerunId(first);
                 TemplateRun made = new TemplateRun(
@@ -230,9 +225,9 @@ public final class Backfills {
                                 template.id().name()),
                         order.rerun() == BackfillOrder.Rerun.FAILED,
                         now);
-                return state.passed(id);
+                return state.passed(id, false);
             }
-            state = state.passed(null);
+            state = state.passed(null, judged.before().equals("failed"));
         }
         return state;
     }
@@ -255,6 +250,13 @@ public final class Backfills {
                     ErrorCode.TEMPLATE_NOT_FOUND,
                     "The template was deleted before " + state.next()
                             + " had its turn. Apply it, and back-fill from that time."));
+        }
+        if (state.failed() == 0 && state.failedBefore() > 0) {
+            // Or a script that sends it again would succeed with a hole in the range.
+            return Optional.of(new JobError(
+                    ErrorCode.DEPENDENCY_FAILED,
+                    state.failedBefore() + " of its times had failed before, and were left alone. To run them again,"
+                            + " back-fill the range with rerun set to failed."));
         }
         return state.failures().stream()
                 .findFirst()

@@ -1,5 +1,7 @@
 package dev.bobbin.decide.groups;
 
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -51,13 +53,16 @@ public final class Reruns {
     /** The rerun of the target comes first. Nothing is put on the board. */
     public List<NewJob> plan(Command command, Action.Rerun rerun, Instant now) {
         JobOutline target = rerunnable(rerun);
-        List<JobOutline> originals = new ArrayList<>(List.of(target));
+        Optional<JobOutline> pipeline = rerun.downstream() ? pipelineFailedBy(target) : Optional.empty();
+        List<JobOutline> originals = new ArrayList<>(List.of(pipeline.orElse(target)));
         Map<JobId, JobId> newIds = new HashMap<>(Map.of(target.id(), command.newJobId()));
         if (rerun.downstream()) {
-            originals.addAll(downstreamOf(target));
+            originals.addAll(pipeline.map(whole -> Downstream.of(whole, journal, journal::failedAfter).failed())
+                    .orElseGet(() -> downstreamOf(target)));
             originals.forEach(original -> assignIds(original, command, newIds));
         }
         Group group = new Group(String.valueOf(board.nextSequence()), rerun);
+        StepJobs.Asked asked = new StepJobs.Asked(command.newJobId(), command.requestId(), group);
         Backlog backlog = board.occupancy().backlogOf(command.tenant());
         List<NewJob> reruns = new ArrayList<>();
         for (JobOutline outline : originals) {
@@ -67,7 +72,7 @@ public final class Reruns {
                             requireNonNull(newIds.get(original.id())),
                             board.takeSequence(),
                             now,
-                            reruns.isEmpty() ? command.requestId() : null,
+                            original.id().equals(target.id()) ? command.requestId() : null,
                             original.request(),
                             command.raw().traceHeaders())
                     .sentBy(command.sender())
@@ -77,7 +82,7 @@ public final class Reruns {
                             StepJobs.substitutes(original.request(), named -> standIn(original, named, newIds)),
                             group);
             NewJob job = original.hasType(RequestTypes.PIPELINE)
-                    ? pipeline(again, original, rerun.force(), newIds)
+                    ? pipeline(again, original, rerun, asked, newIds)
                     : NewJob.of(again);
             // As they are read, since a group can hold more than the heap.
             backlog = backlog.plus(job.all().size(), job.heapBytes());
@@ -90,6 +95,23 @@ public final class Reruns {
             reruns.add(job);
         }
         return reruns;
+    }
+
+    /** A pipeline that failed only because of this step is downstream of it, and its rerun brings the other steps along. */
+    private Optional<JobOutline> pipelineFailedBy(JobOutline step) {
+        return journal.find(step.id())
+                .filter(job -> job.status() != JobStatus.SUCCEEDED)
+                .flatMap(job -> job.submission().pipeline())
+                .flatMap(journal::find)
+                .filter(pipeline -> pipeline.status().isFinal()
+                        && journal.rerunsOf(JobOutline.of(pipeline)).isEmpty()
+                        && StepState.allOf(pipeline).stream().allMatch(other -> journal.outline(other.jobId())
+                                .map(tries::latestOf)
+                                .filter(latest -> other.jobId().equals(step.id())
+                                        ? latest.sequence() == step.sequence()
+                                        : latest.status() == JobStatus.SUCCEEDED || latest.errorCode() == ErrorCode.DEPENDENCY_FAILED)
+                                .isPresent()))
+                .map(JobOutline::of);
     }
 
     private List<JobOutline> downstreamOf(JobOutline target) {
@@ -118,12 +140,12 @@ public final class Reruns {
             journal.outline(step.jobId())
                     .filter(job -> tries.latestOf(job).status() != JobStatus.SUCCEEDED)
                     .ifPresent(job ->
-                            tries.redoneWith(job).forEach(run -> newIds.put(run.id(), Step.jobId(id, step.id()))));
+                            tries.redoneWith(job).forEach(run -> newIds.putIfAbsent(run.id(), Step.jobId(id, step.id()))));
         }
     }
 
     /** A pipeline that succeeded runs whole. Any other keeps the steps that have succeeded, in it or in a rerun since. */
-    private NewJob pipeline(Submission again, JobState original, boolean force, Map<JobId, JobId> newIds) {
+    private NewJob pipeline(Submission again, JobState original, Action.Rerun rerun, StepJobs.Asked asked, Map<JobId, JobId> newIds) {
         Map<String, JobState> earlier = new HashMap<>();
         List<StepJobs.Part> parts = new ArrayList<>();
         for (StepState step : StepState.allOf(original)) {
@@ -132,12 +154,13 @@ public final class Reruns {
                             step.jobId(),
                             " ended more than bobbin.retention ago. Send the pipeline again, or run its template."));
             JobOutline latest = tries.latestOf(JobOutline.of(job));
-            requireEnded(latest, force);
+            requireEnded(latest, rerun.force());
             earlier.put(step.id(), job);
             parts.add(new StepJobs.Part(
                     new Step(step.id(), step.after(), job.request()),
                     latest.id(),
-                    original.status() != JobStatus.SUCCEEDED && latest.status() == JobStatus.SUCCEEDED));
+                    original.status() != JobStatus.SUCCEEDED && latest.status() == JobStatus.SUCCEEDED,
+ step.jobId().equals(rerun.target()) ? asked : null));
         }
         return stepJobs.create(
                 again, parts, (step, named) -> standIn(requireNonNull(earlier.get(step.id())), named, newIds));
@@ -170,12 +193,17 @@ public final class Reruns {
                             : " ran no work. Send its request again.");
         }
         requireEnded(target, rerun.force());
-        JobOutline latest = tries.latestOf(target);
-        if (isPipeline && latest.sequence() != target.sequence() && latest.errorCode() == null) {
+        // It could replace what a corrected template has written since.
+        JobOutline newest = tries.newestOf(target);
+        JobOutline done = newest.errorCode() == null ? newest : tries.latestOf(target);
+        if (done.sequence() != target.sequence()
+                && done.errorCode() == null
+                && !(rerun.force() && done.status().isFinal())
+                && journal.find(target.id()).map(job -> job.submission().occasion()).isPresent()) {
             throw conflict(
                     target.id(),
-                    " has been rerun already, as " + Texts.quote(latest.id()) + " (" + latest.status()
-                            + "). To run every step again, rerun that one once it has succeeded.");
+                    " has been rerun already, as " + Texts.quote(done.id()) + " (" + done.status()
+                            + "). To do the work once more, rerun that one when it has ended.");
         }
         return target;
     }

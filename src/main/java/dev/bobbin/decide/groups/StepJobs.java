@@ -1,5 +1,7 @@
 package dev.bobbin.decide.groups;
 
+import dev.bobbin.model.state.Group;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -31,7 +33,14 @@ public final class StepJobs {
      * @param earlier the step's latest try in an earlier run
      * @param isKept whether that try stands for it
      */
-    record Part(Step step, @Nullable JobId earlier, boolean isKept) {}
+    record Part(Step step, @Nullable JobId earlier, boolean isKept, @Nullable Asked asked) {
+        Part(Step step, @Nullable JobId earlier, boolean isKept) {
+            this(step, earlier, isKept, null);
+        }
+    }
+
+    /** For the step that a rerun names, whose new job is that request's own. */
+    record Asked(JobId id, @Nullable String requestId, Group group) {}
 
     private final Board board;
 
@@ -59,21 +68,21 @@ public final class StepJobs {
         List<JobState> jobs = new ArrayList<>();
         for (Part part : parts) {
             Step step = part.step();
-            JobId id = part.isKept() ? requireNonNull(part.earlier()) : Step.jobId(pipeline.jobId(), step.id());
+            Asked asked = part.asked();
+            JobId id = part.isKept() ? requireNonNull(part.earlier()) : asked == null ? Step.jobId(pipeline.jobId(), step.id()) : asked.id();
             siblings.put(Step.jobId(firstId, step.id()), id);
             states.add(new StepState(
                     step.id(), id, part.isKept() ? JobStatus.SUCCEEDED : JobStatus.PENDING, step.after()));
             if (!part.isKept()) {
                 Submission job = Submission.of(
-                                id, board.takeSequence(), pipeline.time(), null, step.request(), pipeline.headers())
+                                id, board.takeSequence(), pipeline.time(), asked == null ? null : asked.requestId(), step.request(), pipeline.headers())
                         .sentBy(pipeline.submittedBy())
                         .on(occasion);
                 jobs.add(JobState.pending(job.asRerun(
                         part.earlier(),
                         substitutes(
                                 step.request(),
-                                named -> requireNonNullElseGet(siblings.get(named), () -> standIn.apply(step, named))),
-                        null)));
+                                named -> requireNonNullElseGet(siblings.get(named), () -> standIn.apply(step, named))), asked == null ? null : asked.group())));
             }
         }
         return new NewJob(StepState.shownIn(JobState.pending(pipeline), states), jobs);

@@ -126,10 +126,13 @@ public final class Schedules {
                     ErrorCode.CANCELLED,
                     "It was still active when " + Texts.quote(template.runId(time))
                             + " was due, and its schedule's overlap is replace.");
-            Lists.reverse(open)
-                    .forEach(run -> board.active(run.id())
-                            .ifPresent(job ->
-                                    attempts.kill(job.cancelledBy(template.id().name()), reason, now)));
+            for (JobState run : Lists.reverse(open)) {
+                board.active(run.id()).filter(job -> !job.phase().ignoresCancel()).ifPresent(job -> {
+                    attempts.kill(job.cancelledBy(template.id().name()), reason, now);
+                    // Or a schedule whose runs are all replaced would look healthy.
+                    noteFailure(template, job, now);
+                });
+            }
         }
         TemplateRun made = new TemplateRun(
                 template.id(), template.version(), TemplateRun.Trigger.SCHEDULE, template.takesTurns(), null, null);
@@ -214,9 +217,14 @@ public final class Schedules {
                 templates.put(id, state.recovered());
             }
         } else if (job.wasScheduled() && !job.failedAs(ErrorCode.CANCELLED)) {
-            templates.put(id, pausedIfDue(state.failed(time), schedule, job, now));
+            noteFailure(template, job, now);
         }
         setAlarm(id, now);
+    }
+
+    private void noteFailure(Template template, JobState run, Instant now) {
+        ScheduleState state = templates.stateOf(template.id()).orElseThrow().failed(requireNonNull(run.submission().occasion()).time());
+        templates.put(template.id(), pausedIfDue(state, requireNonNull(template.schedule()), run, now));
     }
 
     private ScheduleState pausedIfDue(ScheduleState state, Schedule schedule, JobState failed, Instant now) {

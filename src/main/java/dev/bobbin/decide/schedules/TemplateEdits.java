@@ -1,5 +1,10 @@
 package dev.bobbin.decide.schedules;
 
+import java.util.ArrayList;
+import dev.bobbin.decide.jobs.Board;
+import java.util.List;
+import dev.bobbin.model.schedule.RunHistory;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.decide.groups.Templates;
@@ -18,12 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies, pauses, resumes and deletes templates. An edit or a resume looks only forwards. */
 public final class TemplateEdits {
-    private final Journal journal;
+    private final Board board;
     private final Templates templates;
     private final Schedules schedules;
 
-    public TemplateEdits(Journal journal, Templates templates, Schedules schedules) {
-        this.journal = journal;
+    public TemplateEdits(Board board, Templates templates, Schedules schedules) {
+        this.board = board;
         this.templates = templates;
         this.schedules = schedules;
     }
@@ -34,7 +39,7 @@ public final class TemplateEdits {
             templates.requireRoomFor(put.draft());
             if (put.dryRun()) {
                 Template would = successor(put.draft(), sender, now);
-                return viewOf(would, now).answering(!templates.find(id).equals(Optional.of(would)), put.filled());
+                return viewOf(would, now).answering(!templates.find(id).equals(Optional.of(would)), put.filled(), put.warnings());
             }
         }
         // A time that came due just before the change still gets its run.
@@ -48,14 +53,26 @@ public final class TemplateEdits {
         } else if (change instanceof TemplateChange.Resume) {
             changed = resume(id, sender, now);
         } else {
-            TemplateView last = viewOf(templates.named(id), now);
+            TemplateView last = TemplateView.of(templates.named(id), Optional.empty(), RunHistory.EMPTY, now, now, 0);
             templates.delete(id);
             schedules.setAlarm(id, now);
             note(id, "was deleted", sender);
-            return last.answering(true, null);
+            return last.answering(true, null, warningOfActiveRuns(id));
         }
         schedules.setAlarm(id, now);
-        return viewOf(templates.named(id), now).answering(changed, null);
+        List<String> warnings = new ArrayList<>(change instanceof TemplateChange.Put put ? put.warnings() : List.of());
+        if (changed && !(change instanceof TemplateChange.Resume)) {
+            warnings.addAll(warningOfActiveRuns(id));
+        }
+        return viewOf(templates.named(id), now).answering(changed, null, warnings);
+    }
+
+    private List<String> warningOfActiveRuns(JobId id) {
+        int active = board.runsOf(id).size();
+        return active == 0
+                ? List.of()
+                : List.of((active == 1 ? "One of its runs is" : active + " of its runs are")
+                        + " still active, and this changes nothing for them. `bobbin cancel --template " + id + "` cancels them.");
     }
 
     private Template successor(Template draft, @Nullable String sender, Instant now) {
@@ -137,6 +154,6 @@ public final class TemplateEdits {
     }
 
     private void note(JobId id, String deed, @Nullable String sender) {
-        journal.decisions().add(Decisions.Note.of(null, "Template " + id + " " + deed, sender));
+        board.journal().decisions().add(Decisions.Note.of(null, "Template " + id + " " + deed, sender));
     }
 }

@@ -108,7 +108,7 @@ public final class JobFilter {
                 && (template == null
                         || job.submission()
                                 .run()
-                                .filter(run -> run.template().name().equals(template))
+                                .filter(run -> template.equals(run.template().name()) || template.equals(run.template().value()))
                                 .isPresent())
                 && labels.stream().allMatch(label -> {
                     String actual = naming.labels().get(label.getKey());
@@ -126,7 +126,7 @@ public final class JobFilter {
     }
 
     private static int templateTag(String name) {
-        return hash("==" + name);
+        return hash("==" + name.substring(name.indexOf('~') + 1));
     }
 
     private static int labelTag(String key, Optional<String> value) {

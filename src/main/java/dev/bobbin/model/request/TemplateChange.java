@@ -1,5 +1,7 @@
 package dev.bobbin.model.request;
 
+import java.util.List;
+
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JsonText;
 import dev.bobbin.model.schedule.Template;
@@ -18,7 +20,7 @@ public sealed interface TemplateChange {
             Template draft,
             boolean pause,
             boolean dryRun,
-            @Nullable JsonText filled) implements TemplateChange {
+            @Nullable JsonText filled, List<String> warnings) implements TemplateChange {
         @Override
         public JobId template() {
             return draft.id();

@@ -1,5 +1,7 @@
 package dev.bobbin.model.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
@@ -43,7 +45,8 @@ public record TemplateView(
         List<Instant> nextTimes,
         List<Skip> skips,
         @Nullable Boolean changed,
-        @Nullable JsonText filled) {
+        @Nullable JsonText filled,
+ @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warnings) {
     public static final int USUAL_COUNT = 5;
     /** In a listing, and in the answer to a change. */
     public static final int FEW_SKIPS = 5;
@@ -59,8 +62,7 @@ public record TemplateView(
             "failuresInARow",
             "nextTimes",
             "skips",
-            "changed",
-            "filled");
+            "changed", "filled", "warnings");
 
     /** With {@code count} next times after {@code after}. */
     public static TemplateView of(
@@ -91,12 +93,10 @@ public record TemplateView(
                 state.map(ScheduleState::pause).orElse(null),
                 state.map(ScheduleState::failuresInARow).orElse(0),
                 schedule == null ? List.of() : schedule.next(after, count),
-                skips,
-                null,
-                null);
+                skips, null, null, List.of());
     }
 
-    public TemplateView answering(boolean hasChanged, @Nullable JsonText request) {
+    public TemplateView answering(boolean hasChanged, @Nullable JsonText request, List<String> remarks) {
         return new TemplateView(
                 name,
                 tenant,
@@ -110,7 +110,6 @@ public record TemplateView(
                 failuresInARow,
                 nextTimes,
                 skips,
-                hasChanged,
-                request);
+                hasChanged, request, remarks);
     }
 }

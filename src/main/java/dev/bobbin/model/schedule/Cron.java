@@ -1,5 +1,10 @@
 package dev.bobbin.model.schedule;
 
+import com.google.common.base.Suppliers;
+import java.util.function.Supplier;
+import java.time.Duration;
+import com.google.common.primitives.Ints;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.cache.Cache;
@@ -24,6 +29,9 @@ public final class Cron {
     private static final int MAX_LENGTH = 500;
     private static final String FORM = "Write minute, hour, day of month, month and day of week, as in '30 2 * * *'."
             + " A sixth field for seconds goes first. @hourly, @daily, @weekly, @monthly and @yearly work too.";
+    private static final List<Integer> STEP_LIMITS = List.of(60, 60, 24, 31);
+    private static final Instant SAMPLE_START = Instant.parse("2025-05-01T00:00:00Z");
+    private static final Duration SAMPLE = Duration.ofDays(35);
     private static final Cache<List<Object>, Cron> PARSED =
             CacheBuilder.newBuilder().maximumSize(10_000).build();
 
@@ -32,6 +40,9 @@ public final class Cron {
 
     private final boolean everyHour;
     private final ZoneRules rules;
+    private final Supplier<Long> timesInASample = Suppliers.memoize(() -> between(SAMPLE_START, SAMPLE_START.plus(SAMPLE).minusSeconds(1))
+            .limit(SAMPLE.toHours() + 2)
+            .count());
 
     private Cron(List<CronExpression> expressions, boolean everyHour, ZoneId zone) {
         this.expressions = expressions;
@@ -48,6 +59,9 @@ public final class Cron {
         List<String> fields =
                 Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().splitToList(text);
         try {
+            if (!CharMatcher.ascii().or(CharMatcher.whitespace()).and(CharMatcher.noneOf("\"'")).matchesAllOf(text)) {
+                throw new IllegalArgumentException("it holds a quotation mark, or a character that is not ASCII");
+            }
             if (text.length() > MAX_LENGTH) {
                 throw new IllegalArgumentException("it is longer than " + MAX_LENGTH + " characters");
             }
@@ -78,6 +92,15 @@ public final class Cron {
         String day = fields.get(3);
         String month = fields.get(4);
         String weekday = fields.get(5);
+        if (day.equals("?") && weekday.replaceAll("[#/]\\d+", "").matches(".*\\d.*")) {
+            throw new IllegalArgumentException("Quartz and cron number the days of the week differently. Write their names, as in MON-FRI");
+        }
+        for (int field = 0; field < STEP_LIMITS.size(); field++) {
+            Integer step = Ints.tryParse(fields.get(field).replaceFirst("^[^/]*/?", ""));
+            if (step != null && step > STEP_LIMITS.get(field)) {
+                throw new IllegalArgumentException("a step starts again with each minute, hour, day or month, so /" + step + " cannot mean what it says");
+            }
+        }
         if (isOpen(day) || isOpen(weekday)) {
             // Spring would count such steps from Monday, and cron counts them from Sunday.
             return List.of(CronExpression.parse(String.join(" ", clock, day, month, weekday.replace("*/", "0-6/"))));
@@ -133,6 +156,11 @@ public final class Cron {
         return expressions.stream()
                 .flatMap(expression -> Stream.ofNullable(expression.next(time)))
                 .min(Comparator.naturalOrder());
+    }
+
+    /** False if either fires more often than hourly. */
+    boolean isNoMoreFrequentThan(Cron other) {
+        return timesInASample.get() <= other.timesInASample.get() && other.timesInASample.get() <= SAMPLE.toHours() + 1;
     }
 
     public boolean includes(Instant time) {

@@ -1,5 +1,7 @@
 package dev.bobbin.model.schedule;
 
+import java.time.Duration;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
@@ -48,6 +50,14 @@ public record RunHistory(List<Span> spans, @Nullable Instant forgottenUntil, Lis
             return time.equals(from) || (time.isAfter(from) && !time.isAfter(to) && times().includes(time));
         }
 
+        boolean hasTheNearestTimeTo(Instant time) {
+            return time.isAfter(from.minus(halfAStepFrom(from))) && !time.isAfter(to.plus(halfAStepFrom(to)));
+        }
+
+        private Duration halfAStepFrom(Instant time) {
+            return Duration.between(time, times().after(time).orElse(time)).dividedBy(2);
+        }
+
         boolean leadsTo(Span next) {
             return ending == next.ending
                     && cron.equals(next.cron)
@@ -72,6 +82,16 @@ public record RunHistory(List<Span> spans, @Nullable Instant forgottenUntil, Lis
                 .findFirst()
                 .or(() -> Optional.of(Ending.UNKNOWN)
                         .filter(unknown -> hasForgotten(time)));
+    }
+
+    /** A schedule that moves from 02:30 to 03:00 has still run on the earlier days. One that fires more often than before has not. */
+    public Optional<Ending> endingBeforeAShift(Instant time, Schedule schedule) {
+        return spans.stream()
+                .filter(span -> !(span.cron.equals(schedule.cron()) && span.zone.equals(schedule.zone()))
+                        && schedule.times().isNoMoreFrequentThan(span.times())
+                        && span.hasTheNearestTimeTo(time))
+                .map(Span::ending)
+                .findFirst();
     }
 
     public boolean hasForgotten(Instant time) {

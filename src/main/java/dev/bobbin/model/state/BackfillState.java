@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param next the first time that it has not looked at, and absent after the last
  * @param kept how many times it left alone, because they had run or were running
+ * @param failedBefore how many of those had failed
  * @param running its runs that have not ended
  * @param failures the first of its runs that did not succeed
  */
@@ -30,6 +31,7 @@ public record BackfillState(
         int succeeded,
         int failed,
         int kept,
+        int failedBefore,
         List<JobId> running,
         List<JobId> failures) {
     private static final String FIELD = "backfill";
@@ -44,7 +46,7 @@ public record BackfillState(
     }
 
     /** Moves past {@link #next}, with the run that it got, or with none if it was left alone. */
-    public BackfillState passed(@Nullable JobId run) {
+    public BackfillState passed(@Nullable JobId run, boolean hadFailed) {
         Instant following = Cron.of(cron, timeZone)
                 .after(requireNonNull(next))
                 .filter(time -> !time.isAfter(to))
@@ -59,7 +61,7 @@ public record BackfillState(
                 following,
                 succeeded,
                 failed,
-                kept + (run == null ? 1 : 0),
+                kept + (run == null ? 1 : 0), failedBefore + (run == null && hadFailed ? 1 : 0),
                 Stream.concat(running.stream(), Stream.ofNullable(run)).toList(),
                 failures);
     }
@@ -74,13 +76,11 @@ public record BackfillState(
                 total,
                 next,
                 succeeded + (hasSucceeded ? 1 : 0),
-                failed + (hasSucceeded ? 0 : 1),
-                kept,
+                failed + (hasSucceeded ? 0 : 1), kept, failedBefore,
                 running.stream().filter(other -> !other.equals(run)).toList(),
                 hasSucceeded
                         ? failures
-                        : Stream.concat(failures.stream(), Stream.of(run))
-                                .limit(MAX_NAMED_FAILURES)
+                        : Stream.concat(failures.stream(), Stream.of(run)).sorted().limit(MAX_NAMED_FAILURES)
                                 .toList());
     }
 }
