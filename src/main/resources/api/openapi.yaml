@@ -126,6 +126,19 @@ paths:
               schema: {type: string}
         '404': {$ref: '#/components/responses/NotFound'}
         <<: *unanswered
+  /api/jobs/{jobId}/steps:
+    parameters: *job
+    get:
+      operationId: steps
+      summary: Get the results so far of a pipeline's steps
+      responses:
+        '200':
+          description: Those that are still remembered. Any other type of job has none.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: 'schemas.yaml#/components/schemas/JobExecutionResult'}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        <<: *unanswered
   /api/jobs/{jobId}/downstream:
     parameters: *job
     get:

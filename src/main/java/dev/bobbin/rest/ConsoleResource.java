@@ -4,14 +4,9 @@ import dev.bobbin.access.Caller;
 import dev.bobbin.access.Callers;
 import dev.bobbin.access.Role;
 import dev.bobbin.access.Sessions;
-import dev.bobbin.admission.Admission;
-import dev.bobbin.admission.Envelopes;
 import dev.bobbin.admission.ListQuery;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.Json;
-import dev.bobbin.model.request.Action;
-import dev.bobbin.model.request.Origin;
-import dev.bobbin.model.request.RawRequest;
 import io.smallrye.common.annotation.Blocking;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
@@ -23,8 +18,6 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jboss.resteasy.reactive.RestPath;
@@ -41,14 +34,14 @@ public final class ConsoleResource {
     private final Callers callers;
     private final Sessions sessions;
     private final Posts posts;
-    private final Admission admission;
+    private final Submissions submissions;
 
-    /** Admission's opinion of a request. */
+    /** The error for which a request would be refused, if there is one. */
     record Check(@Nullable JobError error) {}
 
-    ConsoleResource(Lookups lookups, Callers callers, Sessions sessions, Posts posts, Admission admission) {
+    ConsoleResource(Lookups lookups, Callers callers, Sessions sessions, Posts posts, Submissions submissions) {
         this.posts = posts;
-        this.admission = admission;
+        this.submissions = submissions;
         this.lookups = lookups;
         this.callers = callers;
         this.sessions = sessions;
@@ -72,12 +65,7 @@ public final class ConsoleResource {
         Caller caller = callers.require(Role.SUBMITTER, headers);
         String tenant = caller.tenant();
         return posts.readAndAnswer(call, body -> {
-            RawRequest raw = new RawRequest(null, body, List.of(), body.length > Admission.MAX_REQUEST_BYTES);
-            Origin origin = new Origin.Rest(UUID.randomUUID().toString(), caller.name());
-            Action action = admission
-                    .admit(Envelopes.seal(tenant, origin, raw, Map.of()))
-                    .action();
-            Check check = new Check(action instanceof Action.Reject reject ? reject.error() : null);
+            Check check = new Check(submissions.check(caller, tenant, body).orElse(null));
             return CompletableFuture.completedFuture(
                     Response.ok(Json.write(check), MediaType.APPLICATION_JSON).build());
         });
@@ -88,6 +76,12 @@ public final class ConsoleResource {
     public byte[] counts(UriInfo uri, HttpHeaders headers) {
         return Json.write(lookups.count(
                 callers.require(Role.READER, headers), new ListQuery(uri.getQueryParameters(), COUNT_FILTERS)));
+    }
+
+    @GET
+    @Path("jobs/{jobId}/steps")
+    public byte[] steps(@RestPath String jobId, HttpHeaders headers) {
+        return Json.write(lookups.stepsOf(callers.require(Role.READER, headers), jobId));
     }
 
     @GET

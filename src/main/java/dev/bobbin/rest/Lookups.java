@@ -16,6 +16,7 @@ import dev.bobbin.model.request.Durations;
 import dev.bobbin.model.result.JobExecutionResult;
 import dev.bobbin.model.state.JobOutline;
 import dev.bobbin.model.state.JobState;
+import dev.bobbin.model.state.StepState;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.ServiceUnavailableException;
@@ -108,6 +109,15 @@ public final class Lookups {
             catchUp();
         }
         return view;
+    }
+
+    /** The results so far of those of a pipeline's steps that are still remembered. */
+    List<JobExecutionResult> stepsOf(Caller caller, String id) {
+        JobIndex jobs = view.jobs();
+        return StepState.allOf(find(caller, id)).stream()
+                .flatMap(step -> jobs.find(step.jobId()).stream())
+                .map(job -> JobExecutionResult.of(job, jobs.occupancy().waitsOf(job)))
+                .toList();
     }
 
     /** The jobs that a rerun of this one with {@code downstream} would run again. */

@@ -40,6 +40,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -86,10 +87,9 @@ public final class Submissions {
         Envelope envelope = Envelopes.seal(tenant, new Origin.Rest(callId, caller.name()), raw, implied);
         // The dispatcher's admission is the one that counts. This one lets the call be answered without it.
         Command command = admission.admit(envelope);
-        if (RequestTypes.changesATemplate(command.type()) && !caller.mayEdit()) {
-            throw new JobException(
-                    ErrorCode.FORBIDDEN, "Changing a template needs the role 'editor'. Ask the operator for it.");
-        }
+        refusalOf(caller, command).ifPresent(error -> {
+            throw new JobException(error);
+        });
         requireRoom(command);
         CompletableFuture<Verdict> verdict = view.verdictOn(callId, VERDICT_TIMEOUT);
         try {
@@ -100,6 +100,24 @@ public final class Submissions {
         return verdict.handleAsync(
                 (decided, timedOut) -> decided == null ? undecided(command, true) : answer(command, decided),
                 Infrastructure.getDefaultWorkerPool());
+    }
+
+    /** Why {@link #send} would refuse a request for its fields or its grants. It records nothing. */
+    Optional<JobError> check(Caller caller, String tenant, byte[] body) {
+        RawRequest raw = new RawRequest(null, body, List.of(), body.length > Admission.MAX_REQUEST_BYTES);
+        Origin origin = new Origin.Rest(UUID.randomUUID().toString(), caller.name());
+        Command command = admission.admit(Envelopes.seal(tenant, origin, raw, Map.of()));
+        return refusalOf(caller, command)
+                .or(() -> command.action() instanceof Action.Reject reject
+                        ? Optional.of(reject.error())
+                        : Optional.empty());
+    }
+
+    private static Optional<JobError> refusalOf(Caller caller, Command command) {
+        return RequestTypes.changesATemplate(command.type()) && !caller.mayEdit()
+                ? Optional.of(new JobError(
+                        ErrorCode.FORBIDDEN, "Changing a template needs the role 'editor'. Ask the operator for it."))
+                : Optional.empty();
     }
 
     /** A request with an id may be a repeat, which only the dispatcher can tell. */

@@ -3,7 +3,7 @@ import { get, jobPath, post } from './api.js';
 import { h } from './dom.js';
 import { ask, checkbox, loadingButton } from './form.js';
 import { count } from './format.js';
-import { RERUN_LABELS } from './job-types.js';
+import { RERUN_LABELS, TYPES } from './job-types.js';
 import { button, jobAddress, jobLinks } from './parts.js';
 import { may } from './session.js';
 
@@ -14,15 +14,15 @@ export function actions(job) {
     !job.finishTime && !job.stopping && button('Cancel job', () => cancel(job)),
     job.stuck && may('admin') && button('Abandon', () => abandon(job)),
     ended && h('a', { class: 'button', href: `#/new?${new URLSearchParams({ from: job.jobId })}` }, 'Edit and send again'),
-    ended && loadingButton('Rerun', loadLatest, ([latest, downstream]) => rerun(latest, downstream)));
+    ended && (job.steps || TYPES.has(job.type)) && loadingButton('Rerun', loadLatest, ([latest, downstream]) => rerun(latest, downstream)));
 }
 
-function cancel({ jobId, steps }) {
+function cancel({ jobId, steps, backfill }) {
   const stop = async () => {
     const job = await post(`${jobPath(jobId)}/cancel`);
-    return { news: job.status !== 'KILLED' && !job.stopping && !steps ? `The cancel came too late: ${jobId} had done its work.` : undefined };
+    return { news: job.status !== 'KILLED' && !job.stopping ? `The cancel came too late: ${jobId} had done its work.` : undefined };
   };
-  ask(`Cancel ${jobId}?`, 'Cancel job', stop, h('p', {}, steps ? 'Its steps stop' : 'It stops', ', and the jobs that wait for it fail.'));
+  ask(`Cancel ${jobId}?`, 'Cancel job', stop, h('p', {}, steps ? 'Its steps stop' : backfill ? 'Its runs stop' : 'It stops', ', and the jobs that wait for it fail.'));
 }
 
 function abandon({ jobId }) {
@@ -43,7 +43,7 @@ function rerun(job, downstream) {
   };
   const dialog = ask(`Rerun ${jobId}?`, 'Rerun', start,
     reruns.length > 0 && h('p', { class: 'notice' }, 'It has been rerun already, as ', jobLinks(reruns), '.'),
-    h('p', {}, job.steps ? 'The steps that succeeded are kept, and the others run again.' : 'Its request starts again as a new job.'),
+    h('p', {}, job.steps && job.error ? 'The steps that succeeded are kept, and the others run again.' : 'Its request starts again as a new job.'),
     downstream.length > 0 && checkbox('downstream', RERUN_LABELS.downstream,
       [`${count(downstream.length, 'job')} failed because of it: `, jobLinks(downstream), '.']),
     job.error?.code === 'OUTCOME_UNKNOWN' && checkbox('force', RERUN_LABELS.force, 'It may have run already. Look at its output first.'));

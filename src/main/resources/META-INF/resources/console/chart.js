@@ -9,11 +9,11 @@ const GROUPS = {
 };
 
 export function chart(job) {
-  return job.topWords?.length > 0 ? topWords(job) : job.counters.FILES_TOTAL !== undefined && files(job);
+  return job.topWords?.length > 0 ? card('Top words', wordBars(job.topWords)) : job.counters.FILES_TOTAL !== undefined && files(job);
 }
 
-function topWords(job) {
-  return card('Top words', bars(job.topWords.map(({ word, count }) => ({ name: word, value: count, text: number(count) }))));
+export function wordBars(words) {
+  return bars(words.map(({ word, count }) => ({ name: word, value: count, text: number(count) })));
 }
 
 function files({ counters, finishTime, files = [] }) {

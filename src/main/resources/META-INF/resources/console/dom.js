@@ -1,8 +1,10 @@
 // Pages are built from nodes, never from HTML text, so nothing that a job holds can become markup.
 
+const SVG_TAGS = ['svg', 'path'];
+
 /** An element. Strings become text; null, undefined and false are left out, among attributes and children. */
 export function h(tag, attributes = {}, ...children) {
-  const element = document.createElement(tag);
+  const element = SVG_TAGS.includes(tag) ? document.createElementNS('http://www.w3.org/2000/svg', tag) : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (name === 'style') {
       Object.assign(element.style, value);

@@ -3,16 +3,30 @@ import { send } from './api.js';
 import { h } from './dom.js';
 import { field } from './form.js';
 import { withLocalTimes } from './format.js';
+import { may } from './session.js';
 
 const TYPING_PAUSE_MS = 300;
 
-const EXAMPLES = {
-  'Word count': { type: 'wordcount', inputPaths: ['/logs/*.log'], outputPath: '/results' },
+export const EXAMPLES = {
+  Pipeline: {
+    type: 'pipeline',
+    steps: [
+      { id: 'pull', type: 'ftp-ingest', server: 'partner', sourcePath: '/out', outputPath: '/raw/partner' },
+      { id: 'count', type: 'wordcount', inputFrom: 'pull', outputPath: '/results/partner' },
+    ],
+  },
+  Template: {
+    type: 'template',
+    name: 'nightly',
+    params: { top: 20 },
+    schedule: { cron: '30 2 * * *', timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone },
+    request: { type: 'wordcount', inputPaths: ['/logs/{{time-1d:yyyyMMdd}}'], outputPath: '/results', top: '{{params.top}}' },
+  },
 };
 
 export function editorFields() {
   const verdict = h('p', { class: 'verdict', role: 'status' });
-  const text = h('textarea', { name: 'json', class: 'code', rows: 18, required: true, spellcheck: 'false' });
+  const text = h('textarea', { name: 'json', class: 'code', required: true, spellcheck: 'false' });
   let pause;
   let latest;
   const say = (tone, message) => {
@@ -34,6 +48,7 @@ export function editorFields() {
     say('PENDING', text.value.trim() && 'Checking…');
     pause = setTimeout(() => text.isConnected && text.value.trim() && check(), TYPING_PAUSE_MS);
   };
+  const offered = ([, { type }]) => type !== 'template' || may('editor');
   const example = ([title, request]) => h('button', { type: 'button', class: 'chip', onclick: () => {
     text.select();
     // Unlike setting the value, this can be undone.
@@ -44,20 +59,5 @@ export function editorFields() {
     text.form.addEventListener('input', changed);
     changed();
   });
-  return [h('p', { class: 'examples' }, 'Start from ', Object.entries(EXAMPLES).map(example)), field('Request', text), verdict];
-}
-
-/** The text as it was typed, with this id if it starts a job and has none. Text that is not JSON is left for Bobbin to explain. */
-export function withId(json, requestId) {
-  const request = parsed(json);
-  const lacksId = typeof request?.type === 'string' && !('requestId' in request);
-  return lacksId ? json.replace('{', `{"requestId": "${requestId}", `) : json;
-}
-
-export function parsed(json) {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
+  return [h('p', { class: 'examples' }, 'Start from ', Object.entries(EXAMPLES).filter(offered).map(example)), field('Request', text), verdict];
 }

@@ -110,7 +110,7 @@ function culpritOf({ field, message }, controls) {
   const entries = control => (control.type === 'checkbox' ? [] : control.value.split(/[\n=]/))
     .map(entry => entry.trim().replace(/\/$/, '')).filter(Boolean);
   const holding = matches => controls.find(control => entries(control).some(entry => quoted.some(text => matches(text, entry))));
-  return names.map(name => controls.find(control => control.name === name)).find(Boolean)
+  return names.map(name => controls.find(control => [name, `params.${name}`].includes(control.name))).find(Boolean)
     ?? holding((text, entry) => text === entry || text.replace(/^\w+:(\/\/[^/]*)?/, '') === entry)
     ?? holding((text, entry) => text.endsWith(`/${entry}`));
 }
@@ -139,7 +139,9 @@ export function loadingButton(text, load, proceed) {
         proceed(loaded);
       }
     } catch (failure) {
-      flash('FAILED', withLocalTimes(failure.message));
+      if (failure.name !== 'AbortError') {
+        flash('FAILED', withLocalTimes(failure.message));
+      }
     }
     pressed.ariaBusy = null;
   });

@@ -8,6 +8,15 @@ export const capitalized = word => word[0].toUpperCase() + word.slice(1).toLower
 /** In the browser's time zone. Swedish writes dates as ISO 8601 does. */
 export const localTime = instant => new Date(instant).toLocaleString('sv');
 
+/** Java takes a few zones that a browser does not know, such as UTC+8. The time then stays in UTC, with its Z. */
+export function timeIn(timeZone, instant) {
+  try {
+    return new Date(instant).toLocaleString('sv', { timeZone });
+  } catch {
+    return instant;
+  }
+}
+
 /** A message of the service's with its UTC times made local, except those within a path or a quotation. */
 export function withLocalTimes(text) {
   return text.replace(/(?<=^|[\s(])\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?Z(?=$|[\s,;)]|\.(\s|$))/g, localTime);
@@ -19,6 +28,13 @@ export function duration(seconds) {
     return `${seconds.toFixed(1)} s`;
   }
   return minutes < 60 ? `${minutes} min ${Math.floor(seconds % 60)} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+/** How far ahead a time lies. */
+export function timeLeft(instant) {
+  const seconds = Math.max(0, Date.parse(instant) - Date.now()) / 1000;
+  const [unit, length] = Object.entries({ day: 86_400, hour: 3600, minute: 60 }).find(([, size]) => seconds >= 2 * size) ?? ['second', 1];
+  return `in ${count(Math.round(seconds / length), unit)}`;
 }
 
 /** How long a job or an attempt took, or has run so far. */

@@ -8,8 +8,8 @@ const delays = new Map();
 export const refresh = () => dispatchEvent(new Event('refresh'));
 
 /**
- * Loads and draws until the signal aborts. `draw` may return false to stop, or the length of the next pause.
- * An outage leaves the page as it is, under a notice; a refusal goes to `refused`.
+ * Loads and draws until the signal aborts. An outage leaves the page as it is, under a notice, and a refusal goes to `refused`.
+ * That and `draw` may return false to stop, or the length of the next pause.
  */
 export async function keepFresh(signal, pauseMs, load, draw, refused = () => {}) {
   const part = {};
@@ -27,7 +27,7 @@ export async function keepFresh(signal, pauseMs, load, draw, refused = () => {})
       if (problem?.passing) {
         next = Math.max(Math.min(pauseMs, 2000), 1000 * (problem.retrySeconds ?? 0));
       } else if (problem) {
-        refused(problem);
+        next = refused(problem);
       } else {
         next = draw(value);
       }

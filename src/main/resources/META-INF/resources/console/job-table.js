@@ -5,6 +5,8 @@ import { errorText } from './job-types.js';
 import { badge, chips, jobLink, progress, table, time } from './parts.js';
 
 const COLUMNS = ['Job', 'Status', 'Type', 'Submitted', 'Time', 'Note'];
+/** A note has little room, and the end of a path says most. */
+const LONG_PATHS = /\b\w{2,12}:\/\/[^\s']{0,1000}(\/[^\s'/]+\/[^\s'/]+)/g;
 
 export const jobTable = jobs => table('jobs', COLUMNS, jobs.map(row));
 
@@ -21,16 +23,14 @@ function row(job) {
     h('td', {}, job.type),
     h('td', {}, time(job.submitTime)),
     h('td', {}, elapsed(job)),
-    h('td', { class: 'note', title: job.error && errorText(job) }, h('div', {}, note(job))));
+    h('td', { class: 'note', title: explanation(job) }, h('div', {}, explanation(job)?.replace(LONG_PATHS, '…$1') ?? achievement(job))));
 }
 
-function note(job) {
-  if (job.error) {
-    return errorText(job);
-  }
-  if (job.waitingFor) {
-    return withLocalTimes(`Waiting for ${job.waitingFor.join(', ')}`);
-  }
+function explanation(job) {
+  return job.error ? errorText(job) : job.waitingFor && withLocalTimes(`Waiting for ${job.waitingFor.join(', ')}`);
+}
+
+function achievement(job) {
   if (!job.finishTime) {
     return [progress(job), percent(job)];
   }

@@ -6,11 +6,11 @@ const field = (name, label, kind, more = {}) => ({ name, label, kind, ...more })
 
 const ID = field('requestId', 'Job id', text);
 const QUEUE = field('queue', 'Queue', text, { placeholder: 'The default' });
-const ENGINE = field('engine', 'Engine', choice({ '': 'The default', yarn: 'YARN', local: 'In the service' }));
+const ENGINE = field('engine', 'Engine', choice({ '': 'The default', auto: 'By the input’s size', yarn: 'YARN', local: 'In the service' }));
 const OUTPUT = field('outputPath', 'Output folder', text, { required: true });
 const INCLUDE = field('include', 'Only', globs, { placeholder: '*.log, *.csv' });
 const EXCLUDE = field('exclude', 'Leave out', globs, { placeholder: '*.png, *.pdf' });
-const ARGUMENTS = field('args', 'Arguments', lines, { rows: 3, hint: 'One to a line, without quotes.' });
+const ARGUMENTS = field('args', 'Arguments', lines, { hint: 'One to a line, without quotes.' });
 const ATTACHMENTS = [
   field('libJars', 'Library jars', lines, { placeholder: 'One to a line' }),
   field('files', 'Files', lines, { placeholder: 'PATH or PATH#NAME, one to a line' }),
@@ -19,6 +19,8 @@ const ATTACHMENTS = [
 const EVERY_JOB = [
   field('name', 'Name', text, { placeholder: 'For a recurring job' }),
   field('after', 'After', words, { placeholder: 'Ids of jobs that must succeed first' }),
+  field('waitFor', 'Wait for', lines, { placeholder: 'Paths or globs, one to a line' }),
+  field('waitTimeout', 'Longest wait', text, { placeholder: '24h' }),
   field('priority', 'Priority', whole, { placeholder: '0' }),
   field('timeout', 'Time limit', text, { placeholder: '24h' }),
   field('maxAttempts', 'Most attempts', whole, { placeholder: 'The default' }),
@@ -28,7 +30,7 @@ const EVERY_JOB = [
 
 const WORD_COUNT = {
   title: 'Word count',
-  main: [field('inputPaths', 'Inputs', lines, { rows: 3, hint: 'Files, folders or globs as the service sees them, one to a line.' }), OUTPUT],
+  main: [field('inputPaths', 'Inputs', lines, { hint: 'Files, folders or globs as the service sees them, one to a line.' }), OUTPUT],
   usual: [
     field('tokenizer', 'A word is', choice({
       words: 'Letters and digits', whitespace: 'Between spaces', chinese: 'Chinese, by dictionary', unicode: 'By Unicode’s rules' })),
@@ -92,7 +94,26 @@ const JAR = {
   rest: [...ATTACHMENTS, ENGINE, ...EVERY_JOB, field('preferOwnClasses', 'Prefer the jar’s own libraries', flag)],
 };
 
-export const TYPES = new Map([['wordcount', WORD_COUNT], ['ftp-ingest', INGEST], ['jar', JAR]]);
+const SPARK = {
+  title: 'Spark',
+  hasDriver: true,
+  main: [field('file', 'Application', text, { required: true, hint: 'A jar or a .py file, at a path from which the operator allows code.' }), ARGUMENTS],
+  usual: [
+    field('mainClass', 'Main class', text, { placeholder: 'The manifest’s; none for Python' }),
+    field('numExecutors', 'Executors', whole, { placeholder: 'Spark’s default' }),
+    field('executorMemory', 'Executor memory', text, { placeholder: 'As 2G' }),
+    field('executorCores', 'Executor cores', whole, { placeholder: 'Spark’s default' }),
+    QUEUE, ID,
+  ],
+  rest: [
+    field('driverMemory', 'Driver memory', text, { placeholder: 'As 2G' }),
+    field('driverCores', 'Driver cores', whole, { placeholder: 'Spark’s default' }),
+    field('pyFiles', 'Python modules', lines, { placeholder: '.py, .zip or .egg, one to a line' }),
+    ...ATTACHMENTS, ENGINE, ...EVERY_JOB,
+  ],
+};
+
+export const TYPES = new Map([['wordcount', WORD_COUNT], ['ftp-ingest', INGEST], ['jar', JAR], ['spark', SPARK]]);
 export const RERUN_LABELS = { downstream: 'Also rerun its dependents', force: 'Run it all the same' };
 
 export function fieldsOf(type) {
@@ -103,5 +124,6 @@ export function fieldsOf(type) {
 /** A job's error, in the words of the forms. What a user's own code threw stays as it is. */
 export function errorText({ type, error: { code, message } }) {
   const labelOf = name => fieldsOf(type).find(known => known.name === name)?.label ?? (Object.hasOwn(RERUN_LABELS, name) && RERUN_LABELS[name]);
-  return code === 'TASK_FAILED' ? message : inOwnWords(message, labelOf);
+  // A dependency's message quotes ids, which may be spelled like fields.
+  return code === 'TASK_FAILED' ? message : inOwnWords(message, name => (code !== 'DEPENDENCY_FAILED' || name === 'downstream') && labelOf(name));
 }

@@ -5,10 +5,12 @@ import { chart } from './chart.js';
 import { h, update } from './dom.js';
 import { localTime, number, percent, withLocalTimes } from './format.js';
 import { keepFresh } from './fresh.js';
+import { backfill, pipeline } from './groups.js';
 import { details, timeline } from './job-facts.js';
 import { statusBadge } from './job-table.js';
 import { errorText, TYPES } from './job-types.js';
 import { liveLog } from './live-log.js';
+import { output } from './output.js';
 import { card, folded, heading, jobLink, jobLinks, listAddress, loading, problem, progress } from './parts.js';
 
 const ENDED_PAUSE_MS = 3000;
@@ -18,24 +20,28 @@ const LOG_TIMES = /^\d{4}-[\d-]+T[\d:.]+Z(?= (attempt \d+ |SUCCEEDED|FAILED|KILL
 export function jobPage(main, signal, { name: id }) {
   const title = (...more) => h('div', { class: 'title' }, heading(id), more);
   const page = h('div', {}, title(), loading());
-  const driver = h('div');
+  // It keeps its own state, and so is made once.
+  const own = h('div');
   const records = h('div');
-  main.append(page, driver, records);
+  main.append(page, own, records);
   let shown;
   const load = async () => {
-    const job = await get(jobPath(id));
+    const job = await get(`${jobPath(id)}${shown ? '?wait=1s' : ''}`);
     // The log comes second, so that it is whole when the job is seen to have ended.
     const settled = job.finishTime && job.finishTime === shown?.job.finishTime;
-    return { job, log: settled ? shown.log : await getText(`${jobPath(id)}/logs`) };
+    return settled ? { ...shown, job } : { job, log: await getText(`${jobPath(id)}/logs`), steps: job.steps && await get(`${jobPath(id)}/steps`) };
   };
   const draw = loaded => {
-    const { job, log } = shown = loaded;
-    update(page, title(statusBadge(job), actions(job)), state(job), summary(job));
+    const { job, log, steps } = shown = loaded;
+    update(page, title(statusBadge(job), actions(job)), state(job), steps && pipeline(job, steps), summary(job));
     update(records, recordsOf(job, log));
-    if (TYPES.get(job.type)?.hasDriver && job.attempt > 0 && !driver.firstChild) {
-      driver.append(liveLog(signal, job.jobId));
+    if (!own.firstChild && TYPES.get(job.type)?.hasDriver && job.attempt > 0) {
+      own.append(liveLog(signal, job.jobId));
+    } else if (!own.firstChild && job.outputPath) {
+      own.append(output(signal, job));
     }
-    return job.finishTime && ENDED_PAUSE_MS;
+    // The next call waits for the job's end, and so is a pause of its own.
+    return job.finishTime ? ENDED_PAUSE_MS : 0;
   };
   const refused = ({ message, status }) => update(page, title(), problem(message),
     status === 404 && h('p', {}, h('a', { href: listAddress({ search: id }) }, 'Search ids, names and labels for it')));
@@ -44,8 +50,7 @@ export function jobPage(main, signal, { name: id }) {
 
 function state(job) {
   const notice = (key, ...content) => h('p', { class: 'notice', 'data-key': key }, content);
-  const reasons = job.waits?.map(({ text, jobs }, index) =>
-    [index > 0 && ', ', withLocalTimes(text).split(/([\w.~-]+)/).map(word => (jobs.includes(word) ? jobLink(word) : word))]);
+  const reasons = job.waits?.map((wait, index) => [index > 0 && ', ', reason(wait)]);
   return [
     job.status === 'RUNNING' && h('p', { class: 'running', 'data-key': 'progress' }, progress(job), percent(job)),
     job.stopping && notice('stopping', job.stopping === 'CANCELLED'
@@ -53,12 +58,17 @@ function state(job) {
       : `This attempt is being stopped after ${job.stopping}.`),
     reasons && notice('waiting', 'Waiting for ', reasons),
     job.reruns && notice('reruns', 'It has been rerun as ', jobLinks(job.reruns), '.'),
-    job.error && h('p', { class: 'problem', 'data-key': 'error' }, h('strong', {}, job.error.code), errorText(job)),
+    job.error && h('p', { class: `problem ${job.error.message.includes('\n') ? 'trace' : ''}`, 'data-key': 'error' }, h('strong', {}, job.error.code), errorText(job)),
   ];
 }
 
+function reason({ kind, text, jobs }) {
+  return kind === 'data' ? [h('code', {}, text), ' to appear']
+    : withLocalTimes(text).split(/([\w.~-]+)/).map(word => (jobs.includes(word) ? jobLink(word) : word));
+}
+
 function summary(job) {
-  const [first, ...beside] = [chart(job), card('Timeline', timeline(job)), card('Details', details(job))].filter(Boolean);
+  const [first, ...beside] = [job.backfill ? backfill(job) : chart(job), card('Timeline', timeline(job)), card('Details', details(job))].filter(Boolean);
   return h('div', { class: 'columns', 'data-key': 'summary' }, h('div', {}, first), h('div', {}, beside));
 }
 

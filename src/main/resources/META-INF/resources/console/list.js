@@ -1,5 +1,6 @@
 // The jobs, newest first. The filters are kept in the address, so a listing can be bookmarked.
 import { get } from './api.js';
+import { cancelManyButton } from './cancel-many.js';
 import { h, update } from './dom.js';
 import { field, select } from './form.js';
 import { keepFresh } from './fresh.js';
@@ -20,16 +21,20 @@ const LINKED = { name: 'Name', label: 'Label', template: 'Template', endedSince:
 export function listPage(main, signal, { query }) {
   const today = h('div', {}, tiles());
   const jobs = h('div');
+  const cancel = h('span', { class: 'last' });
   let listing;
   const list = () => {
     listing?.abort();
     listing = new AbortController();
     const draw = (...content) => update(jobs, linkedFilters(query), content);
+    update(cancel);
     draw(loading());
     keepFresh(AbortSignal.any([signal, listing.signal]), 2000, () => get(`api/jobs?${apiQuery(query)}`),
-      page => draw(
-        page.jobs.length > 0 ? h('div', { class: 'card flush', 'data-key': 'jobs' }, jobTable(page.jobs)) : nothing(query, page),
-        pager(query, page.nextCursor)),
+      page => {
+        update(cancel, may('submitter') && page.jobs.some(job => !job.finishTime) && cancelManyButton(query));
+        draw(page.jobs.length > 0 ? h('div', { class: 'card flush', 'data-key': 'jobs' }, jobTable(page.jobs)) : nothing(query, page),
+          pager(query, page.nextCursor));
+      },
       refusal => draw(problem(refusal.message)));
   };
   const filter = chosen => {
@@ -38,7 +43,7 @@ export function listPage(main, signal, { query }) {
     history.replaceState(history.state, '', listAddress(query));
     list();
   };
-  main.append(h('div', { class: 'title' }, heading('Jobs')), today, filters(query, filter), jobs);
+  main.append(h('div', { class: 'title' }, heading('Jobs'), cancel), today, filters(query, filter), jobs);
   list();
   keepFresh(signal, 4000, loadCounts, counts => update(today, tiles(counts)));
 }
@@ -49,7 +54,7 @@ function filters(query, filter) {
   },
   field('Search', h('input', { name: 'search', placeholder: 'Parts of an id, a name or labels', autocomplete: 'off' })),
   field('Status', select('status', STATUSES)),
-  field('Type', select('type', [['', 'Any'], ...[...TYPES.keys()].map(type => [type, type])])),
+  field('Type', select('type', [['', 'Any'], ...[...TYPES.keys(), 'pipeline', 'backfill'].map(type => [type, type])])),
   field('Submitted', select('since', PERIODS)));
   for (const control of form.elements) {
     const value = query.getAll(control.name).join(control.options ? ',' : ' ');

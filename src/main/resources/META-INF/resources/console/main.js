@@ -1,20 +1,27 @@
 // Chooses the page from the address's fragment, and has the keys that work on every page.
 import { get, token } from './api.js';
+import { h } from './dom.js';
 import { keepFresh } from './fresh.js';
 import { jobPage } from './job.js';
 import { listPage } from './list.js';
+import { watchMaintenance } from './maintenance.js';
 import { newJobPage } from './new-job.js';
 import { overviewPage } from './overview.js';
 import { flash, heading, jobAddress, loading, problem } from './parts.js';
 import { changePlace } from './place.js';
 import { may, renewSession, returnFromProvider, session, setSession, signedOutPage, signInPage, signOut } from './session.js';
+import { templatePage } from './template.js';
+import { templatesPage } from './templates.js';
 
-/** By the first part of the address: the title, the entry in the menu, and the page. */
+/** By the first part of the address, with a slash if a name follows: the title, the entry in the menu, and the page. */
 const PAGES = new Map([
   ['', ['Jobs', '#/', listPage]],
   ['overview', ['Overview', '#/overview', overviewPage]],
-  ['jobs', [null, '#/', jobPage]],
+  ['jobs/', [null, '#/', jobPage]],
+  ['templates', ['Templates', '#/templates', templatesPage]],
+  ['templates/', [null, '#/templates', templatePage]],
   ['new', ['New job', '#/new', newJobPage]],
+  ['new/', ['New job', '#/new', newJobPage]],
 ]);
 
 const main = document.querySelector('main');
@@ -37,13 +44,16 @@ function route() {
   }
   const [, section, rest, search] = location.hash.match(/^#?\/?([^/?]*)\/?([^?]*)\??(.*)/);
   const name = new URLSearchParams(`name=${rest}`).get('name'); // Unlike decodeURIComponent, it never throws.
-  const [title, menu, page] = (section !== 'jobs' || name) && PAGES.get(section) || PAGES.get('');
+  const [title, menu, page] = PAGES.get(name ? `${section}/` : section) ?? PAGES.get('');
   for (const link of document.querySelectorAll('header a:not(.brand)')) {
     link.ariaCurrent = link.getAttribute('href') === menu ? 'page' : null;
   }
   changePlace();
   document.getElementById('flash').replaceChildren();
-  show(title ?? name, (main, signal) => page(main, signal, { name, query: new URLSearchParams(search) }));
+  show(title ?? name, (main, signal) => {
+    page(main, signal, { name, query: new URLSearchParams(search) });
+    watchMaintenance(signal);
+  });
 }
 
 /** No page is shown until Bobbin has said who the user is. */
@@ -100,9 +110,14 @@ finder.onsubmit = event => {
   location.hash = jobAddress(finder.elements.id.value.trim());
   finder.reset();
 };
-document.getElementById('sign-out').onclick = () => signOut().then(
-  hadToken => (hadToken ? start() : show('Signed out', signedOutPage)),
-  failure => flash('FAILED', `You are still signed in. ${failure.message}`));
+document.getElementById('sign-out').onclick = () => {
+  // A page that went on loading would find the session ended, and renew it.
+  show('Signing out', main => main.append(h('div', { class: 'signed-out' }, loading())));
+  signOut().then(hadToken => (hadToken ? start() : show('Signed out', signedOutPage)), failure => {
+    route();
+    flash('FAILED', `You are still signed in. ${failure.message}`);
+  });
+};
 document.getElementById('zone').textContent = `Times are in ${Intl.DateTimeFormat().resolvedOptions().timeZone}.`;
 returnFromProvider();
 start();

@@ -1,110 +1,121 @@
 // The page that starts a job, from a type's form or from JSON. What is typed is kept as a draft until it has been sent.
-import { get, jobPath, newId, send } from './api.js';
+import { get, jobPath, newId } from './api.js';
 import { h } from './dom.js';
-import { editorFields, parsed, withId } from './editor.js';
+import { editorFields, EXAMPLES } from './editor.js';
 import { field, fill, form, select, valuesOf } from './form.js';
-import { localTime } from './format.js';
 import { keepFresh } from './fresh.js';
 import { TYPES } from './job-types.js';
-import { button, flash, heading, jobAddress, jobLink, loading, problem } from './parts.js';
+import { button, flash, heading, jobLink, loading, problem, templateId, templateLink } from './parts.js';
 import { formFields, requestOf, valuesFor } from './request-form.js';
+import { sendRequest } from './sending.js';
 import { may, session } from './session.js';
+import { definitionOf, templatePath } from './template-actions.js';
+import { dropZone } from './uploads.js';
 
 const EDITOR = 'json';
 
-const addressOf = (tab, from) => `#/new/${tab}${from ? `?${new URLSearchParams({ from })}` : ''}`;
+const addressOf = (tab, source = {}) => `#/new/${tab}?${new URLSearchParams(source)}`.replace(/\?$/, '');
+const asJson = request => ({ json: JSON.stringify(request, null, 2) });
 const drafts = {
   get: address => JSON.parse(sessionStorage.getItem(`draft ${address}`)),
   set: (address, draft) => sessionStorage.setItem(`draft ${address}`, JSON.stringify(draft)),
   forget: address => sessionStorage.removeItem(`draft ${address}`),
 };
 
-/** With `from` in the query, it starts from that job's request. */
+/** The query can name what it starts from: a job in `from`, a `template`, or an `example`. */
 export function newJobPage(main, signal, { name, query }) {
-  const from = query.get('from');
+  const { from, template, example } = Object.fromEntries(query);
   const page = h('div', { class: 'narrow' });
+  const show = (...what) => draw(page, signal, ...what);
+  const refuse = message => page.replaceChildren(h('div', { class: 'title' }, heading('New job')), problem(message));
+  const startFrom = (path, edit) => {
+    page.append(loading());
+    keepFresh(signal, 2000, () => get(path), loaded => {
+      edit(show, loaded, name);
+      return false;
+    }, refusal => refuse(refusal.message));
+  };
   main.append(page);
   if (!may('submitter')) {
-    page.append(h('div', { class: 'title' }, heading('New job')), problem('Starting a job needs the role submitter. Ask the operator for it.'));
+    refuse('Starting a job needs the role submitter. Ask the operator for it.');
   } else if (from) {
-    page.append(loading());
-    keepFresh(signal, 2000, () => get(jobPath(from)), job => {
-      editAgain(page, job, name);
-      return false;
-    }, refusal => page.replaceChildren(h('div', { class: 'title' }, heading('Edit and send again')), problem(refusal.message)));
+    startFrom(jobPath(from), editAgain);
+  } else if (template) {
+    startFrom(templatePath(template), editTemplate);
+  } else if (Object.hasOwn(EXAMPLES, example)) {
+    show(EDITOR, asJson(EXAMPLES[example]), { example }, [`New ${example.toLowerCase()}`]);
   } else {
-    draw(page, name === EDITOR || TYPES.has(name) ? name : 'wordcount', {});
+    const tab = name === EDITOR || TYPES.has(name) ? name : 'wordcount';
+    show(tab, {}, {}, ['New job', tabs(tab)]);
   }
 }
 
-function editAgain(page, { jobId, type, tenant, dependencies = [], request: { requestId, ...request } = {} }, asked) {
+function editTemplate(show, template) {
+  // With the version, a draft of an older one does not come back and undo somebody else's change.
+  const source = { template: templateId(template), version: template.version };
+  show(EDITOR, { ...asJson(definitionOf(template)), tenant: template.tenant }, source,
+    ['Edit a template', h('p', {}, `This replaces version ${template.version} of `, templateLink(source.template), '.')]);
+}
+
+function editAgain(show, { jobId, type, tenant, dependencies = [], request: { requestId, ...request } = {} }, asked) {
   // A rerun's request still names the jobs that failed, and `dependencies` has their reruns in the same order.
   const named = [...new Set([request.after ?? [], request.inputFrom ?? []].flat())];
   const current = id => (named.length === dependencies.length ? dependencies[named.indexOf(id)].replace(/^.*~/, '') : id);
   request.after &&= [request.after].flat().map(current);
   request.inputFrom &&= current(request.inputFrom);
   const values = asked !== EDITOR && valuesFor({ ...request, type });
-  draw(page, values ? type : EDITOR, { ...values || { json: JSON.stringify(request, null, 2) }, tenant }, jobId);
+  show(values ? type : EDITOR, { ...values || asJson(request), tenant }, { from: jobId },
+    ['Edit and send again', h('p', {}, 'This starts a new job from the request of ', jobLink(jobId), '.')]);
 }
 
-function draw(page, tab, original, from) {
-  const address = addressOf(tab, from);
+function draw(page, signal, tab, original, source, [title, lead]) {
+  const address = addressOf(tab, source);
+  const freshId = () => newId(tab === EDITOR ? 'job' : tab);
   // The id stays until Bobbin has answered for it, so a request that is sent again after a lost answer starts one job.
-  const draft = drafts.get(address) ?? { id: newId(tab === EDITOR ? 'job' : tab), values: original };
+  const draft = drafts.get(address) ?? { id: freshId(), values: original };
   const save = () => {
     drafts.set(address, Object.assign(draft, { values: valuesOf(element) }));
     element.elements.requestId?.setAttribute('placeholder', draft.id);
   };
   const start = async values => {
     const json = tab === EDITOR ? values.json : JSON.stringify(requestOf(tab, values));
-    const ownId = parsed(json)?.requestId;
     save();
-    const { answer: job, repeat } = await send('api/jobs', withId(json, draft.id), values.tenant).catch(failure => {
-      if (failure.status === 409 && !ownId && failure.message.includes(draft.id)) {
-        const earlier = values.tenant && values.tenant !== 'default' ? `${values.tenant}~${draft.id}` : draft.id;
-        Object.assign(failure, { message: 'What you sent before did arrive, as ', more: [jobLink(earlier), '. Send again to start this one too.'] });
-        draft.id = newId(tab === EDITOR ? 'job' : tab);
-        save();
-      }
-      throw Object.assign(failure, failure.status === 409 && ownId && { field: 'requestId' });
+    const outcome = await sendRequest(json, values.tenant, draft.id, () => {
+      draft.id = freshId();
+      save();
     });
-    if (repeat && ownId) {
-      throw Object.assign(new Error(`Nothing was started: this request was sent at ${localTime(job.submitTime)}, and its job `),
-        { field: 'requestId', more: [jobLink(job.jobId), ` is ${job.status}. Give it another id, or none, to run it again.`] });
+    if (outcome.address) {
+      drafts.forget(address);
     }
-    drafts.forget(address);
-    if (element.isConnected) {
+    if (outcome.jobId && element.isConnected) {
       // Back from the job then leads to a form that holds what was sent.
-      history.replaceState(history.state, '', addressOf(tab, job.jobId));
+      history.replaceState(history.state, '', addressOf(tab, { from: outcome.jobId }));
     }
-    return { address: jobAddress(job.jobId), news: repeat ? 'Your earlier request had arrived, and this is its job.' : undefined };
+    return outcome;
   };
   const editAsJson = () => {
     try {
       const values = valuesOf(element);
-      drafts.set(addressOf(EDITOR, from), { ...draft, values: { json: JSON.stringify(requestOf(tab, values), null, 2), tenant: values.tenant } });
-      location.hash = addressOf(EDITOR, from);
+      drafts.set(addressOf(EDITOR, source), { ...draft, values: { ...asJson(requestOf(tab, values)), tenant: values.tenant } });
+      location.hash = addressOf(EDITOR, source);
     } catch (failure) {
       flash('FAILED', failure.message);
     }
   };
   const startOver = () => {
     drafts.forget(address);
-    draw(page, tab, original, from);
+    draw(page, signal, tab, original, source, [title, lead]);
   };
-  const element = form(start, tab === EDITOR ? editorFields() : formFields(tab), tenantField(),
+  const element = form(start, tab === 'wordcount' && dropZone(document.body, signal), tab === EDITOR ? editorFields() : formFields(tab), tenantField(),
     h('div', { class: 'buttons' },
-      h('button', { class: 'primary' }, 'Start'),
+      h('button', { class: 'primary' }, tab === EDITOR ? 'Send' : 'Start'),
       tab !== EDITOR && button('Edit as JSON', editAsJson),
       h('span', { class: 'last' }, button('Start over', startOver))));
   element.addEventListener('input', save);
   element.elements.requestId?.setAttribute('placeholder', draft.id);
   fill(element, { tenant: session.usualTenant ?? '', ...draft.values });
   element.querySelector('.more')?.toggleAttribute('open', [...element.querySelectorAll('.more [name]')].some(isSet));
-  page.replaceChildren(
-    h('div', { class: 'title' }, heading(from ? 'Edit and send again' : 'New job')),
-    from ? h('p', {}, 'This starts a new job from the request of ', jobLink(from), '.') : tabs(tab),
-    h('div', { class: 'card' }, element));
+  page.replaceChildren(h('div', { class: 'title' }, heading(title)), lead ?? '', h('div', { class: 'card' }, element));
   const first = element.querySelector('.field [name]');
   first.autofocus = true;
   first.focus();

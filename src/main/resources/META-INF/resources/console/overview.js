@@ -12,7 +12,7 @@ const SECTIONS = [[FAILED, 'No job has failed today.'], [RUNNING, 'No job is run
 
 export function overviewPage(main, signal) {
   const page = h('div', {}, tiles(), loading());
-  main.append(h('div', { class: 'title' }, heading('Overview')), page);
+  main.append(h('div', { class: 'title' }, heading('Overview'), h('span', { id: 'maintenance-switch', class: 'last' })), page);
   const load = () => Promise.all([
     loadCounts(), ...SECTIONS.map(([{ filters }]) => get(`api/jobs?${apiQuery({ ...filters, limit: ROWS })}`))]);
   const draw = ([counts, ...pages]) =>

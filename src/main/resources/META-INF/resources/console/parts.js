@@ -12,15 +12,19 @@ export const badge = (status, text = status) => h('span', { class: `badge ${stat
 export const button = (text, onclick) => h('button', { type: 'button', onclick, 'data-key': text }, text);
 export const jobAddress = id => `#/jobs/${encodeURIComponent(id)}`;
 export const jobLink = id => h('a', { href: jobAddress(id) }, id);
+export const templateId = ({ tenant, name }) => (tenant === 'default' ? name : `${tenant}~${name}`);
+export const templateAddress = id => `#/templates/${encodeURIComponent(id)}`;
+export const templateLink = id => h('a', { href: templateAddress(id) }, id);
 export const listAddress = filters => `#/?${new URLSearchParams(filters)}`;
 export const progress = job => h('progress', { value: job.progress, 'aria-label': 'Progress' });
 export const time = instant => h('time', { datetime: instant }, localTime(instant));
 
 /** With commas between them. */
-export function jobLinks(ids) {
+export function jobLinks(ids, total = ids.length) {
+  const shown = ids.slice(0, MAX_LINKS);
   return [
-    ids.slice(0, MAX_LINKS).map((id, index) => [index > 0 && ', ', jobLink(id)]),
-    ids.length > MAX_LINKS && ` and ${number(ids.length - MAX_LINKS)} more`,
+    shown.map((id, index) => [index > 0 && ', ', jobLink(id)]),
+    total > shown.length && ` and ${number(total - shown.length)} more`,
   ];
 }
 

@@ -4,7 +4,7 @@ import { h } from './dom.js';
 import { field, form } from './form.js';
 import { heading, problem } from './parts.js';
 
-const ROLES = ['reader', 'submitter', 'admin'];
+const ROLES = ['reader', 'submitter', 'editor', 'admin'];
 const LAST_RELOAD = 'bobbin-reloaded';
 const RETURN_TO = 'bobbin-return-to';
 
@@ -16,6 +16,7 @@ export const may = role => ROLES.indexOf(session?.role) >= ROLES.indexOf(role);
 /** Null is somebody whom Bobbin knows and has given no role; undefined is nobody. */
 export function setSession(described) {
   session = described;
+  document.getElementById('maintenance').replaceChildren();
   document.getElementById('new').hidden = !may('submitter');
   document.getElementById('account').hidden = described !== null && !described?.name;
   document.getElementById('user').textContent = described?.name ? `${described.name} · ${described.role}` : '';

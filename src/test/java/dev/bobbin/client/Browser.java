@@ -120,6 +120,15 @@ final class Browser implements AutoCloseable {
         type(Keys.ENTER);
     }
 
+    /** Presses a file's name, and returns what the browser saves in that folder. */
+    String download(String name, Path folder) throws IOException {
+        driver.executeCdpCommand(
+                "Browser.setDownloadBehavior", Map.of("behavior", "allow", "downloadPath", folder.toString()));
+        press(name);
+        until(() -> assertThat(folder.resolve(name)).isNotEmptyFile());
+        return Files.readString(folder.resolve(name));
+    }
+
     WebElement one(String selector) {
         until(() -> assertThat(all(selector)).as(selector).isNotEmpty());
         return all(selector).get(0);

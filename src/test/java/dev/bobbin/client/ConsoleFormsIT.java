@@ -140,7 +140,7 @@ class ConsoleFormsIT extends ConsoleCase {
         fitsAPhone("editor");
         assertThat(jobsFound("web-editor")).isEmpty();
 
-        browser.fill("json", request.formatted(", \"stopWords\": [\"a, b\"]")).press("Start");
+        browser.fill("json", request.formatted(", \"stopWords\": [\"a, b\"]")).press("Send");
         String id = seesJob("SUCCEEDED");
         assertThat(jobsFound("web-editor")).containsExactly(id);
 
@@ -153,7 +153,15 @@ class ConsoleFormsIT extends ConsoleCase {
     void eachFormHasEveryFieldOfItsRequest() {
         JsonNode schemas = rest.get("/q/openapi?format=json").json().at("/components/schemas");
         open("#/");
-        Map.of("wordcount", "WordCountFields", "ftp-ingest", "IngestRequest", "jar", "JarRequest")
+        Map.of(
+                        "wordcount",
+                        "WordCountFields",
+                        "ftp-ingest",
+                        "IngestRequest",
+                        "jar",
+                        "JarRequest",
+                        "spark",
+                        "SparkRequest")
                 .forEach((type, schema) -> {
                     browser.go("#/new/" + type);
                     browser.one(".tabs [aria-current][href$='" + type + "']");
