@@ -75,11 +75,11 @@ final class BodyStream extends InputStream {
     /** The rest is read and dropped for a while, because many clients look for an answer only when they have sent everything. */
     @Override
     public void close() {
-        loop.runOnContext(unused -> {
+        loop.runOnContext(nothing -> {
             if (!request.isEnded()) {
                 long timer = call.vertx().setTimer(patience.toMillis(), id -> {
                     if (request.version() != HttpVersion.HTTP_2) {
-                        var closing = request.connection().close();
+                        var unused = request.connection().close();
                     }
                 });
                 request.handler(dropped -> {})

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.bobbin.testing.Installation;
+import dev.bobbin.testing.Ports;
 import dev.bobbin.testing.Replica;
 import dev.bobbin.testing.TopicLog.Message;
+import dev.bobbin.testing.ftp.TestCertificate;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -14,8 +16,11 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.List;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -24,6 +29,7 @@ import org.junit.jupiter.api.Test;
 /** Callers who send a POST's headers, and then only a part of its body. */
 class StalledBodiesIT {
     private static final String SUBMITTER = "Bearer submitter-0123456789";
+    private static final int TLS_PORT = Ports.free();
     private static final String READER = "Bearer reader-0123456789";
 
     private static Installation bobbin;
@@ -34,9 +40,16 @@ class StalledBodiesIT {
 
     /** The deadline outlasts every test, so nothing here passes because the stalled calls ran out of time. */
     @BeforeAll
-    static void start() {
+    static void start() throws Exception {
         bobbin = Installation.create()
                 .set("quarkus.http.read-timeout", "1h")
+                .set("quarkus.http.ssl-port", TLS_PORT)
+                .set(
+                        "quarkus.http.ssl.certificate.files",
+                        TestCertificate.shared().certificate())
+                .set(
+                        "quarkus.http.ssl.certificate.key-files",
+                        TestCertificate.shared().key())
                 .set("bobbin.auth.tokens.submitter.token", SUBMITTER.substring("Bearer ".length()))
                 .set("bobbin.auth.tokens.submitter.roles", "submitter")
                 .set("bobbin.auth.tokens.reader.token", READER.substring("Bearer ".length()))
@@ -100,14 +113,15 @@ class StalledBodiesIT {
 
     @Test
     void aClientThatAsksBeforeItSendsIsToldToGoOn() throws Exception {
+        TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        trust.init(KeyStore.getInstance(
+                TestCertificate.shared().keyStore().toFile(), TestCertificate.STORE_PASSWORD.toCharArray()));
+        SSLContext tls = SSLContext.getInstance("TLS");
+        tls.init(null, trust.getTrustManagers(), null);
         for (HttpClient.Version version : HttpClient.Version.values()) {
-            HttpClient client = HttpClient.newBuilder().version(version).build();
-            // A connection moves to HTTP/2 on a call that has no body.
-            client.send(
-                    HttpRequest.newBuilder(URI.create(rest.url() + "/q/health/live"))
-                            .build(),
-                    HttpResponse.BodyHandlers.discarding());
-            HttpRequest request = HttpRequest.newBuilder(URI.create(rest.url() + "/api/jobs"))
+            HttpClient client =
+                    HttpClient.newBuilder().version(version).sslContext(tls).build();
+            HttpRequest request = HttpRequest.newBuilder(URI.create("https://127.0.0.1:" + TLS_PORT + "/api/jobs"))
                     .header("Authorization", SUBMITTER)
                     .expectContinue(true)
                     .timeout(Replica.PATIENCE)
@@ -120,6 +134,20 @@ class StalledBodiesIT {
             assertThat(answer.statusCode()).as(answer.body()).isEqualTo(202);
             assertThat(answer.version()).isEqualTo(version);
         }
+    }
+
+    @Test
+    void anUploadIsNotUpgradedToHttp2WhichWouldReadItWithoutFlowControl() throws Exception {
+        HttpResponse<String> answer = HttpClient.newHttpClient()
+                .send(
+                        HttpRequest.newBuilder(URI.create(rest.url() + "/api/uploads"))
+                                .header("Authorization", SUBMITTER)
+                                .POST(HttpRequest.BodyPublishers.ofString("a"))
+                                .build(),
+                        HttpResponse.BodyHandlers.ofString());
+
+        assertThat(answer.statusCode()).isEqualTo(201);
+        assertThat(answer.version()).isEqualTo(HttpClient.Version.HTTP_1_1);
     }
 
     @Test
