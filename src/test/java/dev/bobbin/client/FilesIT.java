@@ -1,5 +1,7 @@
 package dev.bobbin.client;
 
+import java.net.InetAddress;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -102,7 +104,7 @@ class FilesIT {
                 return folders.anyMatch(folder -> Files.exists(folder.resolve("half.txt")));
             }
         };
-        try (Socket caller = new Socket("127.0.0.1", rest.port())) {
+        try (Socket caller = new Socket(InetAddress.getLoopbackAddress(), rest.port())) {
             caller.getOutputStream()
                     .write(
                             "POST /api/uploads?name=half.txt HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n4\r\nhalf\r\n"
@@ -129,8 +131,7 @@ class FilesIT {
                         .flatMap(name -> whole.headers().allValues(name).stream()))
                 .containsExactly(
                         "application/octet-stream", "attachment; filename*=UTF-8''a%20b%2B%2541.html", "nosniff");
-        assertThat(rest.head(file).headers().firstValue("Content-Length"))
-                .hasValue("27");
+        assertThat(rest.head(file).headers().firstValue("Content-Length")).hasValue("27");
         assertThat(List.of("older.txt", "sub", "..%2F..%2Finput.txt", "%2Fetc%2Fpasswd"))
                 .allMatch(name -> rest.get(listing + "/" + name).status() == 404);
 

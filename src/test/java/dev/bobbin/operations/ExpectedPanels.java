@@ -58,7 +58,9 @@ record ExpectedPanels(List<JsonNode> jobs, Set<Double> bucketBounds) {
                 panels.remove("Data"), Map.of("read", perSecond("BYTES_READ"), "ingested", perSecond("BYTES_COPIED")));
 
         assertAbout(panels.remove("Cores by tenant"), usageByTenant("vcoreSeconds"));
-        assertAbout(panels.remove("Memory by tenant"), Maps.transformValues(usageByTenant("memoryMbSeconds"), megabytes -> megabytes * (1 << 20)));
+        assertAbout(
+                panels.remove("Memory by tenant"),
+                Maps.transformValues(usageByTenant("memoryMbSeconds"), megabytes -> megabytes * (1 << 20)));
 
         Map<String, Double> duration = panels.remove("Duration");
         assertAbout(Map.of("", duration.get("mean")), Map.of("", mean));
