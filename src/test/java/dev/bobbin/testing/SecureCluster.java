@@ -216,6 +216,7 @@ public final class SecureCluster implements AutoCloseable {
             site.put(daemon + "principal", DAEMONS);
             site.put(daemon + "keytab", keytab().toString());
         }
+        site.put("hadoop.http.filter.initializers", "org.apache.hadoop.security.AuthenticationFilterInitializer");
         site.put("hadoop.http.authentication.type", "kerberos");
         site.put("hadoop.http.authentication.kerberos.principal", "*");
         site.put("hadoop.http.authentication.kerberos.keytab", keytab().toString());
