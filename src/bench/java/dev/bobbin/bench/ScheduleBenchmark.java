@@ -92,7 +92,7 @@ final class ScheduleBenchmark implements Callable<Integer> {
                         "schedule",
                         Map.of("cron", "* * * * * *"),
                         "request",
-                        jobs.local("tick").without("requestId")));
+                        jobs.local("tick").<ObjectNode>without("requestId")));
         await().atMost(Replica.PATIENCE)
                 .pollInterval(Duration.ofSeconds(1))
                 .until(() -> runsOf("tick").size() > SAMPLES);
@@ -124,7 +124,7 @@ final class ScheduleBenchmark implements Callable<Integer> {
         report.add(
                 "1,000 jobs that wait for 1,000 paths",
                 String.format(Locale.ROOT, "%.0f NameNode calls a second", calls),
-                "meanwhile, a job whose data is there takes " + present.toMillis() + " ms");
+                "a job that is sent behind them, and whose data is there, takes " + present.toMillis() + " ms");
         rest.post("/api/cancel?status=pending", "");
     }
 
