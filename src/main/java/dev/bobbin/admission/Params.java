@@ -75,7 +75,8 @@ final class Params {
         });
         values.forEach((name, value) -> CommonFields.require(
                 !value.isNull(),
-                "The parameter " + Texts.quote(name) + " has no default. Give it a value in 'params', or with -p " + name + "=VALUE."));
+                "The parameter " + Texts.quote(name) + " has no default. Give it a value in 'params', or with -p "
+                        + name + "=VALUE."));
         return new Bindings(values, foreign, time, id, id);
     }
 

@@ -1,7 +1,5 @@
 package dev.bobbin.admission;
 
-import java.lang.reflect.RecordComponent;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,6 +17,7 @@ import dev.bobbin.model.request.TemplateChange;
 import dev.bobbin.model.result.TemplateView;
 import dev.bobbin.model.schedule.Schedule;
 import dev.bobbin.model.schedule.Template;
+import java.lang.reflect.RecordComponent;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -65,7 +64,8 @@ final class TemplateAdmission {
         own.remove(TemplateView.READ_ONLY);
         Stream.of(ScheduleFields.class.getRecordComponents())
                 .map(RecordComponent::getName)
-                .forEach(field -> CommonFields.require(!own.has(field), "'" + field + "' belongs in 'schedule'. Move it there."));
+                .forEach(field ->
+                        CommonFields.require(!own.has(field), "'" + field + "' belongs in 'schedule'. Move it there."));
         RequestJson.requireKnownFields(own, RequestTypes.TEMPLATE, List.of(TemplateFields.class));
         TemplateFields fields = RequestJson.bind(own, TemplateFields.class);
         JobId id = TemplateRequests.idOf("name", fields.name(), tenant);
@@ -104,7 +104,8 @@ final class TemplateAdmission {
                 run.map(submit -> submit.request().asSent()).orElse(null),
                 params.propertyStream()
                         .filter(param -> param.getValue().toString().contains("{{"))
-                        .map(param -> "The default of '" + param.getKey() + "' is used as it is written. A placeholder is filled in only in 'request'.")
+                        .map(param -> "The default of '" + param.getKey()
+                                + "' is used as it is written. A placeholder is filled in only in 'request'.")
                         .toList());
     }
 

@@ -126,7 +126,8 @@ final class TemplateRequests {
                     + " ASCII letters, digits, '.', '_' or '-', starting with a letter or a digit.");
         }
         if (JobId.tenantNamedBy(name).filter(other -> !other.equals(tenant)).isPresent()) {
-            throw new JobException(ErrorCode.FORBIDDEN, Texts.quote(name) + " names another tenant. Use one of your own templates.");
+            throw new JobException(
+                    ErrorCode.FORBIDDEN, Texts.quote(name) + " names another tenant. Use one of your own templates.");
         }
         return new JobId(name).within(tenant);
     }

@@ -90,7 +90,10 @@ public final class ApplyCommand extends ClientCommand {
                                     + " request. Send that with `bobbin submit`, or make it the 'request' of a template.");
                 }
                 // As in Compose, such a field only holds anchors.
-                template.remove(template.propertyStream().map(Map.Entry::getKey).filter(field -> field.startsWith("x-")).toList());
+                template.remove(template.propertyStream()
+                        .map(Map.Entry::getKey)
+                        .filter(field -> field.startsWith("x-"))
+                        .toList());
                 String name = template.path("name").asText("");
                 if (name.isEmpty()) {
                     throw ClientFailure.usage("A template in " + file + " has no 'name'. Give it one.");

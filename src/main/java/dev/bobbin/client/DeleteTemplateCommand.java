@@ -15,6 +15,7 @@ public final class DeleteTemplateCommand extends ClientCommand {
     @Override
     void run(RestClient service) {
         JsonNode answer = service.call("DELETE", RestClient.templatePath(template), null);
-        printChange(answer, () -> out().println(SafeText.line(answer.path("name").asText() + " is deleted.")));
+        printChange(
+                answer, () -> out().println(SafeText.line(answer.path("name").asText() + " is deleted.")));
     }
 }

@@ -126,7 +126,8 @@ final class RequestFiles {
             }
             return documents;
         } catch (DuplicateKeyException e) {
-            throw ClientFailure.usage(file + ", line " + (e.getProblemMark().getLine() + 1) + ", " + e.getProblem().replace("found", "has the") + ". Remove one of the two.");
+            throw ClientFailure.usage(file + ", line " + (e.getProblemMark().getLine() + 1) + ", "
+                    + e.getProblem().replace("found", "has the") + ". Remove one of the two.");
         } catch (MarkedYAMLException e) {
             throw ClientFailure.usage(file + ", line " + (e.getProblemMark().getLine() + 1) + ", is not valid YAML: "
                     + e.getProblem().replace("(Do not use \\t(TAB) for indentation)", "")

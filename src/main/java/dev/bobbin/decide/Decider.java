@@ -56,7 +56,14 @@ public final class Decider {
      * The archive must show each batch of decisions before the next input arrives. {@code heldLetters} says how many of a
      * tenant's letters wait for a topic that refuses writes.
      */
-    public Decider(Snapshot snapshot, Archive archive, ToIntFunction<String> heldLetters, Repeats repeats, Filling filling, Limits limits, Instant now) {
+    public Decider(
+            Snapshot snapshot,
+            Archive archive,
+            ToIntFunction<String> heldLetters,
+            Repeats repeats,
+            Filling filling,
+            Limits limits,
+            Instant now) {
         this.limits = limits;
         journal = new Journal(archive);
         board = new Board(snapshot, journal, alarms, limits, now);

@@ -135,7 +135,14 @@ final class Terms {
         snapshot.active().forEach(data::follow);
         return new Term(
                 writer,
-                new Decider(snapshot, view.jobs(), view.letters()::countOf, admission::isRepeat, admission.filling(), limits, Instant.now()),
+                new Decider(
+                        snapshot,
+                        view.jobs(),
+                        view.letters()::countOf,
+                        admission::isRepeat,
+                        admission.filling(),
+                        limits,
+                        Instant.now()),
                 envelope -> topicGrants.check(admission.admit(envelope)),
                 effects,
                 data,

@@ -1,7 +1,5 @@
 package dev.bobbin.decide;
 
-import dev.bobbin.model.JobStatus;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,6 +7,7 @@ import com.google.common.collect.Iterables;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
+import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.state.Failure;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -112,8 +111,10 @@ class BackfillsTest extends ScheduleCase {
         succeedAll();
         apply("'cron': '" + cron + "'");
 
-        assertThat(answer("{'type': 'backfill', 'template': 't', 'from': '2026-12-01', 'to': '2026-12-05', 'dryRun': true}")
-                        .get("toRun").asInt())
+        assertThat(answer(
+                                "{'type': 'backfill', 'template': 't', 'from': '2026-12-01', 'to': '2026-12-05', 'dryRun': true}")
+                        .get("toRun")
+                        .asInt())
                 .isEqualTo(toRun);
     }
 

@@ -82,7 +82,14 @@ public final class MemoryLedger {
 
     public Decider restart(Admission admission, Limits limits, Instant now) {
         reopen();
-        return new Decider(view.snapshot(), view.jobs(), tenant -> heldLetters, admission::isRepeat, admission.filling(), limits, now);
+        return new Decider(
+                view.snapshot(),
+                view.jobs(),
+                tenant -> heldLetters,
+                admission::isRepeat,
+                admission.filling(),
+                limits,
+                now);
     }
 
     private Optional<StoredRecord> at(long offset) {

@@ -111,7 +111,8 @@ class PipelinesTest extends JsonCase {
         assertThat(rest(rerun).repeat()).isTrue();
         String pipeline = result("fixed").get("pipeline").asText();
         assertThat(steps(pipeline))
-                .containsExactly("fixed=RUNNING", pipeline + ".count=PENDING", pipeline + ".load=PENDING", "p.side=SUCCEEDED");
+                .containsExactly(
+                        "fixed=RUNNING", pipeline + ".count=PENDING", pipeline + ".load=PENDING", "p.side=SUCCEEDED");
         assertThat(job(pipeline + ".count").inputFrom()).contains(new JobId("fixed"));
         assertThat(job(pipeline).submission().rerunOf()).isEqualTo(new JobId("p"));
     }

@@ -59,7 +59,9 @@ final class Promises {
                 outcomes.add("ABANDONED");
                 abandoned.add(job.attemptKey());
             }
-            boolean unasked = (job.submission().pipeline().isPresent() && job.submission().requestId() == null) || job.submission().headers().isEmpty();
+            boolean unasked =
+                    (job.submission().pipeline().isPresent() && job.submission().requestId() == null)
+                            || job.submission().headers().isEmpty();
             rejections += job.status() == JobStatus.REJECTED && !unasked ? 1 : 0;
             boolean downstream =
                     job.submission().rerunOf() != null && job.submission().requestId() == null;

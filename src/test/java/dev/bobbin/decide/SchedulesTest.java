@@ -139,7 +139,10 @@ class SchedulesTest extends ScheduleCase {
         assertThat(String.join(" ", skips())).isEqualTo(skips);
         assertThat(ended())
                 .hasSize(overlap.equals("replace") ? 2 : 0)
-                .hasSize(ledger.view().find(RecordKind.SCHEDULE, "t").orElseThrow().failuresInARow());
+                .hasSize(ledger.view()
+                        .find(RecordKind.SCHEDULE, "t")
+                        .orElseThrow()
+                        .failuresInARow());
     }
 
     @ParameterizedTest

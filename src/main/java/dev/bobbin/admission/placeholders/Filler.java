@@ -24,7 +24,8 @@ public final class Filler {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{\\s*+(?:[\"']\\{\\{[\"']\\s*+|([^{}]*+))}}");
     private static final Pattern BROKEN =
             Pattern.compile("\\{\\s*+(?:params|steps)\\.|\\{\\{\\s*+(?:time|date|jobId|runId)");
-    private static final Pattern OF_OOZIE = Pattern.compile("\\$\\{(?:(?:YEAR|MONTH|DAY|HOUR|MINUTE|nameNode)}|(?:coord|wf):)");
+    private static final Pattern OF_OOZIE =
+            Pattern.compile("\\$\\{(?:(?:YEAR|MONTH|DAY|HOUR|MINUTE|nameNode)}|(?:coord|wf):)");
     private static final Pattern STEP = Pattern.compile("steps\\.([^.]++)\\.(.+)");
     /** They decide where a step stands among the jobs, which is settled when it is accepted. */
     private static final Set<String> EARLY_FIELDS = Set.of("name", "after", "inputFrom");
@@ -69,8 +70,9 @@ public final class Filler {
     private JsonNode fill(String text, JsonPointer place, Bindings bindings, List<LateValue> late) {
         String field = place.getMatchingProperty();
         if (OF_OOZIE.matcher(text).find()) {
-            throw JobException.invalid(Texts.quote(text) + " in '" + field
-                    + "' has one of Oozie's variables. Write a placeholder instead, as in {{date:yyyy/MM/dd}} or {{params.day}}.");
+            throw JobException.invalid(
+                    Texts.quote(text) + " in '" + field
+                            + "' has one of Oozie's variables. Write a placeholder instead, as in {{date:yyyy/MM/dd}} or {{params.day}}.");
         }
         List<Values.Part> parts = new ArrayList<>();
         List<LateValue.Piece> pieces = new ArrayList<>();

@@ -58,8 +58,10 @@ final class TimePlaceholder {
             time = time.plus(Long.parseLong(offset.group(1)), requireNonNull(UNITS.get(offset.group(2))));
         }
         String pattern = form.group(3);
-        if (form.group(2).contains("m") && (form.group(1).equals("date") || (pattern != null && !pattern.matches(".*[dDHhkK].*")))) {
-            throw JobException.invalid("In " + Texts.quote("{{" + expression + "}}") + ", m means minutes. Write M for months.");
+        if (form.group(2).contains("m")
+                && (form.group(1).equals("date") || (pattern != null && !pattern.matches(".*[dDHhkK].*")))) {
+            throw JobException.invalid(
+                    "In " + Texts.quote("{{" + expression + "}}") + ", m means minutes. Write M for months.");
         }
         if (pattern == null) {
             return time.format(

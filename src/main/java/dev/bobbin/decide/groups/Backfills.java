@@ -83,7 +83,11 @@ public final class Backfills {
                 times.get(times.size() - 1),
                 times.size(),
                 times.get(0),
-                0, 0, 0, 0, List.of(),
+                0,
+                0,
+                0,
+                0,
+                List.of(),
                 List.of());
         return new NewJob(
                 start.shownIn(JobState.pending(Submission.of(command, board.takeSequence(), now, asked.request()))),
@@ -144,7 +148,12 @@ public final class Backfills {
 
     /** A run can be remembered without a history, if its template was deleted and applied again. */
     private Optional<RunHistory.Ending> endingOf(Template template, Instant time) {
-        return templates.historyOf(template.id()).endingOf(time).or(() -> Optional.ofNullable(template.schedule()).flatMap(schedule -> templates.historyOf(template.id()).endingBeforeAShift(time, schedule))).or(() -> board.journal()
+        return templates
+                .historyOf(template.id())
+                .endingOf(time)
+                .or(() -> Optional.ofNullable(template.schedule())
+                        .flatMap(schedule -> templates.historyOf(template.id()).endingBeforeAShift(time, schedule)))
+                .or(() -> board.journal()
                         .outline(template.runId(time))
                         .map(new Tries(board.journal())::newestOf)
                         .map(job -> job.status().isFinal()
@@ -206,7 +215,7 @@ public final class Backfills {
         BackfillState state = from;
         for (Instant time = state.next(); time != null; time = state.next()) {
             BackfillPreview.Time judged = judge(template, time, order.rerun());
- if (judged.runs()) {
+            if (judged.runs()) {
                 JobId first = template.runId(time);
                 JobId id = endingOf(template, time).isEmpty() ? first : rerunId(first);
                 TemplateRun made = new TemplateRun(

@@ -1,7 +1,5 @@
 package dev.bobbin.decide.groups;
 
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -31,6 +29,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Works out the group of jobs that a rerun starts. */
 public final class Reruns {
@@ -57,7 +56,8 @@ public final class Reruns {
         List<JobOutline> originals = new ArrayList<>(List.of(pipeline.orElse(target)));
         Map<JobId, JobId> newIds = new HashMap<>(Map.of(target.id(), command.newJobId()));
         if (rerun.downstream()) {
-            originals.addAll(pipeline.map(whole -> Downstream.of(whole, journal, journal::failedAfter).failed())
+            originals.addAll(pipeline.map(whole ->
+                            Downstream.of(whole, journal, journal::failedAfter).failed())
                     .orElseGet(() -> downstreamOf(target)));
             originals.forEach(original -> assignIds(original, command, newIds));
         }
@@ -105,12 +105,14 @@ public final class Reruns {
                 .flatMap(journal::find)
                 .filter(pipeline -> pipeline.status().isFinal()
                         && journal.rerunsOf(JobOutline.of(pipeline)).isEmpty()
-                        && StepState.allOf(pipeline).stream().allMatch(other -> journal.outline(other.jobId())
-                                .map(tries::latestOf)
-                                .filter(latest -> other.jobId().equals(step.id())
-                                        ? latest.sequence() == step.sequence()
-                                        : latest.status() == JobStatus.SUCCEEDED || latest.errorCode() == ErrorCode.DEPENDENCY_FAILED)
-                                .isPresent()))
+                        && StepState.allOf(pipeline).stream()
+                                .allMatch(other -> journal.outline(other.jobId())
+                                        .map(tries::latestOf)
+                                        .filter(latest -> other.jobId().equals(step.id())
+                                                ? latest.sequence() == step.sequence()
+                                                : latest.status() == JobStatus.SUCCEEDED
+                                                        || latest.errorCode() == ErrorCode.DEPENDENCY_FAILED)
+                                        .isPresent()))
                 .map(JobOutline::of);
     }
 
@@ -139,13 +141,14 @@ public final class Reruns {
         for (StepState step : steps) {
             journal.outline(step.jobId())
                     .filter(job -> tries.latestOf(job).status() != JobStatus.SUCCEEDED)
-                    .ifPresent(job ->
-                            tries.redoneWith(job).forEach(run -> newIds.putIfAbsent(run.id(), Step.jobId(id, step.id()))));
+                    .ifPresent(job -> tries.redoneWith(job)
+                            .forEach(run -> newIds.putIfAbsent(run.id(), Step.jobId(id, step.id()))));
         }
     }
 
     /** A pipeline that succeeded runs whole. Any other keeps the steps that have succeeded, in it or in a rerun since. */
-    private NewJob pipeline(Submission again, JobState original, Action.Rerun rerun, StepJobs.Asked asked, Map<JobId, JobId> newIds) {
+    private NewJob pipeline(
+            Submission again, JobState original, Action.Rerun rerun, StepJobs.Asked asked, Map<JobId, JobId> newIds) {
         Map<String, JobState> earlier = new HashMap<>();
         List<StepJobs.Part> parts = new ArrayList<>();
         for (StepState step : StepState.allOf(original)) {
@@ -160,7 +163,7 @@ public final class Reruns {
                     new Step(step.id(), step.after(), job.request()),
                     latest.id(),
                     original.status() != JobStatus.SUCCEEDED && latest.status() == JobStatus.SUCCEEDED,
- step.jobId().equals(rerun.target()) ? asked : null));
+                    step.jobId().equals(rerun.target()) ? asked : null));
         }
         return stepJobs.create(
                 again, parts, (step, named) -> standIn(requireNonNull(earlier.get(step.id())), named, newIds));
@@ -199,7 +202,9 @@ public final class Reruns {
         if (done.sequence() != target.sequence()
                 && done.errorCode() == null
                 && !(rerun.force() && done.status().isFinal())
-                && journal.find(target.id()).map(job -> job.submission().occasion()).isPresent()) {
+                && journal.find(target.id())
+                        .map(job -> job.submission().occasion())
+                        .isPresent()) {
             throw conflict(
                     target.id(),
                     " has been rerun already, as " + Texts.quote(done.id()) + " (" + done.status()

@@ -1,7 +1,5 @@
 package dev.bobbin.decide.groups;
 
-import dev.bobbin.model.state.Group;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -13,6 +11,7 @@ import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.request.Occasion;
 import dev.bobbin.model.request.PipelineSpec;
 import dev.bobbin.model.request.Step;
+import dev.bobbin.model.state.Group;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.StepState;
 import dev.bobbin.model.state.Submission;
@@ -33,7 +32,11 @@ public final class StepJobs {
      * @param earlier the step's latest try in an earlier run
      * @param isKept whether that try stands for it
      */
-    record Part(Step step, @Nullable JobId earlier, boolean isKept, @Nullable Asked asked) {
+    record Part(
+            Step step,
+            @Nullable JobId earlier,
+            boolean isKept,
+            @Nullable Asked asked) {
         Part(Step step, @Nullable JobId earlier, boolean isKept) {
             this(step, earlier, isKept, null);
         }
@@ -69,20 +72,28 @@ public final class StepJobs {
         for (Part part : parts) {
             Step step = part.step();
             Asked asked = part.asked();
-            JobId id = part.isKept() ? requireNonNull(part.earlier()) : asked == null ? Step.jobId(pipeline.jobId(), step.id()) : asked.id();
+            JobId id = part.isKept()
+                    ? requireNonNull(part.earlier())
+                    : asked == null ? Step.jobId(pipeline.jobId(), step.id()) : asked.id();
             siblings.put(Step.jobId(firstId, step.id()), id);
             states.add(new StepState(
                     step.id(), id, part.isKept() ? JobStatus.SUCCEEDED : JobStatus.PENDING, step.after()));
             if (!part.isKept()) {
                 Submission job = Submission.of(
-                                id, board.takeSequence(), pipeline.time(), asked == null ? null : asked.requestId(), step.request(), pipeline.headers())
+                                id,
+                                board.takeSequence(),
+                                pipeline.time(),
+                                asked == null ? null : asked.requestId(),
+                                step.request(),
+                                pipeline.headers())
                         .sentBy(pipeline.submittedBy())
                         .on(occasion);
                 jobs.add(JobState.pending(job.asRerun(
                         part.earlier(),
                         substitutes(
                                 step.request(),
-                                named -> requireNonNullElseGet(siblings.get(named), () -> standIn.apply(step, named))), asked == null ? null : asked.group())));
+                                named -> requireNonNullElseGet(siblings.get(named), () -> standIn.apply(step, named))),
+                        asked == null ? null : asked.group())));
             }
         }
         return new NewJob(StepState.shownIn(JobState.pending(pipeline), states), jobs);

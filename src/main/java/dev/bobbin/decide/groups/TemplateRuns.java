@@ -36,8 +36,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToIntFunction;
 import java.util.Set;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** Makes jobs out of templates, for requests, schedules and back-fills. */
@@ -56,7 +56,13 @@ public final class TemplateRuns {
     private final Limits limits;
 
     public TemplateRuns(
-            Board board, Templates templates, Filling filling, Entrance entrance, Lifecycle lifecycle, ToIntFunction<String> heldLetters, Limits limits) {
+            Board board,
+            Templates templates,
+            Filling filling,
+            Entrance entrance,
+            Lifecycle lifecycle,
+            ToIntFunction<String> heldLetters,
+            Limits limits) {
         this.board = board;
         this.journal = board.journal();
         this.templates = templates;
@@ -107,7 +113,8 @@ public final class TemplateRuns {
     public boolean hasRoom(String tenant) {
         Backlog backlog = board.occupancy().backlogOf(tenant).withLetters(heldLetters.applyAsInt(tenant));
         // A tenant that this replica does not know has none.
-        return limits.maxRunningOf(tenant) > 0 && !limits.isFull(backlog)
+        return limits.maxRunningOf(tenant) > 0
+                && !limits.isFull(backlog)
                 && limits.refusalOf(backlog, journal.rememberedBytes(tenant)).isEmpty();
     }
 

@@ -1,7 +1,5 @@
 package dev.bobbin.decide.jobs;
 
-import dev.bobbin.model.request.RequestTypes;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultiset;
@@ -15,6 +13,7 @@ import dev.bobbin.model.Texts;
 import dev.bobbin.model.request.Action;
 import dev.bobbin.model.request.Command;
 import dev.bobbin.model.request.Origin;
+import dev.bobbin.model.request.RequestTypes;
 import dev.bobbin.model.result.CancelReport;
 import dev.bobbin.model.state.Decisions;
 import dev.bobbin.model.state.EarlyCancel;
@@ -37,7 +36,8 @@ public final class Cancels {
     private static final JobError CANCELLED =
             new JobError(ErrorCode.CANCELLED, "The job was cancelled. Rerun it to start it again.");
     private static final JobError BACKFILL_CANCELLED = new JobError(
-            ErrorCode.CANCELLED, "The back-fill was cancelled. To go on, back-fill the range again with rerun set to failed.");
+            ErrorCode.CANCELLED,
+            "The back-fill was cancelled. To go on, back-fill the range again with rerun set to failed.");
 
     private final Board board;
     private final Attempts attempts;
@@ -91,7 +91,10 @@ public final class Cancels {
     private void kill(JobId target, Command command, Instant now) {
         board.active(target).filter(job -> !job.phase().ignoresCancel()).ifPresent(job -> {
             board.journal().decisions().add(Decisions.Note.of(target, "was cancelled", command.sender()));
-            attempts.kill(job.cancelledBy(command.sender()), job.hasType(RequestTypes.BACKFILL) ? BACKFILL_CANCELLED : CANCELLED, now);
+            attempts.kill(
+                    job.cancelledBy(command.sender()),
+                    job.hasType(RequestTypes.BACKFILL) ? BACKFILL_CANCELLED : CANCELLED,
+                    now);
         });
     }
 

@@ -127,11 +127,13 @@ public final class Schedules {
                     "It was still active when " + Texts.quote(template.runId(time))
                             + " was due, and its schedule's overlap is replace.");
             for (JobState run : Lists.reverse(open)) {
-                board.active(run.id()).filter(job -> !job.phase().ignoresCancel()).ifPresent(job -> {
-                    attempts.kill(job.cancelledBy(template.id().name()), reason, now);
-                    // Or a schedule whose runs are all replaced would look healthy.
-                    noteFailure(template, job, now);
-                });
+                board.active(run.id())
+                        .filter(job -> !job.phase().ignoresCancel())
+                        .ifPresent(job -> {
+                            attempts.kill(job.cancelledBy(template.id().name()), reason, now);
+                            // Or a schedule whose runs are all replaced would look healthy.
+                            noteFailure(template, job, now);
+                        });
             }
         }
         TemplateRun made = new TemplateRun(
@@ -223,7 +225,10 @@ public final class Schedules {
     }
 
     private void noteFailure(Template template, JobState run, Instant now) {
-        ScheduleState state = templates.stateOf(template.id()).orElseThrow().failed(requireNonNull(run.submission().occasion()).time());
+        ScheduleState state = templates
+                .stateOf(template.id())
+                .orElseThrow()
+                .failed(requireNonNull(run.submission().occasion()).time());
         templates.put(template.id(), pausedIfDue(state, requireNonNull(template.schedule()), run, now));
     }
 

@@ -1,23 +1,21 @@
 package dev.bobbin.decide.schedules;
 
-import java.util.ArrayList;
-import dev.bobbin.decide.jobs.Board;
-import java.util.List;
-import dev.bobbin.model.schedule.RunHistory;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.decide.groups.Templates;
-import dev.bobbin.decide.jobs.Journal;
+import dev.bobbin.decide.jobs.Board;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.request.TemplateChange;
 import dev.bobbin.model.result.TemplateView;
+import dev.bobbin.model.schedule.RunHistory;
 import dev.bobbin.model.schedule.Schedule;
 import dev.bobbin.model.schedule.ScheduleState;
 import dev.bobbin.model.schedule.Skip;
 import dev.bobbin.model.schedule.Template;
 import dev.bobbin.model.state.Decisions;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +37,8 @@ public final class TemplateEdits {
             templates.requireRoomFor(put.draft());
             if (put.dryRun()) {
                 Template would = successor(put.draft(), sender, now);
-                return viewOf(would, now).answering(!templates.find(id).equals(Optional.of(would)), put.filled(), put.warnings());
+                return viewOf(would, now)
+                        .answering(!templates.find(id).equals(Optional.of(would)), put.filled(), put.warnings());
             }
         }
         // A time that came due just before the change still gets its run.
@@ -72,7 +71,8 @@ public final class TemplateEdits {
         return active == 0
                 ? List.of()
                 : List.of((active == 1 ? "One of its runs is" : active + " of its runs are")
-                        + " still active, and this changes nothing for them. `bobbin cancel --template " + id + "` cancels them.");
+                        + " still active, and this changes nothing for them. `bobbin cancel --template " + id
+                        + "` cancels them.");
     }
 
     private Template successor(Template draft, @Nullable String sender, Instant now) {

@@ -108,7 +108,8 @@ public final class JobFilter {
                 && (template == null
                         || job.submission()
                                 .run()
-                                .filter(run -> template.equals(run.template().name()) || template.equals(run.template().value()))
+                                .filter(run -> template.equals(run.template().name())
+                                        || template.equals(run.template().value()))
                                 .isPresent())
                 && labels.stream().allMatch(label -> {
                     String actual = naming.labels().get(label.getKey());

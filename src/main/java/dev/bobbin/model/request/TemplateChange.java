@@ -1,10 +1,9 @@
 package dev.bobbin.model.request;
 
-import java.util.List;
-
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JsonText;
 import dev.bobbin.model.schedule.Template;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What an editor asks of a template. */
@@ -20,7 +19,8 @@ public sealed interface TemplateChange {
             Template draft,
             boolean pause,
             boolean dryRun,
-            @Nullable JsonText filled, List<String> warnings) implements TemplateChange {
+            @Nullable JsonText filled,
+            List<String> warnings) implements TemplateChange {
         @Override
         public JobId template() {
             return draft.id();

@@ -1,10 +1,9 @@
 package dev.bobbin.model.result;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.model.JsonText;
 import dev.bobbin.model.schedule.RunHistory;
@@ -46,7 +45,7 @@ public record TemplateView(
         List<Skip> skips,
         @Nullable Boolean changed,
         @Nullable JsonText filled,
- @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warnings) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warnings) {
     public static final int USUAL_COUNT = 5;
     /** In a listing, and in the answer to a change. */
     public static final int FEW_SKIPS = 5;
@@ -62,7 +61,9 @@ public record TemplateView(
             "failuresInARow",
             "nextTimes",
             "skips",
-            "changed", "filled", "warnings");
+            "changed",
+            "filled",
+            "warnings");
 
     /** With {@code count} next times after {@code after}. */
     public static TemplateView of(
@@ -93,7 +94,10 @@ public record TemplateView(
                 state.map(ScheduleState::pause).orElse(null),
                 state.map(ScheduleState::failuresInARow).orElse(0),
                 schedule == null ? List.of() : schedule.next(after, count),
-                skips, null, null, List.of());
+                skips,
+                null,
+                null,
+                List.of());
     }
 
     public TemplateView answering(boolean hasChanged, @Nullable JsonText request, List<String> remarks) {
@@ -110,6 +114,8 @@ public record TemplateView(
                 failuresInARow,
                 nextTimes,
                 skips,
-                hasChanged, request, remarks);
+                hasChanged,
+                request,
+                remarks);
     }
 }

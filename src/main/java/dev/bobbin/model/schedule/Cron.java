@@ -1,16 +1,14 @@
 package dev.bobbin.model.schedule;
 
-import com.google.common.base.Suppliers;
-import java.util.function.Supplier;
-import java.time.Duration;
-import com.google.common.primitives.Ints;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.primitives.Ints;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Texts;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -21,6 +19,7 @@ import java.time.zone.ZoneRules;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.scheduling.support.CronExpression;
 
@@ -40,9 +39,10 @@ public final class Cron {
 
     private final boolean everyHour;
     private final ZoneRules rules;
-    private final Supplier<Long> timesInASample = Suppliers.memoize(() -> between(SAMPLE_START, SAMPLE_START.plus(SAMPLE).minusSeconds(1))
-            .limit(SAMPLE.toHours() + 2)
-            .count());
+    private final Supplier<Long> timesInASample = Suppliers.memoize(
+            () -> between(SAMPLE_START, SAMPLE_START.plus(SAMPLE).minusSeconds(1))
+                    .limit(SAMPLE.toHours() + 2)
+                    .count());
 
     private Cron(List<CronExpression> expressions, boolean everyHour, ZoneId zone) {
         this.expressions = expressions;
@@ -59,7 +59,10 @@ public final class Cron {
         List<String> fields =
                 Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().splitToList(text);
         try {
-            if (!CharMatcher.ascii().or(CharMatcher.whitespace()).and(CharMatcher.noneOf("\"'")).matchesAllOf(text)) {
+            if (!CharMatcher.ascii()
+                    .or(CharMatcher.whitespace())
+                    .and(CharMatcher.noneOf("\"'"))
+                    .matchesAllOf(text)) {
                 throw new IllegalArgumentException("it holds a quotation mark, or a character that is not ASCII");
             }
             if (text.length() > MAX_LENGTH) {
@@ -93,12 +96,14 @@ public final class Cron {
         String month = fields.get(4);
         String weekday = fields.get(5);
         if (day.equals("?") && weekday.replaceAll("[#/]\\d+", "").matches(".*\\d.*")) {
-            throw new IllegalArgumentException("Quartz and cron number the days of the week differently. Write their names, as in MON-FRI");
+            throw new IllegalArgumentException(
+                    "Quartz and cron number the days of the week differently. Write their names, as in MON-FRI");
         }
         for (int field = 0; field < STEP_LIMITS.size(); field++) {
             Integer step = Ints.tryParse(fields.get(field).replaceFirst("^[^/]*/?", ""));
             if (step != null && step > STEP_LIMITS.get(field)) {
-                throw new IllegalArgumentException("a step starts again with each minute, hour, day or month, so /" + step + " cannot mean what it says");
+                throw new IllegalArgumentException("a step starts again with each minute, hour, day or month, so /"
+                        + step + " cannot mean what it says");
             }
         }
         if (isOpen(day) || isOpen(weekday)) {

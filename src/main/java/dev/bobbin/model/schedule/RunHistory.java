@@ -1,12 +1,11 @@
 package dev.bobbin.model.schedule;
 
-import java.time.Duration;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobStatus;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -80,8 +79,7 @@ public record RunHistory(List<Span> spans, @Nullable Instant forgottenUntil, Lis
                 .filter(span -> span.includes(time))
                 .map(Span::ending)
                 .findFirst()
-                .or(() -> Optional.of(Ending.UNKNOWN)
-                        .filter(unknown -> hasForgotten(time)));
+                .or(() -> Optional.of(Ending.UNKNOWN).filter(unknown -> hasForgotten(time)));
     }
 
     /** A schedule that moves from 02:30 to 03:00 has still run on the earlier days. One that fires more often than before has not. */

@@ -61,7 +61,8 @@ public record BackfillState(
                 following,
                 succeeded,
                 failed,
-                kept + (run == null ? 1 : 0), failedBefore + (run == null && hadFailed ? 1 : 0),
+                kept + (run == null ? 1 : 0),
+                failedBefore + (run == null && hadFailed ? 1 : 0),
                 Stream.concat(running.stream(), Stream.ofNullable(run)).toList(),
                 failures);
     }
@@ -76,11 +77,15 @@ public record BackfillState(
                 total,
                 next,
                 succeeded + (hasSucceeded ? 1 : 0),
-                failed + (hasSucceeded ? 0 : 1), kept, failedBefore,
+                failed + (hasSucceeded ? 0 : 1),
+                kept,
+                failedBefore,
                 running.stream().filter(other -> !other.equals(run)).toList(),
                 hasSucceeded
                         ? failures
-                        : Stream.concat(failures.stream(), Stream.of(run)).sorted().limit(MAX_NAMED_FAILURES)
+                        : Stream.concat(failures.stream(), Stream.of(run))
+                                .sorted()
+                                .limit(MAX_NAMED_FAILURES)
                                 .toList());
     }
 }
