@@ -61,25 +61,18 @@ abstract class SparkContract {
 
     @Test
     void aFailureHasTheDriversOwnExceptionOrTraceback() throws IOException {
-        ObjectNode inATask = python("task");
-        inATask.putObject("conf").put("spark.task.maxFailures", 1);
-
         List<JsonNode> results = runAll(
-                inATask,
-                python("early"),
-                java("throw"),
-                java("count").put("mainClass", "org.apache.spark.deploy.PythonRunner"));
+                python("early"), java("throw"), java("count").put("mainClass", "org.apache.spark.deploy.PythonRunner"));
 
-        assertEnded(results.get(0), "TASK_FAILED", "The driver failed: KeyError: 'a'\n", "{}[record]");
         assertEnded(
-                results.get(1), "TASK_FAILED", "The driver failed: KeyError: '键'\nTraceback", "probe.py\", line 14");
+                results.get(0), "TASK_FAILED", "The driver failed: KeyError: '键'\nTraceback", "probe.py\", line 14");
         assertEnded(
-                results.get(2),
+                results.get(1),
                 "TASK_FAILED",
                 "The driver failed: java.lang.IllegalStateException: no input for today",
                 "ArithmeticException: the root of it");
-        assertThat(Jars.logs(rest(), results.get(2))).contains("at Tally.main");
-        assertEnded(results.get(3), "INVALID_REQUEST", "is not in tally.jar");
+        assertThat(Jars.logs(rest(), results.get(1))).contains("at Tally.main");
+        assertEnded(results.get(2), "INVALID_REQUEST", "is not in tally.jar");
     }
 
     @Test

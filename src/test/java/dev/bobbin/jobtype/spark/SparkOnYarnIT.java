@@ -47,6 +47,7 @@ class SparkOnYarnIT extends SparkContract {
         trap = new YarnProxy(cluster.conf());
         bobbin = Installation.create()
                 .set("bobbin.jars.allowed", "file://" + Sparks.apps())
+                .set("bobbin.session-timeout", "6s")
                 .setInHadoop(YarnConfiguration.RM_ADDRESS, trap.address());
         spark.forEach(bobbin::set);
         bobbin.start();

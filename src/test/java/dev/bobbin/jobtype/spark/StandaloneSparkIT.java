@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
+import dev.bobbin.jobtype.jar.Jars;
 import dev.bobbin.testing.JavaProcess;
 import dev.bobbin.testing.Ports;
 import dev.bobbin.testing.Replica;
@@ -60,6 +61,12 @@ class StandaloneSparkIT extends SparkContract {
     @Override
     FileSystem fileSystem() throws IOException {
         return FileSystem.getLocal(new Configuration());
+    }
+
+    @Test
+    void aTasksExceptionIsTheHeadlineOfTheDriversTraceback() throws IOException {
+        Jars.assertEnded(
+                rest.run(Sparks.python("task")), "TASK_FAILED", "The driver failed: KeyError: 'a'\n", "{}[record]");
     }
 
     @Test
