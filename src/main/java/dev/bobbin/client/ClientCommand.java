@@ -63,7 +63,7 @@ abstract class ClientCommand implements Callable<Integer> {
             run(new RestClient(address, variable("BOBBIN_TOKEN", ""), tenant));
             return 0;
         } catch (ClientFailure failure) {
-            err().println("bobbin: " + SafeText.joined(String.valueOf(failure.getMessage())));
+            err().println("bobbin: " + SafeText.message(String.valueOf(failure.getMessage())));
             return failure.kind.exitCode;
         }
     }

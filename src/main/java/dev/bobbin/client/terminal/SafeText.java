@@ -22,6 +22,11 @@ public final class SafeText {
         return line(text.strip().replaceAll("[\\r\\n]+\\t*", " "));
     }
 
+    /** One line, unless it has indented ones, as a traceback does. */
+    public static String message(String text) {
+        return text.contains("\n  ") ? block(text.strip()) : joined(text);
+    }
+
     /** Keeps line ends and tabs. */
     public static String block(String text) {
         return escape(IN_BLOCK, text.replace("\r\n", "\n"));

@@ -20,6 +20,9 @@ final class SparkFailures {
     private static final Pattern SPARKS_PYTHON_FRAME =
             Pattern.compile("(?m)^  File \"[^\"\\n]*/(pyspark\\.zip|py4j-[^/\"\\n]*)/.*\\n(    .*\\n){0,8}+");
 
+    private static final Pattern WORKING_FOLDER =
+            Pattern.compile("(?m)(?<=^  File \")[^\"\\n]*/(container_\\w+|driver/work)/");
+
     /** The first whose sign is found counts. */
     private static final List<Map.Entry<Pattern, String>> REMEDIES = List.of(
             remedy(
@@ -58,6 +61,7 @@ final class SparkFailures {
         if (!python.isEmpty()) {
             log = tracebackIn(python);
             String shown = withoutJavaFrames(SPARKS_PYTHON_FRAME.matcher(log).replaceAll(""));
+            shown = WORKING_FOLDER.matcher(shown).replaceAll("");
             message = "The driver failed: " + Texts.cap(pythonHeadline(shown), MAX_HEADLINE) + "\n" + shortened(shown);
         } else if (!exception.isEmpty()) {
             List<String> lines = withoutJavaFrames(exception).lines().toList();

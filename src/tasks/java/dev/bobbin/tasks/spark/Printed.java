@@ -43,6 +43,7 @@ final class Printed extends OutputStream {
         pieces.add(END);
     }
 
+    @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing newer.
     InputStream read() {
         return new SequenceInputStream(new Enumeration<InputStream>() {
             private boolean more = true;

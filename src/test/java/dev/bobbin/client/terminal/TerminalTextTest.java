@@ -65,4 +65,11 @@ class TerminalTextTest {
         assertThat(written.toString().lines())
                 .containsExactly("j RUNNING 0%", "j RUNNING 11%", "j RUNNING 19% attempt 2");
     }
+
+    @Test
+    void aTracebackKeepsItsLinesAndAnyOtherMessageIsOne() {
+        assertThat(SafeText.message("It failed.\nTry again.")).isEqualTo("It failed. Try again.");
+        assertThat(SafeText.message("Traceback:\n  File a\u001b\nKeyError\n"))
+                .isEqualTo("Traceback:\n  File a\\u001b\nKeyError");
+    }
 }

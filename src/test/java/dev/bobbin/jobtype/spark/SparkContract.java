@@ -65,7 +65,10 @@ abstract class SparkContract {
                 python("early"), java("throw"), java("count").put("mainClass", "org.apache.spark.deploy.PythonRunner"));
 
         assertEnded(
-                results.get(0), "TASK_FAILED", "The driver failed: KeyError: '键'\nTraceback", "probe.py\", line 14");
+                results.get(0),
+                "TASK_FAILED",
+                "The driver failed: KeyError: '键'\nTraceback",
+                "File \"probe.py\", line 14");
         assertEnded(
                 results.get(1),
                 "TASK_FAILED",

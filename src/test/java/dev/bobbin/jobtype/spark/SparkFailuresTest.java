@@ -15,7 +15,7 @@ class SparkFailuresTest {
         String message = explain("""
                 an earlier line
                 Traceback (most recent call last):
-                  File "etl.py", line 3, in <module>
+                  File "/nm/appcache/container_1_0001_01_000001/etl.py", line 3, in <module>
                     sc.textFile("/raw").count()
                   File "/x/__spark_libs__/py4j-0.10.9.7-src.zip/py4j/protocol.py", line 326, in get_return_value
                     raise Py4JJavaError(
@@ -28,7 +28,7 @@ class SparkFailuresTest {
         assertThat(message)
                 .startsWith(
                         "The driver failed: py4j.protocol.Py4JJavaError: An error occurred while calling o1.count: java.lang.OutOf")
-                .contains("etl.py\", line 3")
+                .contains("File \"etl.py\", line 3")
                 .doesNotContain("an earlier line", "protocol.py", "Foo.scala", "3 more")
                 .endsWith("driverMemory.");
     }
