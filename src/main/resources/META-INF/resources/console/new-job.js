@@ -7,7 +7,7 @@ import { keepFresh } from './fresh.js';
 import { TYPES } from './job-types.js';
 import { button, flash, heading, jobLink, loading, problem, templateId, templateLink } from './parts.js';
 import { formFields, requestOf, valuesFor } from './request-form.js';
-import { sendRequest } from './sending.js';
+import { guardTemplate, sendRequest } from './sending.js';
 import { may, session } from './session.js';
 import { definitionOf, templatePath } from './template-actions.js';
 import { dropZone } from './uploads.js';
@@ -80,6 +80,7 @@ function draw(page, signal, tab, original, source, [title, lead]) {
   const start = async values => {
     const json = tab === EDITOR ? values.json : JSON.stringify(requestOf(tab, values));
     save();
+    await guardTemplate(json, values.tenant, source);
     const outcome = await sendRequest(json, values.tenant, draft.id, () => {
       draft.id = freshId();
       save();

@@ -1,8 +1,9 @@
 // Sends a request from a form or from the editor, and works out what its answer means to the user.
-import { send } from './api.js';
+import { get, send } from './api.js';
 import { h } from './dom.js';
 import { localTime } from './format.js';
-import { jobAddress, jobLink, templateAddress, templateId } from './parts.js';
+import { jobAddress, jobLink, templateAddress, templateId, templateLink } from './parts.js';
+import { templatePath } from './template-actions.js';
 
 /**
  * A request without an id is sent under `spareId`; `renewId` is called if an earlier request turns out to have taken that.
@@ -35,6 +36,19 @@ export async function sendRequest(json, tenant, spareId, renewId) {
       { field: 'requestId', more: [jobLink(jobId), ` is ${answer.status}. Give it another id, or none, to run it again.`] });
   }
   return { jobId, address: jobAddress(jobId), news: repeat ? 'Your earlier request had arrived, and this is its job.' : undefined };
+}
+
+/** Refuses to replace a template, unless it is the `template` and the `version` that were opened for editing. */
+export async function guardTemplate(json, tenant, opened) {
+  const { type, name, dryRun } = parsed(json) ?? {};
+  if (`${type}`.toLowerCase() !== 'template' || !name || dryRun) {
+    return;
+  }
+  const current = await get(templatePath(name), tenant).catch(failure => (failure.status === 404 ? undefined : Promise.reject(failure)));
+  if (current && (templateId(current) !== opened.template || current.version !== opened.version)) {
+    throw Object.assign(new Error(`Nothing was changed, since this would replace version ${current.version} of `),
+      { more: [templateLink(templateId(current)), ' unseen. Edit it from its page, or choose another name.'] });
+  }
 }
 
 function parsed(json) {

@@ -77,6 +77,13 @@ class ConsoleTemplatesIT extends ConsoleCase {
         browser.sees("#flash", "version 2");
         browser.sees("[data-key='Next times']", "2999-01-01 01:15:00");
 
+        browser.back();
+        browser.sees("main p", "replaces version 2");
+        rest.post("/api/jobs", NIGHTLY.formatted("web-run"));
+        browser.press("Send");
+        browser.sees("[role=alert]", "Nothing was changed", "version 3");
+        browser.press("web-run");
+
         browser.press("Delete");
         browser.sees("dialog");
         browser.press("Delete");
