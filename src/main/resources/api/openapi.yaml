@@ -369,6 +369,8 @@ paths:
     get:
       operationId: uploadRoom
       summary: Get how much the tenant may upload
+      parameters:
+        - {name: list, in: query, schema: {type: boolean, default: false}, description: Also lists the tenant's uploads.}
       responses:
         '200':
           description: The limits.

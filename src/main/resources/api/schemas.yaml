@@ -198,6 +198,7 @@ components:
           schedule: {$ref: '#/components/schemas/Schedule'}
           request: {type: object, required: [type], description: 'A job''s or a pipeline''s request, with placeholders.'}
         paused: {type: boolean, default: false, description: True pauses the schedule. False leaves it as it is.}
+        ifVersion: {type: integer, minimum: 0, description: 'The version that it must have, or the request is a CONFLICT. With 0 it must not exist.'}
         dryRun: {type: boolean, default: false}
         requestId: {$ref: '#/components/schemas/RequestId'}
 
@@ -511,6 +512,13 @@ components:
         request: {type: object, description: As it was sent. Only in REST's answer for one job.}
         attempts: {type: array, items: {$ref: '#/components/schemas/Attempt'}, description: Only in REST's answer for one job.}
         reruns: {type: array, items: {$ref: '#/components/schemas/JobId'}, description: Only in REST's answer for one job.}
+        redoneAs:
+          description: The rerun that has done its work since, or is doing it. Only over REST, and in a listing only for a job that did not succeed.
+          type: object
+          required: [jobId, status]
+          properties:
+            jobId: {$ref: '#/components/schemas/JobId'}
+            status: {$ref: '#/components/schemas/Status'}
         dependencies: {type: array, items: {$ref: '#/components/schemas/JobId'}, description: 'The jobs that it runs after, which for a rerun can be reruns. Only in REST''s answer for one job.'}
         stuck: {type: boolean, description: Present if only an admin can end it. Only in REST's answer for one job.}
         downstream: {type: array, items: {$ref: '#/components/schemas/JobId'}, description: Only in REST's answer to a rerun.}
@@ -640,6 +648,7 @@ components:
       properties:
         maxSize: {type: integer, format: int64, description: The most bytes in one file.}
         freeSize: {type: integer, format: int64, description: What is left of the tenant's total.}
+        uploads: {type: array, items: {$ref: '#/components/schemas/Upload'}, description: 'Only with list=true. The oldest comes first.'}
 
     Problem:
       description: As in RFC 9457.

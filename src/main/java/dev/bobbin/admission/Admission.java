@@ -116,7 +116,8 @@ public final class Admission {
                 new Action.Reject(
                         requireNonNull(error),
                         request == null ? Naming.NONE : CommonFields.namingIn(request),
-                        mayRepeat ? JsonText.of(requireNonNull(request)) : null));
+                        mayRepeat ? JsonText.of(requireNonNull(request)) : null,
+                        request != null && request.path("dryRun").asBoolean()));
     }
 
     static JobError internalError(RuntimeException fault) {

@@ -41,6 +41,7 @@ final class TemplateAdmission {
             @Nullable JsonNode request,
             @Nullable Boolean paused,
             @Nullable Boolean dryRun,
+            @Nullable Integer ifVersion,
             @Nullable JobId requestId) {}
 
     private final List<String> typeNames;
@@ -83,6 +84,9 @@ final class TemplateAdmission {
         CommonFields.require(
                 fields.description() == null || fields.description().length() <= MAX_DESCRIPTION,
                 "'description' may have at most " + MAX_DESCRIPTION + " characters.");
+        CommonFields.require(
+                fields.ifVersion() == null || fields.ifVersion() >= 0,
+                "'ifVersion' must be the version to replace, or 0 for a new template.");
 
         ObjectNode definition = own.objectNode();
         Stream.of("description", "params", "schedule", "request")
@@ -101,6 +105,7 @@ final class TemplateAdmission {
                 new Template(id, 0, text, schedule, zone, steps, runBytes, null, now),
                 pause,
                 Boolean.TRUE.equals(fields.dryRun()),
+                fields.ifVersion(),
                 run.map(submit -> submit.request().asSent()).orElse(null),
                 params.propertyStream()
                         .filter(param -> param.getValue().toString().contains("{{"))

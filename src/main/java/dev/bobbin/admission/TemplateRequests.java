@@ -62,7 +62,12 @@ final class TemplateRequests {
         JsonText asSent = JsonText.of(request);
         if (type.equals(RequestTypes.TEMPLATE)) {
             TemplateChange.Put put = templates.admit(envelope.tenant(), request);
-            List<Object> spec = List.of(put.template(), put.draft().definition(), put.pause(), put.dryRun());
+            List<Object> spec = List.of(
+                    put.template(),
+                    put.draft().definition(),
+                    put.pause(),
+                    put.dryRun(),
+                    requireNonNullElse(put.ifVersion(), -1));
             return new Action.Edit(put, JobRequest.withoutWork(type, spec, asSent));
         }
         List<Class<?>> ownFields =

@@ -46,7 +46,7 @@ public final class TopicGrants {
                                 + " Use a topic that is, or `bobbin maintenance`.");
             }
         } catch (JobException e) {
-            action = new Action.Reject(e.error(), action.naming(), null);
+            action = new Action.Reject(e.error(), action.naming(), null, action.dryRun());
         }
         return new Command(
                 command.tenant(), origin, command.raw(), command.requestId(), command.type(), action, replyTo);

@@ -128,9 +128,13 @@ public final class OutputCommand extends ClientCommand {
     /** A file gets its name only once it is whole. */
     private void save(RestClient service, String name, Path into) {
         Path target = into.resolve(name).normalize();
-        if (!target.startsWith(into) || target.equals(into) || Files.exists(target)) {
+        if (!target.startsWith(into) || target.equals(into)) {
             throw ClientFailure.usage(
-                    Texts.quote(target) + " exists, or lies outside the folder. Give --to an empty folder.");
+                    Texts.quote(name) + " would lie outside the folder. Give a name as `bobbin output` lists it.");
+        }
+        if (Files.exists(target)) {
+            throw ClientFailure.usage(
+                    Texts.quote(target) + " exists already, and is not replaced. Give --to an empty folder.");
         }
         Path partial =
                 target.resolveSibling(".bobbin-" + ProcessHandle.current().pid() + ".part");

@@ -20,10 +20,15 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.ContentSummary;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.jspecify.annotations.Nullable;
 
@@ -44,8 +49,9 @@ public final class UploadStore {
     /** A stored file. Its path is for a word count's {@code inputPaths}. */
     public record Upload(String uploadId, Location path, long size, Instant expireTime) {}
 
-    /** What a tenant may upload now. */
-    public record Room(long maxSize, long freeSize) {}
+    /** What a tenant may upload now and, if they were asked for, the files that it has. */
+    public record Room(
+            long maxSize, long freeSize, @Nullable List<Upload> uploads) {}
 
     private final UploadSettings settings;
     private final Hadoop hadoop;
@@ -57,8 +63,46 @@ public final class UploadStore {
         this.users = users;
     }
 
-    public Room roomOf(Tenant tenant) throws IOException {
-        return new Room(settings.maxSize().asLongValue(), Math.max(0, asUserOf(tenant, () -> freeSize(tenant))));
+    public Room roomOf(Tenant tenant, boolean withFiles) throws IOException {
+        return asUserOf(
+                tenant,
+                () -> new Room(
+                        settings.maxSize().asLongValue(),
+                        Math.max(0, freeSize(tenant)),
+                        withFiles ? uploadsOf(tenant) : null));
+    }
+
+    private List<Upload> uploadsOf(Tenant tenant) throws IOException {
+        return filesOf(tenant).stream()
+                .map(file -> new Upload(
+                        file.getPath().getParent().getName(),
+                        Location.of(file.getPath()),
+                        file.getLen(),
+                        Instant.ofEpochMilli(file.getModificationTime()).plus(settings.lifetime())))
+                .filter(upload -> !upload.uploadId().startsWith(DRAFT))
+                .sorted(Comparator.comparing(Upload::expireTime))
+                .toList();
+    }
+
+    /** With those that are still arriving. */
+    List<FileStatus> filesOf(Tenant tenant) throws IOException {
+        FileSystem fs = fileSystemOf(tenant);
+        List<FileStatus> files = new ArrayList<>();
+        for (FileStatus folder : childrenOf(fs, tenant.paths().uploads().toPath())) {
+            if (folder.isDirectory()) {
+                files.addAll(childrenOf(fs, folder.getPath()));
+            }
+        }
+        return files;
+    }
+
+    /** Any replica may rename or delete a folder meanwhile. */
+    private static List<FileStatus> childrenOf(FileSystem fs, Path folder) throws IOException {
+        try {
+            return List.of(fs.listStatus(folder));
+        } catch (FileNotFoundException gone) {
+            return List.of();
+        }
     }
 
     /**
@@ -159,7 +203,8 @@ public final class UploadStore {
                     ErrorCode.REQUEST_TOO_LARGE,
                     "A tenant's uploads may have at most " + settings.maxTotal().asLongValue() + " bytes in "
                             + MAX_FILES
-                            + " files. Delete some or let them expire, or ask the operator to raise bobbin.uploads.max-total.");
+                            + " files. Let some expire, delete some (GET /api/uploads?list=true has their ids for DELETE /api/uploads/ID),"
+                            + " or ask the operator to raise bobbin.uploads.max-total.");
         }
     }
 

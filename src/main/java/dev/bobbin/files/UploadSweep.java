@@ -1,6 +1,5 @@
 package dev.bobbin.files;
 
-import dev.bobbin.cluster.files.Location;
 import dev.bobbin.ledger.LedgerReader;
 import dev.bobbin.ledger.LedgerView;
 import dev.bobbin.tenant.Tenant;
@@ -13,7 +12,6 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -21,9 +19,7 @@ import java.util.regex.MatchResult;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.RemoteIterator;
 import org.jboss.logging.Logger;
 
 /** Deletes the uploads whose lifetime is over, unless a job that has not ended names them. Every replica does so. */
@@ -78,7 +74,7 @@ final class UploadSweep {
                 return expired;
             });
         } catch (FileNotFoundException e) {
-            // The tenant has never uploaded anything, or another replica is sweeping.
+            // Another replica is sweeping.
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (IOException | RuntimeException e) {
@@ -87,16 +83,10 @@ final class UploadSweep {
     }
 
     private List<Path> expiredFiles(Tenant tenant) throws IOException {
-        Location folder = tenant.paths().uploads();
-        List<Path> expired = new ArrayList<>();
-        RemoteIterator<LocatedFileStatus> files = uploads.fileSystemOf(tenant).listFiles(folder.toPath(), true);
-        while (files.hasNext()) {
-            FileStatus file = files.next();
-            if (Location.of(file.getPath()).names().size() == folder.names().size() + 2 && hasExpired(file)) {
-                expired.add(file.getPath());
-            }
-        }
-        return expired;
+        return uploads.filesOf(tenant).stream()
+                .filter(this::hasExpired)
+                .map(FileStatus::getPath)
+                .toList();
     }
 
     private boolean hasExpired(FileStatus file) {

@@ -2,6 +2,7 @@ package dev.bobbin.notify;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.model.JobId;
+import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.Json;
 import dev.bobbin.model.Texts;
 import java.util.List;
@@ -14,15 +15,16 @@ final class ChatMessage {
     private ChatMessage() {}
 
     static byte[] about(JsonNode result) {
+        String id = code(result.path("requestId").asText(result.path("jobId").asText()));
+        String tenant = result.path("tenant").asText();
+        String named = tenant.equals(JobId.DEFAULT_TENANT) ? id : id + " of " + code(tenant);
+        String status = result.path("status").asText();
+        // The id of a rejected request can be that of another job, which is not affected.
         StringBuilder text = new StringBuilder("Bobbin: ")
-                .append(result.path("type").asText("request"))
-                .append(' ')
-                .append(code(
-                        result.path("requestId").asText(result.path("jobId").asText())));
-        if (!result.path("tenant").asText().equals(JobId.DEFAULT_TENANT)) {
-            text.append(" of ").append(code(result.path("tenant").asText()));
-        }
-        text.append(" ended as ").append(result.path("status").asText()).append('.');
+                .append(
+                        status.equals(JobStatus.REJECTED.name())
+                                ? "a request with the id " + named + " was rejected."
+                                : result.path("type").asText("request") + " " + named + " ended as " + status + ".");
         for (Map.Entry<String, String> fact : List.of(
                 Map.entry("name", "Name"),
                 Map.entry("submittedBy", "Submitted by"),

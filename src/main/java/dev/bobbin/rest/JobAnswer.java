@@ -9,6 +9,7 @@ import dev.bobbin.model.result.JobExecutionResult;
 import dev.bobbin.model.state.JobOutline;
 import dev.bobbin.model.state.JobState;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * REST's answer about one job.
@@ -21,6 +22,7 @@ import java.util.List;
 record JobAnswer(
         @JsonUnwrapped JobExecutionResult result,
         List<JobId> reruns,
+        @Nullable Redo redoneAs,
         List<JobId> dependencies,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean stuck,
         List<JobId> downstream) {
@@ -28,6 +30,7 @@ record JobAnswer(
         return Json.write(new JobAnswer(
                 JobExecutionResult.detailed(job, jobs.occupancy().waitsOf(job)),
                 jobs.rerunsOf(JobOutline.of(job)).stream().map(JobOutline::id).toList(),
+                Redo.of(job, jobs),
                 job.dependencies(),
                 job.isStuck(),
                 downstream));

@@ -1,6 +1,7 @@
 package dev.bobbin.rest;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.bobbin.access.Caller;
 import dev.bobbin.admission.ListQuery;
 import dev.bobbin.decide.groups.Downstream;
@@ -35,9 +36,14 @@ public final class Lookups {
     private static final Duration CATCH_UP_TIMEOUT = Duration.ofSeconds(10);
     private static final Duration MAX_WAIT = Duration.ofMinutes(10);
 
+    /** A job in a listing. Only one that did not succeed has {@code redoneAs}. */
+    record Listed(
+            @JsonUnwrapped JobExecutionResult result,
+            @Nullable Redo redoneAs) {}
+
     /** A page of jobs, newest first. */
     record Page(
-            List<JobExecutionResult> jobs,
+            List<Listed> jobs,
 
             @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable
             String nextCursor) {}
@@ -92,8 +98,10 @@ public final class Lookups {
         JobIndex.Page page = view.jobs().list(filter, query.belowSequence(), limit);
         return new Page(
                 page.jobs().stream()
-                        .map(job -> JobExecutionResult.of(
-                                job, view.jobs().occupancy().waitsOf(job)))
+                        .map(job -> new Listed(
+                                JobExecutionResult.of(
+                                        job, view.jobs().occupancy().waitsOf(job)),
+                                job.error() == null ? null : Redo.of(job, view.jobs())))
                         .toList(),
                 page.nextCursor().isPresent() ? String.valueOf(page.nextCursor().getAsLong()) : null);
     }

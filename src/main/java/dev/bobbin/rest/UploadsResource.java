@@ -86,9 +86,9 @@ public final class UploadsResource {
 
     @GET
     @Path("uploads")
-    public CompletionStage<byte[]> room(HttpHeaders headers) {
+    public CompletionStage<byte[]> room(@RestQuery boolean list, HttpHeaders headers) {
         Tenant tenant = tenantOf(headers);
-        return cluster.run(tenant.name(), () -> Json.write(uploads.roomOf(tenant)));
+        return cluster.run(tenant.name(), () -> Json.write(uploads.roomOf(tenant, list)));
     }
 
     @DELETE

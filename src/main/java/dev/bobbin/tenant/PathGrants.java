@@ -21,6 +21,8 @@ import java.util.stream.Stream;
 public final class PathGrants {
     private static final String ALLOWED = "bobbin.paths.allowed";
     private static final String JARS_ALLOWED = "bobbin.jars.allowed";
+    /** Holds each upload as TENANT/ID/NAME. */
+    private static final String UPLOADS = "uploads-v1";
 
     /** Where Quarkus looks for the service's settings, passwords included, and where Linux shows its environment. */
     private static final List<String> SETTINGS_FILES = List.of(
@@ -68,7 +70,7 @@ public final class PathGrants {
             anybodysJars.addAll(locate(TenantSettings.setting(name, "jars"), other.jars(), userOf(other)));
         });
 
-        this.uploads = hadoop.workLocationOf(user).child("uploads-v1").child(tenant);
+        this.uploads = hadoop.workLocationOf(user).child(UPLOADS).child(tenant);
         this.rules = new PathRules(pathsSetting, allowed, denied, anybodysJars);
         this.code = new PathRules(jarsSetting, jars, denied, anybodysJars);
         this.attachments = new PathRules(
@@ -99,7 +101,23 @@ public final class PathGrants {
     /** As {@link #admit}, for text to read, which alone may also be one of the tenant's uploads. */
     public Location admitInput(String text) {
         Location location = hadoop.locate(text, user);
+        if (isAnotherTenantsUpload(location)) {
+            throw new JobException(
+                    ErrorCode.FORBIDDEN,
+                    Texts.quote(location) + " is an upload that belongs to another tenant. Upload the file again for "
+                            + Texts.quote(uploads.name()) + ", or send the job for that tenant.");
+        }
         return isUpload(location) ? location : admit(text);
+    }
+
+    /** It goes by the path's form alone, and so does not reveal whether there is such a file. */
+    private boolean isAnotherTenantsUpload(Location file) {
+        List<String> names = file.names();
+        int at = names.size() - 4;
+        return at >= 0
+                && names.get(at).equals(UPLOADS)
+                && !names.get(at + 1).equals(uploads.name())
+                && !rules.allows(file);
     }
 
     /** The tenant's folder of uploads. It is among Bobbin's working files, and so denied to every other use. */

@@ -9,12 +9,14 @@ import { may } from './session.js';
 
 export function actions(job) {
   const ended = job.finishTime && job.status !== 'REJECTED';
+  // A pipeline, a step or a template's run is rerun only from its latest try.
+  const isOutdated = job.nominalTime && job.redoneAs;
   const loadLatest = () => Promise.all([get(jobPath(job.jobId)), get(`${jobPath(job.jobId)}/downstream`)]);
   return may('submitter') && h('div', { class: 'buttons last' },
     !job.finishTime && !job.stopping && button('Cancel job', () => cancel(job)),
     job.stuck && may('admin') && button('Abandon', () => abandon(job)),
     ended && h('a', { class: 'button', href: `#/new?${new URLSearchParams({ from: job.jobId })}` }, 'Edit and send again'),
-    ended && (job.steps || TYPES.has(job.type)) && loadingButton('Rerun', loadLatest, ([latest, downstream]) => rerun(latest, downstream)));
+    ended && !isOutdated && (job.steps || TYPES.has(job.type)) && loadingButton('Rerun', loadLatest, ([latest, downstream]) => rerun(latest, downstream)));
 }
 
 function cancel({ jobId, steps, backfill }) {

@@ -13,13 +13,13 @@ export function graph(steps, room) {
   const across = layout(layers, false);
   const down = layout(layers, true);
   const { width, height, boxes, path } = across.width <= Math.max(room, down.width) ? across : down;
-  return h('div', { class: 'graph' }, h('div', { style: { width: `${width}px`, height: `${height}px` } },
+  return h('div', { class: 'graph' }, width > room && h('p', {}, 'Scroll sideways for the other steps →'), h('div', { style: { width: `${width}px`, height: `${height}px` } },
     h('svg', { width, height, 'aria-hidden': 'true' },
       steps.flatMap(step => step.after.map(from => h('path', { d: path(from, step.id), 'data-edge': `${from} ${step.id}` })))),
     steps.map(({ id, jobId, status, after, note }) => h('a', {
       class: `step ${status}`, href: jobAddress(jobId), 'data-key': id, title: after.length > 0 ? `${id}, after ${after.join(', ')}` : id,
       style: Object.fromEntries(Object.entries({ ...boxes.get(id), ...BOX }).map(([side, pixels]) => [side, `${pixels}px`])),
-    }, h('strong', {}, id), ' ', h('span', {}, badge(status), ' ', note)))));
+    }, h('strong', {}, id), ' ', h('span', {}, badge(status, status.replace('_', ' ')), ' ', note)))));
 }
 
 /** Each layer has its steps, and a lane for each earlier step whose lines pass through it, so no line runs behind a box. */

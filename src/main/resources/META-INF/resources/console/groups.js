@@ -4,6 +4,7 @@ import { elapsed, number, percent } from './format.js';
 import { graph } from './graph.js';
 import { jobTable } from './job-table.js';
 import { card, facts, jobLinks, templateLink, time } from './parts.js';
+import { shownSteps } from './runs.js';
 
 /** `jobs` are those of its steps that Bobbin still remembers. */
 export function pipeline({ jobId, steps }, jobs) {
@@ -16,7 +17,7 @@ export function pipeline({ jobId, steps }, jobs) {
     return job?.status === 'RUNNING' ? percent(job) : job && elapsed(job);
   };
   return [
-    card('Steps', graph(steps.map(step => ({ ...step, note: noteOf(step) })), document.querySelector('main').clientWidth - margins)),
+    card('Steps', graph(shownSteps(steps).map(step => ({ ...step, note: noteOf(step) })), document.querySelector('main').clientWidth - margins)),
     jobs.length > 0 && h('div', { class: 'card flush', 'data-key': 'step jobs' }, jobTable(jobs)),
   ];
 }

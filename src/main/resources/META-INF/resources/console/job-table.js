@@ -2,7 +2,7 @@
 import { h } from './dom.js';
 import { bytes, count, elapsed, percent, withLocalTimes } from './format.js';
 import { errorText } from './job-types.js';
-import { badge, chips, jobLink, progress, table, time } from './parts.js';
+import { badge, chips, jobAddress, jobLink, progress, table, time } from './parts.js';
 
 const COLUMNS = ['Job', 'Status', 'Type', 'Submitted', 'Time', 'Note'];
 /** A note has little room, and the end of a path says most. */
@@ -18,12 +18,17 @@ export function statusBadge(job) {
 function row(job) {
   const { name, labels } = chips(job);
   return h('tr', { 'data-key': job.jobId },
-    h('th', { scope: 'row' }, jobLink(job.jobId), job.status === 'REJECTED' && job.requestId && h('span', { class: 'chip' }, job.requestId), name, labels),
+    h('th', { scope: 'row' }, jobLink(job.jobId), job.status === 'REJECTED' && job.requestId && h('span', { class: 'chip' }, job.requestId), redone(job), name, labels),
     h('td', { class: 'status' }, statusBadge(job)),
     h('td', {}, job.type),
     h('td', {}, time(job.submitTime)),
     h('td', {}, elapsed(job)),
     h('td', { class: 'note', title: explanation(job) }, h('div', {}, explanation(job)?.replace(LONG_PATHS, '…$1') ?? achievement(job))));
+}
+
+function redone({ redoneAs }) {
+  return redoneAs && h('a', { class: `chip redone ${redoneAs.status}`, href: jobAddress(redoneAs.jobId), title: redoneAs.jobId },
+    redoneAs.status === 'SUCCEEDED' ? 'repaired by a rerun' : 'being rerun');
 }
 
 function explanation(job) {

@@ -12,6 +12,7 @@ import { errorText, TYPES } from './job-types.js';
 import { liveLog } from './live-log.js';
 import { output } from './output.js';
 import { card, folded, heading, jobLink, jobLinks, listAddress, loading, problem, progress } from './parts.js';
+import { session } from './session.js';
 
 const ENDED_PAUSE_MS = 3000;
 /** The times that start Bobbin's own lines. What a user's code printed stays as it is. */
@@ -44,8 +45,14 @@ export function jobPage(main, signal, { name: id }) {
     return job.finishTime ? ENDED_PAUSE_MS : 0;
   };
   const refused = ({ message, status }) => update(page, title(), problem(message),
+    status === 404 && prefixHint(id),
     status === 404 && h('p', {}, h('a', { href: listAddress({ search: id }) }, 'Search ids, names and labels for it')));
   keepFresh(signal, 1000, load, draw, refused);
+}
+
+function prefixHint(id) {
+  const ids = session.tenants.filter(tenant => tenant !== 'default').map(tenant => `${tenant}~${id}`);
+  return session.tenants.length > 1 && !id.includes('~') && h('p', { 'data-key': 'prefix' }, 'A job’s whole id starts with its tenant. Try ', jobLinks(ids), '.');
 }
 
 function state(job) {
@@ -57,7 +64,8 @@ function state(job) {
       ? `It has been cancelled${job.cancelledBy ? ` by ${job.cancelledBy}` : ''}, and ends once its work has stopped.`
       : `This attempt is being stopped after ${job.stopping}.`),
     reasons && notice('waiting', 'Waiting for ', reasons),
-    job.reruns && notice('reruns', 'It has been rerun as ', jobLinks(job.reruns), '.'),
+    (job.reruns || job.redoneAs) && notice('reruns', job.reruns && ['It has been rerun as ', jobLinks(job.reruns), '. '],
+      job.redoneAs && [jobLink(job.redoneAs.jobId), job.redoneAs.status === 'SUCCEEDED' ? ' has done its work.' : ' is doing its work.']),
     job.error && h('p', { class: `problem ${job.error.message.includes('\n') ? 'trace' : ''}`, 'data-key': 'error' }, h('strong', {}, job.error.code), errorText(job)),
   ];
 }

@@ -5,9 +5,9 @@ import { editorFields, EXAMPLES } from './editor.js';
 import { field, fill, form, select, valuesOf } from './form.js';
 import { keepFresh } from './fresh.js';
 import { TYPES } from './job-types.js';
-import { button, flash, heading, jobLink, loading, problem, templateId, templateLink } from './parts.js';
+import { button, flash, heading, jobLink, loading, problem, templateId, templateLink, time } from './parts.js';
 import { formFields, requestOf, valuesFor } from './request-form.js';
-import { guardTemplate, sendRequest } from './sending.js';
+import { sendRequest } from './sending.js';
 import { may, session } from './session.js';
 import { definitionOf, templatePath } from './template-actions.js';
 import { dropZone } from './uploads.js';
@@ -51,10 +51,15 @@ export function newJobPage(main, signal, { name, query }) {
 }
 
 function editTemplate(show, template) {
-  // With the version, a draft of an older one does not come back and undo somebody else's change.
-  const source = { template: templateId(template), version: template.version };
+  const source = { template: templateId(template) };
   show(EDITOR, { ...asJson(definitionOf(template)), tenant: template.tenant }, source,
-    ['Edit a template', h('p', {}, `This replaces version ${template.version} of `, templateLink(source.template), '.')]);
+    ['Edit a template', h('p', {}, `This replaces version ${template.version} of `, templateLink(source.template), '.')], template);
+}
+
+function changedSince(draft, { version, changedBy, changeTime }) {
+  return draft.changeTime !== changeTime && h('p', { class: 'notice' },
+    `The template has changed since you began this draft: version ${version} was applied${changedBy ? ` by ${changedBy}` : ''} at `, time(changeTime),
+    '. Your draft is kept, and sending it undoes that change. “Start over” loads the new version.');
 }
 
 function editAgain(show, { jobId, type, tenant, dependencies = [], request: { requestId, ...request } = {} }, asked) {
@@ -68,11 +73,12 @@ function editAgain(show, { jobId, type, tenant, dependencies = [], request: { re
     ['Edit and send again', h('p', {}, 'This starts a new job from the request of ', jobLink(jobId), '.')]);
 }
 
-function draw(page, signal, tab, original, source, [title, lead]) {
+/** `opened` is the template that is being edited, if one is. */
+function draw(page, signal, tab, original, source, [title, lead], opened) {
   const address = addressOf(tab, source);
   const freshId = () => newId(tab === EDITOR ? 'job' : tab);
   // The id stays until Bobbin has answered for it, so a request that is sent again after a lost answer starts one job.
-  const draft = drafts.get(address) ?? { id: freshId(), values: original };
+  const draft = drafts.get(address) ?? { id: freshId(), values: original, changeTime: opened?.changeTime };
   const save = () => {
     drafts.set(address, Object.assign(draft, { values: valuesOf(element) }));
     element.elements.requestId?.setAttribute('placeholder', draft.id);
@@ -80,8 +86,7 @@ function draw(page, signal, tab, original, source, [title, lead]) {
   const start = async values => {
     const json = tab === EDITOR ? values.json : JSON.stringify(requestOf(tab, values));
     save();
-    await guardTemplate(json, values.tenant, source);
-    const outcome = await sendRequest(json, values.tenant, draft.id, () => {
+    const outcome = await sendRequest(json, values.tenant, opened, draft.id, () => {
       draft.id = freshId();
       save();
     });
@@ -105,9 +110,9 @@ function draw(page, signal, tab, original, source, [title, lead]) {
   };
   const startOver = () => {
     drafts.forget(address);
-    draw(page, signal, tab, original, source, [title, lead]);
+    draw(page, signal, tab, original, source, [title, lead], opened);
   };
-  const element = form(start, tab === 'wordcount' && dropZone(document.body, signal), tab === EDITOR ? editorFields() : formFields(tab), tenantField(),
+  const element = form(start, tenantField(), tab === 'wordcount' && dropZone(document.body, signal), tab === EDITOR ? editorFields() : formFields(tab),
     h('div', { class: 'buttons' },
       h('button', { class: 'primary' }, tab === EDITOR ? 'Send' : 'Start'),
       tab !== EDITOR && button('Edit as JSON', editAsJson),
@@ -116,7 +121,7 @@ function draw(page, signal, tab, original, source, [title, lead]) {
   element.elements.requestId?.setAttribute('placeholder', draft.id);
   fill(element, { tenant: session.usualTenant ?? '', ...draft.values });
   element.querySelector('.more')?.toggleAttribute('open', [...element.querySelectorAll('.more [name]')].some(isSet));
-  page.replaceChildren(h('div', { class: 'title' }, heading(title)), lead ?? '', h('div', { class: 'card' }, element));
+  page.replaceChildren(h('div', { class: 'title' }, heading(title)), lead ?? '', opened && changedSince(draft, opened) || '', h('div', { class: 'card' }, element));
   const first = element.querySelector('.field [name]');
   first.autofocus = true;
   first.focus();

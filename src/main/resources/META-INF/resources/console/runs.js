@@ -5,15 +5,21 @@ import { capitalized, localTime } from './format.js';
 import { jobAddress } from './parts.js';
 
 /** So that colour is not the only sign. */
-const SIGNS = { PENDING: '·', RUNNING: '▸', SUCCEEDED: '✓', FAILED: '✕', KILLED: '–', REJECTED: '!' };
+const SIGNS = { PENDING: '·', RUNNING: '▸', SUCCEEDED: '✓', FAILED: '✕', KILLED: '–', REJECTED: '!', NOT_RUN: '○' };
 
 /** Newest first. */
 export async function loadRuns({ name, tenant }, limit) {
   return (await get(`api/jobs?${new URLSearchParams({ template: name, limit })}`, tenant)).jobs;
 }
 
+/** A step that ended while one before it had not succeeded never started, and shows as NOT_RUN. */
+export function shownSteps(steps = []) {
+  const unfinished = new Set(steps.filter(step => step.status !== 'SUCCEEDED').map(step => step.id));
+  return steps.map(step => (['FAILED', 'KILLED'].includes(step.status) && step.after.some(id => unfinished.has(id)) ? { ...step, status: 'NOT_RUN' } : step));
+}
+
 export function mark({ jobId, status }) {
-  const text = `${jobId}: ${capitalized(status)}`;
+  const text = `${jobId}: ${capitalized(status.replace('_', ' '))}`;
   return h('a', { class: `mark ${status}`, href: jobAddress(jobId), title: text, 'aria-label': text, 'data-key': jobId }, SIGNS[status]);
 }
 
@@ -31,5 +37,5 @@ export function grid(runs) {
     h('thead', {}, h('tr', {}, h('td'), columns.map(head))),
     h('tbody', {},
       row('Whole run', run => run),
-      [...stepIds].map(id => row(id, run => run.steps?.find(step => step.id === id))))));
+      [...stepIds].map(id => row(id, run => shownSteps(run.steps).find(step => step.id === id))))));
 }

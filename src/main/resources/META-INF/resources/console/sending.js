@@ -1,19 +1,30 @@
 // Sends a request from a form or from the editor, and works out what its answer means to the user.
-import { get, send } from './api.js';
+import { get, jobPath, post, send } from './api.js';
 import { h } from './dom.js';
 import { localTime } from './format.js';
-import { jobAddress, jobLink, templateAddress, templateId, templateLink } from './parts.js';
-import { templatePath } from './template-actions.js';
+import { TYPES } from './job-types.js';
+import { jobAddress, jobLink, templateAddress, templateId } from './parts.js';
+
+const WITH_DRY_RUN = ['template', 'run', 'backfill'];
 
 /**
  * A request without an id is sent under `spareId`; `renewId` is called if an earlier request turns out to have taken that.
- * It returns what a form's action does.
+ * A template replaces only the one that was `opened` for editing. It returns what a form's action does.
  */
-export async function sendRequest(json, tenant, spareId, renewId) {
+export async function sendRequest(json, tenant, opened, spareId, renewId) {
   const request = parsed(json);
-  const usesSpareId = typeof request?.type === 'string' && !('requestId' in request);
+  const type = typeof request?.type === 'string' && request.type.toLowerCase();
+  const usesSpareId = type && !('requestId' in request);
   // The text is sent as it was typed, so that Bobbin sees a repeated field, and explains what is not JSON.
-  const text = usesSpareId ? json.replace('{', `{"requestId": "${spareId}", `) : json;
+  let text = usesSpareId ? json.replace('{', `{"requestId": "${spareId}", `) : json;
+  if (type === 'template' && !('ifVersion' in request)) {
+    const isOpened = opened && request.name === opened.name && (tenant ?? opened.tenant) === opened.tenant;
+    text = text.replace('{', `{"ifVersion": ${isOpened ? opened.version : 0}, `);
+  }
+  await check(text, type, tenant);
+  if (request?.requestId && (TYPES.has(type) || type === 'pipeline')) {
+    await requireFreeId(request.requestId, tenant);
+  }
   const { answer, repeat } = await send('api/jobs', text, tenant).catch(failure => {
     if (failure.status === 409 && usesSpareId && failure.message.includes(spareId)) {
       renewId();
@@ -23,7 +34,6 @@ export async function sendRequest(json, tenant, spareId, renewId) {
     throw Object.assign(failure, failure.status === 409 && { field: 'requestId' });
   });
   const { jobId } = answer;
-  const type = request?.type.toLowerCase();
   if (type === 'template' && !request.dryRun) {
     const news = answer.changed ? `The template is now at version ${answer.version}.` : 'The template was like that already.';
     return { address: templateAddress(templateId(answer)), news };
@@ -32,23 +42,32 @@ export async function sendRequest(json, tenant, spareId, renewId) {
     return jobId ? { address: jobAddress(jobId) } : { news: h('pre', {}, JSON.stringify(answer, null, 2)) };
   }
   if (repeat && !usesSpareId) {
-    throw Object.assign(new Error(`Nothing was started: this request was sent at ${localTime(answer.submitTime)}, and its job `),
-      { field: 'requestId', more: [jobLink(jobId), ` is ${answer.status}. Give it another id, or none, to run it again.`] });
+    throw idIsTaken(answer);
   }
   return { jobId, address: jobAddress(jobId), news: repeat ? 'Your earlier request had arrived, and this is its job.' : undefined };
 }
 
-/** Refuses to replace a template, unless it is the `template` and the `version` that were opened for editing. */
-export async function guardTemplate(json, tenant, opened) {
-  const { type, name, dryRun } = parsed(json) ?? {};
-  if (`${type}`.toLowerCase() !== 'template' || !name || dryRun) {
-    return;
+/** A rejection is recorded and alerts people, so a slip is caught by calls that record nothing. */
+async function check(text, type, tenant) {
+  const { answer: { error } } = await send('api/check', text, tenant);
+  if (error) {
+    throw new Error(error.message);
   }
-  const current = await get(templatePath(name), tenant).catch(failure => (failure.status === 404 ? undefined : Promise.reject(failure)));
-  if (current && (templateId(current) !== opened.template || current.version !== opened.version)) {
-    throw Object.assign(new Error(`Nothing was changed, since this would replace version ${current.version} of `),
-      { more: [templateLink(templateId(current)), ' unseen. Edit it from its page, or choose another name.'] });
+  if (WITH_DRY_RUN.includes(type)) {
+    await post('api/jobs', { ...parsed(text), dryRun: true }, tenant);
   }
+}
+
+async function requireFreeId(id, tenant) {
+  const job = await get(jobPath(id), tenant).catch(failure => (failure.passing ? Promise.reject(failure) : undefined));
+  if (job && job.status !== 'REJECTED') {
+    throw idIsTaken(job);
+  }
+}
+
+function idIsTaken({ jobId, status, submitTime }) {
+  return Object.assign(new Error(`Nothing was started: a request with this id was sent at ${localTime(submitTime)}, and its job `),
+    { field: 'requestId', more: [jobLink(jobId), ` is ${status}. Give this one another id, or none.`] });
 }
 
 function parsed(json) {

@@ -55,8 +55,10 @@ function run(template) {
   const params = Object.entries(template.params ?? {});
   const start = async fields => {
     const given = params.map(([name, usual]) => [name, Array.isArray(usual) ? lines.read(fields[`params.${name}`]) : fields[`params.${name}`].trim()]);
-    const job = await order(template, 'run', { requestId, params: Object.fromEntries(given), time: fields.time.trim() || null });
-    return { address: jobAddress(job.jobId) };
+    const request = { requestId, params: Object.fromEntries(given), time: fields.time.trim() || null };
+    // A slip that a dry run finds is not recorded as a rejection.
+    await order(template, 'run', { ...request, dryRun: true });
+    return { address: jobAddress((await order(template, 'run', request)).jobId) };
   };
   const dialog = ask(`Run ${template.name} now?`, 'Run', start,
     params.map(([name, usual]) => field(name, h(Array.isArray(usual) ? 'textarea' : 'input', { name: `params.${name}`, required: usual === null, spellcheck: 'false' }),

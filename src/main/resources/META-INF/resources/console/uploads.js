@@ -44,32 +44,49 @@ export function dropZone(page, signal) {
 }
 
 async function uploadAll(files, form, state, signal) {
-  const { inputPaths, tenant } = form.elements;
-  // A failure stays in view, so that a later drop does not hide a missing file.
+  const tenant = form.elements.tenant?.value;
   const line = state.appendChild(h('div'));
-  let done = 0;
+  // A failure stays in view, so that a later drop does not hide a missing file.
+  const refuse = (refused, { message }) => line.before(problem(`Not uploaded: ${refused.map(file => file.name).join(', ')}. ${message}`));
+  const added = [];
   try {
-    if (tenant?.value === '') {
+    if (tenant === '') {
       throw new Error('Choose the tenant first, since an upload belongs to one.');
     }
-    const { maxSize } = await get('api/uploads', tenant?.value);
-    for (const file of files) {
-      if (file.size > maxSize) {
-        throw new Error(maxSize === 0 ? 'The operator has turned uploads off.' : `A file may have at most ${bytes(maxSize)}. Compress it, or split it.`);
-      }
-      line.textContent = `Uploading ${file.name} (${bytes(file.size)}), ${done + 1} of ${files.length}…`;
-      // With the key, a file that is dropped twice gets the same path, and is counted once.
-      const response = await call(`api/uploads?${new URLSearchParams({ name: file.name })}`, {
-        method: 'POST', body: file, tenant: tenant?.value, signal,
-        headers: { 'Content-Type': 'application/octet-stream', 'Idempotency-Key': 'console' },
-      });
-      const { path, expireTime } = await response.json();
-      inputPaths.value = [...new Set([...inputPaths.value.split('\n').filter(input => input.trim()), path])].join('\n');
-      inputPaths.dispatchEvent(new Event('input', { bubbles: true }));
-      done++;
-      line.textContent = `Added ${done === 1 ? file.name : count(done, 'file')}, kept until ${localTime(expireTime)}.`;
+    const { maxSize } = await get('api/uploads', tenant);
+    if (maxSize === 0) {
+      throw new Error('The operator has turned uploads off.');
+    }
+    for (const [index, file] of files.entries()) {
+      line.textContent = `Uploading ${file.name} (${bytes(file.size)}), ${index + 1} of ${files.length}…`;
+      await upload(file, maxSize, tenant, signal).then(({ path, expireTime }) => {
+        addInput(form.elements.inputPaths, path);
+        added.push({ name: file.name, expireTime });
+      }, failure => refuse([file], failure));
     }
   } catch (failure) {
-    line.replaceChildren(problem(`Not uploaded: ${files.slice(done).map(file => file.name).join(', ')}. ${failure.message}`));
+    refuse(files, failure);
   }
+  if (added.length === 0) {
+    line.remove();
+  } else {
+    line.textContent = `Added ${added.length === 1 ? added[0].name : count(added.length, 'file')}, kept until ${localTime(added[0].expireTime)}.`;
+  }
+}
+
+async function upload(file, maxSize, tenant, signal) {
+  if (file.size > maxSize) {
+    throw new Error(`A file may have at most ${bytes(maxSize)}. Compress it, or split it.`);
+  }
+  // With the key, a file that is dropped twice gets the same path, and is counted once.
+  const response = await call(`api/uploads?${new URLSearchParams({ name: file.name })}`, {
+    method: 'POST', body: file, tenant, signal,
+    headers: { 'Content-Type': 'application/octet-stream', 'Idempotency-Key': 'console' },
+  });
+  return response.json();
+}
+
+function addInput(inputs, path) {
+  inputs.value = [...new Set([...inputs.value.split('\n').filter(input => input.trim()), path])].join('\n');
+  inputs.dispatchEvent(new Event('input', { bubbles: true }));
 }

@@ -66,8 +66,10 @@ class ConsoleAccessIT extends ConsoleCase {
         browser.sees("[role=alert]", "refused that token");
         fitsAPhone("sign-in");
         browser.type(ADMIN, ENTER);
+        browser.one("[name=tenant]");
+        assertThat(browser.focused()).isEqualTo("Tenant");
+        browser.type("red");
         browser.fill("inputPaths", "input.txt").fill("outputPath", "counts").fill("requestId", "web");
-        browser.tabTo("Tenant").type("red");
 
         browser.evaluate("sessionStorage.setItem('bobbin-token', 'one-that-has-expired')");
         browser.press("Start");
@@ -78,6 +80,8 @@ class ConsoleAccessIT extends ConsoleCase {
         assertThat(seesJob("SUCCEEDED")).isEqualTo("red~web");
         browser.sees(".timeline", "Sent by ops");
         assertThat(browser.download("part-r-00000", disk)).startsWith("be\t2\n");
+        browser.go("#/jobs/web");
+        browser.sees("[data-key=prefix]", "starts with its tenant", "red~web");
         browser.press("Sign out");
         browser.sees("h1", "Sign in");
         assertThat(browser.evaluate("return sessionStorage.length + localStorage.length"))

@@ -63,6 +63,10 @@ abstract class ConsoleCase {
                 .toList();
     }
 
+    int rejections() {
+        return rest.get("/api/counts").json().get("REJECTED").asInt();
+    }
+
     void fitsAPhone(String screenshot) throws IOException {
         browser.screenshot(screenshot);
         browser.resize(400, 700);

@@ -28,6 +28,13 @@ class ConsoleFilesIT extends ConsoleCase {
                 .hasSize(3)
                 .allMatch(line -> line.startsWith("Added")));
         assertThat(browser.valueOf("inputPaths").lines()).hasSize(2);
+        browser.evaluate("""
+                const dataTransfer = new DataTransfer();
+                dataTransfer.items.add(new File([], 'huge.txt'));
+                dataTransfer.items.add(new File([], 'later.txt'));
+                Object.defineProperty(dataTransfer.files[0], 'size', { value: 2 ** 40 });
+                document.querySelector('h1').dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }))""");
+        browser.sees(".drop", "Not uploaded: huge.txt. A file may have", "Added later.txt");
         fitsAPhone("upload");
         browser.tabTo("Engine").type("By");
         browser.fill("outputPath", "counts").type(ENTER);

@@ -66,6 +66,7 @@ class ConsoleFormsIT extends ConsoleCase {
         browser.fill("labels", "team").fill("maxAttempts", "2").type(ENTER);
         browser.sees("[role=alert]", "team", "name=value");
         assertThat(browser.focused()).isEqualTo("Labels");
+        assertThat(rest.get("/api/jobs/web-refused").status()).isEqualTo(404);
     }
 
     @Test
@@ -102,10 +103,11 @@ class ConsoleFormsIT extends ConsoleCase {
         browser.sees("[role=alert]", "Nothing was started", "web-used is SUCCEEDED");
         assertThat(browser.focused()).isEqualTo("Job id");
 
+        int rejections = rejections();
+        browser.evaluate("document.querySelector('[role=alert]').remove()");
         browser.fill("outputPath", "elsewhere").type(ENTER);
-        browser.until(() ->
-                assertThat(browser.text("[role=alert]")).contains("web-used").doesNotContain("Nothing was started"));
-        assertThat(browser.focused()).isEqualTo("Job id");
+        browser.sees("[role=alert]", "web-used is SUCCEEDED");
+        assertThat(rejections()).isEqualTo(rejections);
     }
 
     @Test

@@ -55,7 +55,7 @@ class ConsoleOutagesIT extends ConsoleCase {
         browser.sees("[role=alert]", "503", "Try again in 1 second");
         assertThat(jobsFound("out-lost")).isEmpty();
 
-        gateway.inject(Fault.LOSSY, "POST .*");
+        gateway.inject(Fault.LOSSY, "POST /api/jobs.*");
         browser.press("Start");
         browser.sees("[role=alert]", "504", "nothing is done twice");
         gateway.mend();
@@ -70,7 +70,7 @@ class ConsoleOutagesIT extends ConsoleCase {
     @Test
     void aFormThatIsEditedAfterALostAnswerNamesTheJobThatDidStart() {
         openForm("out-edited");
-        gateway.inject(Fault.LOSSY, "POST .*");
+        gateway.inject(Fault.LOSSY, "POST /api/jobs.*");
         browser.press("Start");
         browser.sees("[role=alert]", "504");
         gateway.mend();
@@ -89,7 +89,7 @@ class ConsoleOutagesIT extends ConsoleCase {
         open("#/jobs/out-rerun");
         browser.press("Rerun");
         browser.sees("dialog");
-        gateway.inject(Fault.LOSSY, "POST .*");
+        gateway.inject(Fault.LOSSY, "POST /api/jobs.*");
         browser.press("Rerun");
         browser.sees("dialog [role=alert]", "504");
         browser.sees("[data-key=reruns]", "rerun as out-rerun.r");
@@ -104,7 +104,7 @@ class ConsoleOutagesIT extends ConsoleCase {
     @Test
     void aSlowAnswerShowsAsBusyAndDoesNotPullTheUserBack() {
         openForm("out-slow");
-        gateway.inject(Fault.SLOW, "POST .*");
+        gateway.inject(Fault.SLOW, "POST /api/jobs.*");
         browser.press("Start");
         browser.one("form[aria-busy=true]");
         browser.type(ENTER);

@@ -27,7 +27,7 @@ class ConsolePipelinesIT extends ConsoleCase {
     void aPipelineIsDrawnLiveAndItsRerunKeepsWhatSucceeded() throws IOException {
         rest.submit(DIAMOND);
         open("#/jobs/web-flow");
-        seesSteps("first SUCCEEDED", "left PENDING", "right FAILED", "last FAILED");
+        seesSteps("first SUCCEEDED", "left PENDING", "right FAILED", "last NOT RUN");
         assertThat(browser.all(".graph path"))
                 .map(line -> line.getDomAttribute("data-edge"))
                 .containsExactlyInAnyOrder("first left", "first right", "first last", "left last", "right last");
@@ -48,11 +48,21 @@ class ConsolePipelinesIT extends ConsoleCase {
         Path folder = Files.createDirectories(bench.folder.resolve("flow"));
         Files.writeString(folder.resolve("late.txt"), "late");
         Files.createFile(folder.resolve("_SUCCESS"));
-        seesSteps("first SUCCEEDED", "left SUCCEEDED", "right FAILED", "last FAILED");
+        seesSteps("first SUCCEEDED", "left SUCCEEDED", "right FAILED", "last NOT RUN");
         browser.press("Rerun");
         browser.sees("dialog", "steps that succeeded are kept");
         browser.press("Rerun");
         seesSteps("first SUCCEEDED kept", "left SUCCEEDED kept", "right SUCCEEDED", "last SUCCEEDED");
+
+        browser.resize(320, 900);
+        browser.go("#/overview");
+        browser.sees("[data-key='Unsuccessful today'] [data-key=web-flow]", "repaired by a rerun");
+        assertThat(browser.all("[data-key='Unsuccessful today'] [data-key^='web-flow.']"))
+                .isEmpty();
+        browser.press("web-flow");
+        browser.sees("[data-key=reruns]", "has done its work");
+        assertThat(browser.texts(".title button")).doesNotContain("Rerun");
+        browser.sees(".graph", "Scroll sideways");
     }
 
     @Test

@@ -55,6 +55,7 @@ class ConsoleTemplatesIT extends ConsoleCase {
         browser.sees(".templates", "<b>Counts</b>", "30 2 * * * in Asia/Shanghai", "2999-01-01 00:00:00");
         fitsAPhone("templates");
 
+        int rejections = rejections();
         browser.press("Run now");
         assertThat(browser.valueOf("params.top")).isEqualTo("20");
         browser.fill("params.top", "many").type(ENTER);
@@ -81,8 +82,23 @@ class ConsoleTemplatesIT extends ConsoleCase {
         browser.sees("main p", "replaces version 2");
         rest.post("/api/jobs", NIGHTLY.formatted("web-run"));
         browser.press("Send");
-        browser.sees("[role=alert]", "Nothing was changed", "version 3");
-        browser.press("web-run");
+        browser.sees("[role=alert]", "Nothing was changed", "Version 3");
+        browser.reload();
+        browser.sees("main .notice", "version 3", "Your draft is kept");
+        assertThat(browser.valueOf("json")).contains("45 3");
+        browser.press("Send");
+        browser.sees("#flash", "version 4");
+
+        browser.go("#/new/json?example=Template");
+        browser.sees("h1", "New template");
+        browser.fill(
+                        "json",
+                        "{\"type\": \"template\", \"name\": \"web-run\", \"request\": "
+                                + "{\"type\": \"wordcount\", \"inputPaths\": \"a\", \"outputPath\": \"b\"}}")
+                .press("Send");
+        browser.sees("[role=alert]", "exists already", "Version 4");
+        assertThat(rejections()).isEqualTo(rejections);
+        browser.go("#/templates/web-run");
 
         browser.press("Delete");
         browser.sees("dialog");

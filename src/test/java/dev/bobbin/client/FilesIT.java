@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.cluster.files.Location;
 import dev.bobbin.testing.Replica;
@@ -47,6 +48,7 @@ class FilesIT {
         assertThat(read.exitsWith(0).out()).isEqualTo("Error\t2\nerror\t2\nok\t2\nError  2\nerror  2\n");
         assertThat(saved.exitsWith(0).out()).hasLineCount(6);
         assertThat(home.resolve("saved/_LOG/counters.json")).content().contains("TOTAL_WORDS");
+        atHome("bobbin output files-own --to saved").refusesWith(2, "exists already");
     }
 
     @Test
@@ -89,6 +91,22 @@ class FilesIT {
                         .body())
                 .contains("not a form");
         assertThat(rest.post("/api/uploads", "").json().get("size").asLong(-1)).isZero();
+    }
+
+    @Test
+    void uploadsAreListedAndAnotherTenantsIsCalledThat() {
+        JsonNode upload = rest.post("/api/uploads?name=_notes.txt", "a").json();
+        String path = upload.get("path").asText();
+
+        assertThat(path).endsWith("/notes.txt");
+        assertThat(rest.get("/api/uploads?list=true").json().get("uploads")).contains(upload);
+        assertThat(rest.get("/api/uploads").json().has("uploads")).isFalse();
+        assertThat(rest.post(
+                                "/api/check",
+                                Workbench.wordCount("files-theirs")
+                                        .put("inputPaths", path.replace("/default/", "/red/")))
+                        .body())
+                .contains("FORBIDDEN", "belongs to another tenant");
     }
 
     @Test

@@ -24,6 +24,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -109,18 +110,32 @@ class ProducersIT {
         for (String topic : List.of("missing", "small", "sound")) {
             send(Json.write(Map.of("requestId", "to-" + topic)), "kafka_replyTopic", "replies." + topic);
         }
+        create(new NewTopic("replies.narrow", 1, (short) 1));
+        send(
+                Json.write(Map.of("requestId", "to-narrow")),
+                "kafka_replyTopic",
+                "replies.narrow",
+                "kafka_replyPartition",
+                "1");
 
         assertThat(firstReplyOn("replies.sound")).isEqualTo(resultOf("to-sound"));
         JsonNode small = resultOf("to-small");
         JsonNode missing = resultOf("to-missing");
         await().atMost(Replica.PATIENCE).untilAsserted(() -> {
             assertThat(BENCH.rest().process().output())
-                    .contains("replies.missing refuses writes", "replies.small refuses writes");
-            assertThat(BENCH.rest().metric("bobbin_undelivered_replies")).isEqualTo(2);
+                    .contains(
+                            "replies.missing refuses writes",
+                            "replies.small refuses writes",
+                            "replies.narrow has no partition 1")
+                    .doesNotContain("replies.narrow refuses writes");
+            assertThat(BENCH.rest().metric("bobbin_undelivered_replies")).isEqualTo(3);
         });
         assertThat(KafkaClients.get(KAFKA.admin().listTopics().names())).doesNotContain("replies.missing");
 
         create(new NewTopic("replies.missing", 1, (short) 1));
+        KafkaClients.get(KAFKA.admin()
+                .createPartitions(Map.of("replies.narrow", NewPartitions.increaseTo(2)))
+                .all());
         KafkaClients.get(KAFKA.admin()
                 .incrementalAlterConfigs(Map.of(
                         new ConfigResource(ConfigResource.Type.TOPIC, "replies.small"),
@@ -228,9 +243,11 @@ class ProducersIT {
         KafkaClients.get(KAFKA.admin().createTopics(List.of(topic)).all());
     }
 
-    private static void send(byte[] value, String header, String text) {
+    private static void send(byte[] value, String... namesAndValues) {
         ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(REQUESTS, 0, null, value);
-        record.headers().add(header, text.getBytes(UTF_8));
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            record.headers().add(namesAndValues[i], namesAndValues[i + 1].getBytes(UTF_8));
+        }
         KafkaClients.get(PRODUCER.send(record));
     }
 

@@ -151,8 +151,8 @@ class BoundsTest extends DeciderCase {
 
         Decisions repeat = send(
                 "a",
-                new Action.Reject(forbidden, Naming.NONE, job("a").request().asSent()));
-        Decisions other = send("a", new Action.Reject(forbidden, Naming.NONE, JsonText.of(Map.of())));
+                new Action.Reject(forbidden, Naming.NONE, job("a").request().asSent(), false));
+        Decisions other = send("a", new Action.Reject(forbidden, Naming.NONE, JsonText.of(Map.of()), false));
 
         assertThat(repeat.events())
                 .extracting(event -> event.job().id().value())

@@ -76,8 +76,10 @@ class PipelinesTest extends JsonCase {
                 .containsExactly("p.pull=SUCCEEDED", "p.count=SUCCEEDED", "q.load=RUNNING", "p.side=SUCCEEDED");
         assertThat(job("q.load").request().spec().as(ToyTypes.Tool.class).args())
                 .startsWith("/out/7/part");
-        assertThat(refusal("{'type': 'rerun', 'jobId': 'p'}")).contains("CONFLICT", "rerun already, as 'q'");
+        assertThat(refusal("{'type': 'rerun', 'jobId': 'p'}"))
+                .contains("CONFLICT", "rerun already, as 'q'", "when it has ended");
         succeedAll();
+        assertThat(refusal("{'type': 'rerun', 'jobId': 'p'}")).endsWith("rerun that one.");
 
         assertThat(ended()).contains("q=SUCCEEDED").anyMatch(end -> end.matches("report\\.r\\w+=SUCCEEDED"));
         accept("{'type': 'rerun', 'jobId': 'q', 'requestId': 'r'}");

@@ -182,6 +182,42 @@ class TemplateChecksTest extends JsonCase {
     }
 
     @Test
+    void ifVersionReplacesOnlyTheVersionThatItNames() {
+        String template =
+                "{'type': 'template', 'name': 't', 'ifVersion': %d, 'request': {'type': 'tool', 'args': ['%s']}}";
+
+        assertThat(refusal(template.formatted(-1, "a"))).contains("INVALID_REQUEST", "'ifVersion'");
+        assertThat(refusal(template.formatted(1, "a"))).contains("CONFLICT", "does not exist");
+        answer(template.formatted(0, "a"));
+        assertThat(refusal(template.formatted(0, "b"))).contains("CONFLICT", "exists already", "by ann at " + now);
+        assertThat(answer(template.formatted(1, "b")).get("version").asInt()).isEqualTo(2);
+        assertThat(refusal(template.formatted(1, "c"))).contains("CONFLICT", "Version 2 was applied");
+        assertThat(answer(template.formatted(1, "b")).get("changed").asBoolean())
+                .isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "'type': 'backfill', 'template': 't', 'from': '2026-12-05', 'to': '2026-12-01'",
+                "'type': 'backfill', 'template': 't', 'requestId': 'b'",
+                "'type': 'run', 'template': 't', 'params': {'top': 'abc'}",
+                "'type': 'run', 'template': 'absent'",
+                "'type': 'template', 'name': 't', 'ifVersion': 0, 'request': {'type': 'tool'}",
+                "'type': 'cancel', 'where': {'name': ''}"
+            })
+    void aRefusedDryRunIsRecordedOnlyOverKafka(String fields) {
+        answer(WITH_PARAMS.formatted("{'type': 'tool'}"));
+
+        refusal("{" + fields + ", 'dryRun': true}");
+        assertThat(ended()).isEmpty();
+
+        refusal("{" + fields + "}");
+        produce("requests", "{" + fields + ", 'dryRun': true}");
+        assertThat(ended()).hasSize(2).allMatch(end -> end.endsWith("=REJECTED"));
+    }
+
+    @Test
     void limitsRefuseBeforeTheWorkIsDone() {
         String steps = IntStream.range(0, 101)
                 .mapToObj(number -> "{'id': 's" + number + "', 'type': 'tool'}")

@@ -76,7 +76,7 @@ class WebhookTest {
                         .get("text")
                         .asText())
                 .isEqualTo(
-                        "Bobbin: request `a' @all &lt;!here&gt;` ended as REJECTED.\nINVALID_REQUEST: `&lt;http://x|y&gt; &amp; z`");
+                        "Bobbin: a request with the id `a' @all &lt;!here&gt;` was rejected.\nINVALID_REQUEST: `&lt;http://x|y&gt; &amp; z`");
     }
 
     private static Webhook hook(Map<String, String> settings) {

@@ -197,10 +197,8 @@ public final class Reruns {
         }
         requireEnded(target, rerun.force());
         // It could replace what a corrected template has written since.
-        JobOutline newest = tries.newestOf(target);
-        JobOutline done = newest.errorCode() == null ? newest : tries.latestOf(target);
-        if (done.sequence() != target.sequence()
-                && done.errorCode() == null
+        JobOutline done = tries.redoneAs(target).orElse(null);
+        if (done != null
                 && !(rerun.force() && done.status().isFinal())
                 && journal.find(target.id())
                         .map(job -> job.submission().occasion())
@@ -208,7 +206,8 @@ public final class Reruns {
             throw conflict(
                     target.id(),
                     " has been rerun already, as " + Texts.quote(done.id()) + " (" + done.status()
-                            + "). To do the work once more, rerun that one when it has ended.");
+                            + "). To do the work once more, rerun that one"
+                            + (done.status().isFinal() ? "." : " when it has ended."));
         }
         return target;
     }

@@ -11,12 +11,13 @@ import dev.bobbin.model.state.JobOutline;
 import dev.bobbin.model.state.Lineage;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** Finds, among a job and its reruns, the one that stands for their work now. */
-final class Tries {
+public final class Tries {
     private final Lineage jobs;
 
-    Tries(Lineage jobs) {
+    public Tries(Lineage jobs) {
         this.jobs = jobs;
     }
 
@@ -40,6 +41,13 @@ final class Tries {
                 .filter(run -> !run.status().isFinal() || run.status() == JobStatus.SUCCEEDED)
                 .toList();
         return requireNonNull(Iterables.getLast(hopeful.isEmpty() ? tries : hopeful));
+    }
+
+    /** Another try that has done this job's work since, or is doing it. */
+    public Optional<JobOutline> redoneAs(JobOutline job) {
+        JobOutline newest = newestOf(job);
+        return Optional.of(newest.errorCode() == null ? newest : latestOf(job))
+                .filter(done -> done.sequence() != job.sequence() && done.errorCode() == null);
     }
 
     /** The newest of all its reruns and theirs, whether or not those before it succeeded. */

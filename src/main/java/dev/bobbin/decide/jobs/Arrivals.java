@@ -3,6 +3,7 @@ package dev.bobbin.decide.jobs;
 import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
@@ -67,13 +68,18 @@ public final class Arrivals {
         try {
             decide(command, now);
         } catch (JobException e) {
-            if (e.error().code() == ErrorCode.TOO_MANY_JOBS
-                    && command.origin() instanceof Origin.Rest
-                    && command.requestId() != null) {
-                answers.refused(command, e.error());
-            } else {
-                answers.rejected(command, e.error(), now);
-            }
+            turnDown(command, e.error(), now);
+        }
+    }
+
+    /** A REST caller hears of it anyway, so a dry run's fault or a lack of room is not worth a rejection. */
+    private void turnDown(Command command, JobError error, Instant now) {
+        boolean mayComeAgain = error.code() == ErrorCode.TOO_MANY_JOBS && command.requestId() != null;
+        if (command.origin() instanceof Origin.Rest
+                && (mayComeAgain || command.action().dryRun())) {
+            answers.refused(command, error);
+        } else {
+            answers.rejected(command, error, now);
         }
     }
 
@@ -110,8 +116,7 @@ public final class Arrivals {
             start(command, first -> wasStartedBy(first, rerun), now);
         } else if (action instanceof Action.Run run && !run.dryRun()) {
             start(command, first -> wasStartedBy(first, run), now);
-        } else if (action instanceof Action.Backfill backfill
-                && !backfill.order().dryRun()) {
+        } else if (action instanceof Action.Backfill backfill && !backfill.dryRun()) {
             start(command, first -> asksTheSame(first, backfill.request()), now);
         } else if (action instanceof Action.OnTemplate asked) {
             answer(command, asked.request(), now);
@@ -140,8 +145,7 @@ public final class Arrivals {
                 .flatMap(id -> journal.find(command.newJobId()))
                 .filter(first -> wasSentAs(first, requireNonNull(asSent)))
                 .ifPresentOrElse(
-                        first -> answers.repeated(command, first),
-                        () -> answers.rejected(command, reject.error(), now));
+                        first -> answers.repeated(command, first), () -> turnDown(command, reject.error(), now));
     }
 
     private boolean wasSentAs(JobState job, JsonText again) {

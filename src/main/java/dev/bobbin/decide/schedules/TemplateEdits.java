@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.decide.groups.Templates;
 import dev.bobbin.decide.jobs.Board;
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobException;
 import dev.bobbin.model.JobId;
+import dev.bobbin.model.Texts;
 import dev.bobbin.model.request.TemplateChange;
 import dev.bobbin.model.result.TemplateView;
 import dev.bobbin.model.schedule.RunHistory;
@@ -34,6 +37,7 @@ public final class TemplateEdits {
     public TemplateView carryOut(TemplateChange change, @Nullable String sender, Instant now) {
         JobId id = change.template();
         if (change instanceof TemplateChange.Put put) {
+            requireVersion(put);
             templates.requireRoomFor(put.draft());
             if (put.dryRun()) {
                 Template would = successor(put.draft(), sender, now);
@@ -64,6 +68,34 @@ public final class TemplateEdits {
             warnings.addAll(warningOfActiveRuns(id));
         }
         return viewOf(templates.named(id), now).answering(changed, null, warnings);
+    }
+
+    /** A request that would change nothing passes, so that it can be sent again after a lost answer. */
+    private void requireVersion(TemplateChange.Put put) {
+        Integer expected = put.ifVersion();
+        Template current = templates.find(put.template()).orElse(null);
+        if (expected == null || expected == (current == null ? 0 : current.version())) {
+            return;
+        }
+        String subject = "Nothing was changed: the template "
+                + Texts.quote(put.template().name());
+        if (current == null) {
+            throw new JobException(
+                    ErrorCode.CONFLICT,
+                    subject + " does not exist, or has been deleted. To create it, set 'ifVersion' to 0.");
+        }
+        boolean wouldPause = put.pause()
+                && templates.stateOf(current.id()).map(ScheduleState::pause).isEmpty();
+        if (wouldPause || !put.draft().meansTheSameAs(current)) {
+            throw new JobException(
+                    ErrorCode.CONFLICT,
+                    subject + (expected == 0 ? " exists already" : " is not at version " + expected) + ". Version "
+                            + current.version() + " was applied"
+                            + (current.changedBy() == null ? "" : " by " + current.changedBy())
+                            + " at " + current.changeTime() + ". To replace that, set 'ifVersion' to "
+                            + current.version()
+                            + (expected == 0 ? ", or else choose another name." : "."));
+        }
     }
 
     private List<String> warningOfActiveRuns(JobId id) {

@@ -86,12 +86,21 @@ public final class ReplyCourier implements AutoCloseable {
                                     .partitions()
                                     .size();
                             if (requireNonNullElse(address.partition(), 0) >= partitions) {
-                                throw new KafkaException("It has no partition " + address.partition() + ".");
+                                throw new NoSuchPartition("The reply topic " + address.topic() + " has no partition "
+                                        + address.partition() + ": its last is " + (partitions - 1) + ".");
                             }
                             return delivery.sendFrom(0);
                         },
                         delivery.thread)
                 .whenComplete((done, failure) -> delivery.finish(failure));
+    }
+
+    private static final class NoSuchPartition extends KafkaException {
+        private static final long serialVersionUID = 1;
+
+        NoSuchPartition(String message) {
+            super(message);
+        }
     }
 
     /** One batch on its way. */
@@ -148,10 +157,20 @@ public final class ReplyCourier implements AutoCloseable {
                     .toList();
             Throwable cause = failure == null ? refusal : failure;
             if (queues.finish(batch, failed, Instant.now()) && cause != null && !firstTries.isShutdown()) {
+                warnOf(Throwables.getRootCause(cause));
+            }
+        }
+
+        private void warnOf(Throwable cause) {
+            if (cause instanceof NoSuchPartition) {
+                LOG.warnf(
+                        "%s The replies for it are retried for an hour. Correct the sender's kafka_replyPartition.",
+                        cause.getMessage());
+            } else {
                 LOG.warnf(
                         "The reply topic %s refuses writes, so its replies are retried for an hour. Check that it exists,"
                                 + " and the service's rights on it. The cause: %s",
-                        batch.route().address().topic(), Throwables.getRootCause(cause));
+                        batch.route().address().topic(), cause);
             }
         }
     }

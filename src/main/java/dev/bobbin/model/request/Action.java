@@ -22,11 +22,21 @@ public sealed interface Action {
         return this instanceof Submit submit ? Naming.of(submit.request()) : Naming.NONE;
     }
 
+    /** Whether the request has {@code dryRun}. */
+    default boolean dryRun() {
+        return false;
+    }
+
     /** A pipeline has an occasion, and steps in an order in which each comes after those that it waits for. */
     record Submit(
             JobRequest request, List<Step> steps, @Nullable Occasion occasion) implements Action {
         public Submit(JobRequest request) {
             this(request, List.of(), null);
+        }
+
+        @Override
+        public boolean dryRun() {
+            return request.asSent().tree().path("dryRun").asBoolean();
         }
     }
 
@@ -37,17 +47,31 @@ public sealed interface Action {
     }
 
     /** Starts a template's request. {@code time} is read in the template's zone. */
-    record Run(JobId template, JsonText params, @Nullable String time, boolean dryRun, JobRequest request)
-            implements OnTemplate {}
+    record Run(
+            JobId template,
+            JsonText params,
+            @Nullable String time,
+            @Override boolean dryRun,
+            JobRequest request) implements OnTemplate {}
 
-    record Backfill(BackfillOrder order, JobRequest request) implements OnTemplate {}
+    record Backfill(BackfillOrder order, JobRequest request) implements OnTemplate {
+        @Override
+        public boolean dryRun() {
+            return order.dryRun();
+        }
+    }
 
-    record Edit(TemplateChange change, JobRequest request) implements OnTemplate {}
+    record Edit(TemplateChange change, JobRequest request) implements OnTemplate {
+        @Override
+        public boolean dryRun() {
+            return change instanceof TemplateChange.Put put && put.dryRun();
+        }
+    }
 
     record Cancel(JobId target) implements Action {}
 
     /** Cancels the active jobs that match, which are all the command's tenant's. A dry run only names them. */
-    record CancelMany(Predicate<JobState> which, boolean dryRun) implements Action {}
+    record CancelMany(Predicate<JobState> which, @Override boolean dryRun) implements Action {}
 
     /** An admin keeps every tenant's jobs from starting, or lets them start again. */
     record SetMaintenance(boolean on, @Nullable String reason) implements Action {}
@@ -61,9 +85,10 @@ public sealed interface Action {
     record Reject(
             JobError error,
             @Override Naming naming,
-            @Nullable JsonText asSent) implements Action {
+            @Nullable JsonText asSent,
+            @Override boolean dryRun) implements Action {
         public Reject(JobError error) {
-            this(error, Naming.NONE, null);
+            this(error, Naming.NONE, null, false);
         }
     }
 }

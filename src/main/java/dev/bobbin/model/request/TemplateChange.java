@@ -13,14 +13,17 @@ public sealed interface TemplateChange {
     /**
      * Creates or replaces it.
      *
+     * @param ifVersion the version that it must have, where 0 means that it must not exist
      * @param filled its request as its next run would send it, if that needs no parameter
      */
     record Put(
             Template draft,
             boolean pause,
             boolean dryRun,
+            @Nullable Integer ifVersion,
             @Nullable JsonText filled,
-            List<String> warnings) implements TemplateChange {
+            List<String> warnings)
+            implements TemplateChange {
         @Override
         public JobId template() {
             return draft.id();
