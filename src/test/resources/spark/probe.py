@@ -13,6 +13,16 @@ if what == "early":
     print("about to look", flush=True)
     {}["键"]
 
+if what == "survive":
+    import logging
+
+    try:
+        {}["cache"]
+    except KeyError:
+        logging.exception("carrying on")
+    print("wrote 100 rows", flush=True)
+    exec(args[0])
+
 sc = SparkContext()
 
 if what == "count":

@@ -4,15 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
+import dev.bobbin.model.Passwords;
 import java.io.ByteArrayOutputStream;
 import java.util.HexFormat;
 import java.util.function.Function;
 
 /** Reads any bytes as text with JSON's escapes, however broken, and overwrites parts of it without touching the rest. */
 final class EncodedText {
-    /** Stands for an escaped quotation mark, which does not end a string. */
-    static final char INNER_QUOTE = '\uE000';
-
     private static final int UNICODE_ESCAPE_LENGTH = 6;
 
     /** The encodings that the JSON parser takes. {@code BYTES} serves for UTF-8 and every other superset of ASCII. */
@@ -57,7 +55,7 @@ final class EncodedText {
         for (int at = 0; at < units; ) {
             int length = lengthAt(at);
             char read = length == 1 ? unit(at) : unescaped(at);
-            text.append(length > 1 && read == '"' ? INNER_QUOTE : read);
+            text.append(length > 1 && read == '"' ? Passwords.INNER_QUOTE : read);
             at += length;
         }
         return text.toString();

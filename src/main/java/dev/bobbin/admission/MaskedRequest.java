@@ -6,6 +6,7 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.primitives.Bytes;
 import dev.bobbin.admission.EncodedText.Encoding;
+import dev.bobbin.model.Passwords;
 import dev.bobbin.model.request.RawRequest;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -26,7 +27,6 @@ record MaskedRequest(RawRequest raw, boolean valueHadPassword) {
     /** It travels among the request's own headers, so that the command's format needs no field for it. */
     private static final RawRequest.Header MARK = new RawRequest.Header("bobbin-masked", "true".getBytes(UTF_8));
 
-    private static final String MASK = "***";
     private static final Pattern BASE64_DATA = Pattern.compile('"' + Wrappers.BASE64_DATA + "\"\\s*+:\\s*+\"([^\"]++)");
     private static final Pattern NOT_BASE64 = Pattern.compile("[^\\w+/-]");
 
@@ -74,7 +74,7 @@ record MaskedRequest(RawRequest raw, boolean valueHadPassword) {
     /** A CloudEvent can hide its data from the search, as Base64 or as JSON within a string. */
     private static Optional<byte[]> maskedEvent(EncodedText text, String decoded, boolean cut) {
         RangeSet<Integer> ranges = Passwords.in(decoded, cut);
-        ranges.addAll(Passwords.in(decoded.replace(EncodedText.INNER_QUOTE, '"'), cut));
+        ranges.addAll(Passwords.in(decoded.replace(Passwords.INNER_QUOTE, '"'), cut));
         Map<Range<Integer>, String> encodedAgain = new HashMap<>();
         for (Matcher data = BASE64_DATA.matcher(decoded); data.find(); ) {
             Range<Integer> range = Range.closedOpen(data.start(1), data.end(1));
@@ -86,7 +86,7 @@ record MaskedRequest(RawRequest raw, boolean valueHadPassword) {
         }
         return ranges.isEmpty()
                 ? Optional.empty()
-                : Optional.of(text.replace(ranges, range -> encodedAgain.getOrDefault(range, MASK)));
+                : Optional.of(text.replace(ranges, range -> encodedAgain.getOrDefault(range, Passwords.MASK)));
     }
 
     /** As much as can be read, even if it is broken into lines or cut off. */
@@ -97,7 +97,7 @@ record MaskedRequest(RawRequest raw, boolean valueHadPassword) {
     }
 
     private static Optional<byte[]> maskedText(EncodedText text, RangeSet<Integer> passwords) {
-        return passwords.isEmpty() ? Optional.empty() : Optional.of(text.replace(passwords, range -> MASK));
+        return passwords.isEmpty() ? Optional.empty() : Optional.of(text.replace(passwords, range -> Passwords.MASK));
     }
 
     /** Broken bytes do not say what they are, so each encoding is tried. */

@@ -3,6 +3,7 @@ package dev.bobbin.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.client.terminal.SafeText;
 import dev.bobbin.model.Json;
+import dev.bobbin.tasks.protocol.DriverReport;
 import java.time.Duration;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -26,7 +27,9 @@ public final class LogsCommand extends ClientCommand {
             follow(service);
             return;
         }
-        String log = service.getText(RestClient.jobPath(jobId) + "/logs");
+        String job = RestClient.jobPath(jobId);
+        boolean running = service.get(job).path("status").asText().equals("RUNNING");
+        String log = service.getText(job + "/logs") + (running ? outputSoFar(service, job) : "");
         print(Json.MAPPER.createObjectNode().put("jobId", jobId).put("log", log), () -> {
             if (log.isEmpty()) {
                 err().println("The job has not started yet.");
@@ -34,6 +37,22 @@ public final class LogsCommand extends ClientCommand {
                 out().println(SafeText.block(log).stripTrailing());
             }
         });
+        if (running) {
+            err().println("The job is still running. To follow it: bobbin logs --follow " + SafeText.line(jobId));
+        }
+    }
+
+    /** The attempts are worth showing even while the cluster does not answer. */
+    private String outputSoFar(RestClient service, String job) {
+        try {
+            String text = service.get(job + "/logs/live?tail=" + DriverReport.OUTPUT_TAIL_BYTES)
+                    .path("text")
+                    .asText();
+            return text.isBlank() ? "" : "The end of the driver's output so far:\n" + text;
+        } catch (ClientFailure e) {
+            err().println("The driver's output cannot be read now. " + SafeText.line(String.valueOf(e.getMessage())));
+            return "";
+        }
     }
 
     private void follow(RestClient service) throws InterruptedException {

@@ -144,15 +144,12 @@ public final class SparkCommand extends StartCommand {
     @Option(
             names = {"--packages", "--exclude-packages", "--repositories"},
             hidden = true)
-    void packages(String names) {
-        flags.put("spark.jars.packages", names);
-    }
+    List<String> packages = new ArrayList<>();
 
     @Option(
             names = {"--principal", "--keytab", "--proxy-user"},
             hidden = true)
-    @Nullable
-    String identity;
+    List<String> identity = new ArrayList<>();
 
     @Option(names = "--verbose", hidden = true)
     boolean verbose;
@@ -162,10 +159,20 @@ public final class SparkCommand extends StartCommand {
 
     @Override
     byte[] request() {
-        if (identity != null) {
-            throw ClientFailure.usage(
-                    "A job runs as its tenant's Hadoop user. Leave out --principal, --keytab and --proxy-user.");
-        }
+        refuseUnless(
+                identity.isEmpty(),
+                "A job runs as its tenant's Hadoop user. Leave out --principal, --keytab and --proxy-user.");
+        refuseUnless(
+                packages.isEmpty(),
+                "Bobbin downloads no packages. Leave out --packages, --exclude-packages and --repositories,"
+                        + " upload the jars, and name them in --jars.");
+        refuseUnless(
+                flags.getOrDefault("spark.master", "yarn").matches("yarn(-cluster)?"),
+                "Bobbin chooses where the job runs. Leave out --master.");
+        refuseUnless(
+                flags.getOrDefault("spark.submit.deployMode", "cluster").equals("cluster"),
+                "The driver runs where the service starts it. Leave out --deploy-mode, and see the driver's output with"
+                        + " `bobbin logs --follow`.");
         if (!waiting.wanted && fields.args.contains("--wait")) {
             err().println(
                             "Note: what follows the file goes to the application. To wait for the job, put --wait before the file.");
@@ -183,6 +190,12 @@ public final class SparkCommand extends StartCommand {
         fields.queue = fields.queue == null ? queue : fields.queue;
         fields.conf = conf.isEmpty() ? null : conf;
         return fields.request("spark");
+    }
+
+    private static void refuseUnless(boolean holds, String remedy) {
+        if (!holds) {
+            throw ClientFailure.usage(remedy);
+        }
     }
 
     private Map<String, String> fromPropertiesFile() {

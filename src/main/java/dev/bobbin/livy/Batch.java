@@ -3,6 +3,7 @@ package dev.bobbin.livy;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
+import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.result.WaitSummary;
 import dev.bobbin.model.state.Attempt;
 import dev.bobbin.model.state.JobState;
@@ -29,10 +30,9 @@ record Batch(
     @JsonInclude(JsonInclude.Include.ALWAYS)
     record AppInfo(@Nullable String driverLogUrl, @Nullable String sparkUiUrl) {}
 
-    static Batch of(JobState job, List<Wait> waits, @Nullable String proxyUser) {
+    static Batch of(JobState job, List<Wait> waits, List<String> output, @Nullable String proxyUser) {
         Attempt attempt = job.attempts().isEmpty() ? null : job.attempt();
         Launch launch = attempt == null ? null : attempt.launch();
-        List<String> log = linesAbout(job, waits);
         return new Batch(
                 job.sequence(),
                 job.request()
@@ -43,8 +43,19 @@ record Batch(
                 stateOf(job),
                 launch == null ? null : launch.applicationId(),
                 new AppInfo(null, attempt == null ? null : attempt.trackingUrl()),
-                log.subList(0, Math.min(log.size(), LOG_LINES)),
+                shortLog(job, waits, output),
                 job.id());
+    }
+
+    /** The whole of why it waits or has failed, or else the last lines of its output. */
+    private static List<String> shortLog(JobState job, List<Wait> waits, List<String> output) {
+        List<String> about = linesAbout(job, waits);
+        if (!about.isEmpty()) {
+            return about;
+        }
+        return output.isEmpty() && job.status() == JobStatus.RUNNING
+                ? List.of("The driver's output is at /livy/batches/" + job.sequence() + "/log.")
+                : output.subList(Math.max(0, output.size() - LOG_LINES), output.size());
     }
 
     /** Never {@code recovering}, on which Airflow gives up. */
@@ -66,7 +77,7 @@ record Batch(
     static List<String> linesAbout(JobState job, List<Wait> waits) {
         JobError error = job.error();
         return error != null
-                ? (error.code() + ": " + error.message()).lines().toList()
+                ? (error.code() + ": " + LivyWords.in(error.message())).lines().toList()
                 : WaitSummary.textsOf(waits).stream()
                         .map(text -> "Waiting for " + text)
                         .toList();

@@ -67,7 +67,7 @@ final class BatchCommands {
                         return isSuccess(answer)
                                 ? created(lookups.find(
                                         caller, new JobId(id).within(tenant).value()))
-                                : answer;
+                                : LivyWords.in(answer);
                     });
         });
     }

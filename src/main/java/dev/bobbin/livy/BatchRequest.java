@@ -3,16 +3,34 @@ package dev.bobbin.livy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.admission.RequestJson;
+import dev.bobbin.admission.Suggestions;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Texts;
+import dev.bobbin.rest.ApiDescriptions;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Turns the body of Livy's {@code POST /batches} into a {@code spark} request, which admission then checks as any other. */
 final class BatchRequest {
     static final String APP_NAME = "spark.app.name";
-    private static final Map<String, String> RENAMED = Map.of("className", "mainClass", "jars", "libJars");
+    /** A batch has no use for these. Admission or the caller says why. */
+    private static final Set<String> UNLISTED = Set.of("type", "requestId", "engine");
+
+    private static final List<String> FIELDS = Stream.concat(
+                    ApiDescriptions.jsonSchema("SparkRequest")
+                            .orElseThrow()
+                            .path("properties")
+                            .propertyStream()
+                            .map(Map.Entry::getKey),
+                    Stream.of("proxyUser"))
+            .filter(field -> !UNLISTED.contains(field))
+            .map(field -> LivyWords.FIELDS.getOrDefault(field, field))
+            .sorted()
+            .toList();
 
     private BatchRequest() {}
 
@@ -20,7 +38,8 @@ final class BatchRequest {
     static ObjectNode translate(byte[] body, String user) {
         ObjectNode request = RequestJson.parse(body);
         request.removeIf(JsonNode::isNull);
-        RENAMED.forEach((livys, ours) -> {
+        request.fieldNames().forEachRemaining(BatchRequest::requireKnown);
+        LivyWords.FIELDS.forEach((ours, livys) -> {
             if (request.has(livys) && request.replace(ours, request.remove(livys)) != null) {
                 throw JobException.invalid("The batch has both '" + livys + "' and '" + ours + "'. Keep one.");
             }
@@ -41,5 +60,13 @@ final class BatchRequest {
         Optional.ofNullable(request.remove("name")).ifPresent(name -> conf.set(APP_NAME, name));
         Optional.ofNullable(conf.remove("spark.yarn.queue")).ifPresent(queue -> request.putIfAbsent("queue", queue));
         return request;
+    }
+
+    private static void requireKnown(String field) {
+        if (!FIELDS.contains(field) && !UNLISTED.contains(field) && !LivyWords.FIELDS.containsKey(field)) {
+            throw JobException.invalid(
+                    "Unknown field " + Texts.quote(field) + ". Did you mean '" + Suggestions.nearest(field, FIELDS)
+                            + "'? The fields of a batch are: " + String.join(", ", FIELDS) + ".");
+        }
     }
 }

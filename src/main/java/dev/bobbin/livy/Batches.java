@@ -76,12 +76,17 @@ final class Batches {
                         .toList());
     }
 
+    /** With no more of the driver's output than the ledger has. */
     Batch describe(JobState job) {
+        return describe(job, job.outcome().log().lines().toList());
+    }
+
+    Batch describe(JobState job, List<String> output) {
         Optional<String> runAs = tenants.all().stream()
                 .filter(tenant -> tenant.name().equals(job.id().tenant()))
                 .findFirst()
                 .flatMap(Tenant::runAs);
-        return Batch.of(job, waitsOf(job), runAs.orElse(null));
+        return Batch.of(job, waitsOf(job), output, runAs.orElse(null));
     }
 
     List<Wait> waitsOf(JobState job) {

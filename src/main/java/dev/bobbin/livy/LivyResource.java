@@ -7,6 +7,7 @@ import dev.bobbin.access.Role;
 import dev.bobbin.dispatch.LiveLogs;
 import dev.bobbin.engine.logs.LogCursor;
 import dev.bobbin.model.JobException;
+import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.Json;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.rest.ClusterCalls;
@@ -20,10 +21,13 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +41,9 @@ public final class LivyResource {
     private static final int MAX_BATCHES = 1_000;
     /** Livy too keeps only the end of a log, and numbers its lines from there. */
     private static final int LOG_BYTES = 128 << 10;
+
+    private static final int SHORT_LOG_BYTES = 8 << 10;
+    private static final int SHORT_LOG_SECONDS = 2;
 
     record State(long id, String state) {}
 
@@ -71,8 +78,16 @@ public final class LivyResource {
 
     @GET
     @Path("{id}")
-    public byte[] batch(@RestPath String id, HttpHeaders headers) {
-        return Json.write(batches.describe(batches.find(callers.require(Role.READER, headers), id)));
+    public CompletionStage<byte[]> batch(@RestPath String id, HttpHeaders headers) {
+        JobState job = batches.find(callers.require(Role.READER, headers), id);
+        if (job.status() != JobStatus.RUNNING) {
+            return CompletableFuture.completedFuture(Json.write(batches.describe(job)));
+        }
+        // Clients poll this for the state, which they must get while the cluster is away.
+        return cluster.run(job.id().tenant(), () -> lastLines(job, SHORT_LOG_BYTES))
+                .completeOnTimeout(List.of(), SHORT_LOG_SECONDS, TimeUnit.SECONDS)
+                .exceptionally(unreadable -> List.of())
+                .thenApply(output -> Json.write(batches.describe(job, output)));
     }
 
     @GET
@@ -94,13 +109,7 @@ public final class LivyResource {
         int asked = number("from", from, -1);
         int count = sizeOf(size);
         return cluster.run(job.id().tenant(), () -> {
-            LogCursor start = logs.nearTheEnd(job, LOG_BYTES);
-            boolean startsInALine = start.offsets().stream().anyMatch(offset -> offset > 0);
-            List<String> lines = new ArrayList<>(logs.read(job, start)
-                    .text()
-                    .lines()
-                    .skip(startsInALine ? 1 : 0)
-                    .toList());
+            List<String> lines = new ArrayList<>(lastLines(job, LOG_BYTES));
             lines.addAll(Batch.linesAbout(job, batches.waitsOf(job)));
             int first = asked < 0 ? Math.max(0, lines.size() - count) : asked;
             return Json.write(new Log(
@@ -116,6 +125,12 @@ public final class LivyResource {
     public CompletionStage<Response> delete(@RestPath String id, HttpHeaders headers) {
         Caller caller = callers.require(Role.SUBMITTER, headers);
         return commands.delete(caller, batches.find(caller, id).id(), headers);
+    }
+
+    private List<String> lastLines(JobState job, int bytes) throws IOException {
+        LogCursor start = logs.nearTheEnd(job, bytes);
+        boolean startsInALine = start.offsets().stream().anyMatch(offset -> offset > 0);
+        return logs.read(job, start).text().lines().skip(startsInALine ? 1 : 0).toList();
     }
 
     /** To Livy a negative size means all. */

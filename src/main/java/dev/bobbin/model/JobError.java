@@ -1,11 +1,11 @@
 package dev.bobbin.model;
 
-/** The message names the cause and the remedy. */
+/** The message names the cause and the remedy. It may quote a driver, so passwords in it are masked. */
 public record JobError(ErrorCode code, String message) {
     private static final int MAX_MESSAGE = 4_000;
 
     public JobError {
-        message = Texts.cap(message, MAX_MESSAGE);
+        message = Texts.cap(Passwords.masked(message), MAX_MESSAGE);
     }
 
     public static JobError jobNotFound(String id) {

@@ -55,7 +55,7 @@ public final class Problems {
                 requireNonNullElse(
                         detail,
                         status.getReasonPhrase()
-                                + ". The jobs are under /api/jobs, and the templates under /api/templates."),
+                                + ". The jobs are under /api/jobs, the templates under /api/templates, and Livy's batches under /livy/batches."),
                 null,
                 null);
     }

@@ -2,6 +2,7 @@ package dev.bobbin.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.cli.Main;
@@ -66,6 +67,17 @@ class OptionsTest {
                 {"type": "spark", "requestId": "i", "file": "app.py", "args": ["--name", "-c"], "queue": "etl",
                  "libJars": ["a.jar", "b.jar"], "conf": {"spark.a": "1", "spark.b": "x=y", "spark.app.name": "夜间",
                  "spark.master": "yarn", "spark.submit.deployMode": "cluster"}}""".getBytes(UTF_8)));
+    }
+
+    @Test
+    void flagsOfSparkSubmitThatCannotWorkAreRefusedByName() {
+        Map.of(
+                        "--keytab a --principal b", "Leave out --principal, --keytab",
+                        "--packages a:b:1 --repositories r", "name them in --jars",
+                        "--deploy-mode client", "Leave out --deploy-mode",
+                        "--master local[2]", "Leave out --master")
+                .forEach((flags, remedy) -> assertThatThrownBy(() -> request("spark " + flags + " app.py"))
+                        .hasMessageContaining(remedy));
     }
 
     @Test

@@ -69,6 +69,12 @@ class LivyIT {
 
         await().atMost(Replica.PATIENCE).until(() -> dumpLog(batch).contains("waiting"));
         assertThat(stateOf(batch)).isEqualTo("running");
+        await().atMost(Replica.PATIENCE)
+                .untilAsserted(
+                        () -> assertThat(rest.get(batch, as("red")).json().get("log"))
+                                .extracting(JsonNode::asText)
+                                .isNotEmpty()
+                                .noneMatch(line -> line.contains("/livy/")));
         Sparks.letGoOn(folder);
 
         await().atMost(Replica.PATIENCE).until(() -> stateOf(batch), "success"::equals);
@@ -92,9 +98,12 @@ class LivyIT {
 
         assertThat(pathOf(rest.post(BATCHES, body, as("blue", "Idempotency-Key", "dag 1/run 2"))))
                 .isEqualTo(batch);
-        assertThat(rest.post(BATCHES, body.put("numExecutors", 9), as("blue", "Idempotency-Key", "dag 1/run 2"))
-                        .status())
-                .isEqualTo(409);
+        assertThat(rest.post(BATCHES, body.put("numExecutors", 9), as("blue", "Idempotency-Key", "dag 1/run 2")))
+                .returns(409, Replica.Answer::status)
+                .extracting(Replica.Answer::body)
+                .asString()
+                .contains("Use a new Idempotency-Key")
+                .doesNotContain("requestId");
         String other = pathOf(rest.post(BATCHES, body, as("blue")));
         JsonNode page = rest.get(BATCHES + "?from=1&size=5", as("blue")).json();
         assertThat(page.get("total").asInt()).isEqualTo(2);
@@ -142,9 +151,15 @@ class LivyIT {
                 rest.post(BATCHES, "{\"file\": ", as("red")), "not valid JSON",
                 rest.post(BATCHES, batch().put("type", "jar"), as("red")), "type 'spark'",
                 rest.post(BATCHES, batch().put("numExecutor", 2), as("red")), "Did you mean 'numExecutors'",
+                rest.post(BATCHES, batch().put("classname", "A"), as("red")), "Did you mean 'className'",
+                rest.post(BATCHES, batch().set("conf", Json.MAPPER.valueToTree(Map.of("spark.jars", "a"))), as("red")),
+                        "Use 'jars'",
                 rest.get(BATCHES + "?size=many", as("red")), "whole number");
 
         assertThat(rest.get("/livy/sessions/0/statements", as("red")).body()).contains("no interactive sessions");
+        assertThat(rest.get("/batches", "Authorization", "Bearer " + tokenOf("red"))
+                        .body())
+                .contains("/livy/batches");
         reasons.forEach((answer, reason) -> {
             assertThat(answer.status()).isEqualTo(400);
             assertThat(answer.json().get("detail").asText()).contains(reason);

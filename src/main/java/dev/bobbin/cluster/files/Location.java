@@ -109,6 +109,11 @@ public final class Location {
             }
             return DISK;
         }
+        if (scheme.equals("local")) {
+            throw JobException.invalid(
+                    "A local: path, for a file that is on every node, is not supported. Put the file in"
+                            + " a folder that jobs may use: on the cluster, on S3 or, with file:///, on the service's disk.");
+        }
         if (authority.isEmpty()) {
             if (!scheme.equals(base.scheme)) {
                 throw JobException.invalid("A path with the scheme " + Texts.quote(scheme)

@@ -1,9 +1,12 @@
 package dev.bobbin.engine.application;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.google.common.primitives.Ints;
 import dev.bobbin.cluster.files.FileFaults;
 import dev.bobbin.engine.RunStatus;
+import dev.bobbin.jobtype.ExitCodes;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.Texts;
@@ -59,11 +62,12 @@ final class MasterConclusion {
         String exception = report.get(DriverReport.EXCEPTION);
         if (!returned && (exitCode != null || !exception.isEmpty())) {
             String message = exception.isEmpty()
-                    ? "The driver exited with code " + exitCode + "."
+                    ? "The driver " + ExitCodes.describe(requireNonNull(exitCode)) + "."
                     : "The driver failed: " + Texts.firstLine(exception);
             return new Conclusion(outcome, failed(message, exception));
         }
-        return new Conclusion(outcome, callOff.call() ? neverStarted(end, inYarn) : failedAround(end, returned));
+        // An exit code of 0 would read as a success.
+        return Conclusion.failed(callOff.call() ? neverStarted(end, inYarn) : failedAround(end, returned));
     }
 
     private static Failure neverStarted(RunStatus end, Failure inYarn) {

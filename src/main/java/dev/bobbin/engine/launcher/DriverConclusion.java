@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.IntNode;
 import dev.bobbin.cluster.yarn.CounterNames;
+import dev.bobbin.jobtype.ExitCodes;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.Texts;
@@ -56,7 +57,7 @@ final class DriverConclusion {
             return null;
         }
         String exception = report.get(DriverReport.EXCEPTION);
-        StringBuilder message = new StringBuilder("The driver exited with code " + exitCode + ".");
+        StringBuilder message = new StringBuilder("The driver " + ExitCodes.describe(Integer.parseInt(exitCode)) + ".");
         failedLocally.stream()
                 .findFirst()
                 .ifPresent(job -> message.append(" Its job ").append(job).append(" did not succeed."));
@@ -64,17 +65,19 @@ final class DriverConclusion {
         Optional<String> thrown = exception
                 .lines()
                 .findFirst()
-                // On the local engine, tasks share the driver's standard error.
-                .or(() -> failedLocally.isEmpty() ? Optional.empty() : LastWords.pythonError(output))
+                .or(() -> failedLocally.isEmpty() ? Optional.empty() : LastWords.amidADriversOutput(output))
                 .or(() -> THROWN.matcher(output)
                         .results()
                         .reduce((first, last) -> last)
-                        .map(line -> line.group(1)));
+                        .map(line -> "The last exception that it printed was: " + line.group(1)));
         if (ofJobs != null) {
             message.append(' ').append(Texts.firstLine(ofJobs.error().message()));
         }
         if (ofJobs == null || !exception.isEmpty()) {
-            thrown.or(() -> output.strip().lines().reduce((first, last) -> last))
+            thrown.or(() -> output.strip()
+                            .lines()
+                            .reduce((first, last) -> last)
+                            .map(line -> "Its last words were: " + line))
                     .ifPresent(line -> message.append(' ').append(Texts.cap(line, 1_000)));
         }
         String log = (ofJobs == null ? "" : ofJobs.log() + "\n") + exception;

@@ -1,45 +1,53 @@
 package dev.bobbin.engine.launcher;
 
+import dev.bobbin.jobtype.ExitCodes;
+import dev.bobbin.jobtype.PythonTraceback;
 import dev.bobbin.model.Texts;
+import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** Picks from a program's standard error the line that says why it failed. */
+/** Says in a sentence or two how a Streaming program ended, by its standard error. */
 final class LastWords {
     private static final int MAX_LENGTH = 500;
-    private static final Pattern PYTHON_FRAME = Pattern.compile("  File \"(?:[^\"]*/)?([^\"/]*)\", line (\\d+).*");
+    private static final Pattern EXIT = Pattern.compile("subprocess failed with code (\\d{1,3})\\b");
     /** What the task's JVM writes around the program's own lines. */
-    private static final Pattern JAVAS = Pattern.compile(
-            "\\s.*|(log4j:|SLF4J|WARNING: |INFO: |NOTE: |Picked up |Caused by: "
-                    + "|OpenJDK |reporter:|java\\.[\\w.$]+(Exception|Error)|\\w{3} \\d+, \\d{4} .* com\\.(sun|google)\\.).*");
+    private static final Pattern JAVAS = Pattern.compile("(log4j:|SLF4J|WARNING: |INFO: |NOTE: |Picked up |Caused by: "
+            + "|OpenJDK |reporter:|java\\.[\\w.$]+(Exception|Error)|\\w{3} \\d+, \\d{4} .* com\\.(sun|google)\\."
+            + "|[\\d/-]++ [\\d:,]++ [A-Z]++ ++\\w++\\.[\\w.$]++: "
+            + "|minRecWrittenToEnableSkip_=|HOST=|(HADOOP_)?USER=|last tool output: ).*");
 
     private LastWords() {}
 
-    /** The exception of the last traceback, with the place where it was raised. */
-    static Optional<String> pythonError(String stderr) {
-        String place = null;
-        String error = null;
-        for (String line : stderr.lines().toList()) {
-            Matcher frame = PYTHON_FRAME.matcher(line);
-            if (frame.matches()) {
-                place = " (" + Texts.cap(frame.group(1), MAX_LENGTH) + ", line " + frame.group(2) + ")";
-            } else if (place != null && isTheProgramsOwn(line)) {
-                error = Texts.cap(line, MAX_LENGTH) + place;
-                place = null;
-            }
+    /** {@code trace} is the task's own exception, which has the program's exit code. */
+    static Optional<String> of(String stderr, String trace) {
+        List<String> lines =
+                stderr.lines().filter(line -> !JAVAS.matcher(line).matches()).toList();
+        Optional<Integer> exitCode = lastExitIn(trace).map(exit -> Integer.valueOf(exit.group(1)));
+        Optional<PythonTraceback> fatal = PythonTraceback.lastIn(lines)
+                .filter(last ->
+                        last.endsTheText() && exitCode.stream().allMatch(code -> code == PythonTraceback.EXIT_CODE));
+        if (fatal.isPresent()) {
+            return fatal.map(last ->
+                    "Its standard error says: " + Texts.cap(last.exception(), MAX_LENGTH) + " (" + last.place() + ")");
         }
-        return Optional.ofNullable(error);
-    }
-
-    static Optional<String> ofAProgram(String stderr) {
-        return stderr.lines()
-                .filter(LastWords::isTheProgramsOwn)
+        Optional<String> words = lines.stream()
+                .filter(line -> !line.isEmpty() && !Character.isWhitespace(line.charAt(0)))
                 .reduce((first, last) -> last)
-                .map(line -> Texts.cap(line, MAX_LENGTH));
+                .map(line -> " Its last words were: " + Texts.cap(line, MAX_LENGTH));
+        return exitCode.map(code -> "The program " + ExitCodes.describe(code)
+                + (code == ExitCodes.KILLED ? ": raise mapreduce.map.memory.mb or mapreduce.reduce.memory.mb." : ".")
+                + words.orElse(""));
     }
 
-    private static boolean isTheProgramsOwn(String line) {
-        return !line.isEmpty() && !JAVAS.matcher(line).matches();
+    /** On the local engine, tasks share the driver's standard error, and the driver has the last word. */
+    static Optional<String> amidADriversOutput(String output) {
+        return lastExitIn(output)
+                .flatMap(exit -> of(output.substring(0, output.lastIndexOf('\n', exit.start()) + 1), exit.group()));
+    }
+
+    private static Optional<MatchResult> lastExitIn(String text) {
+        return EXIT.matcher(text).results().reduce((first, last) -> last);
     }
 }

@@ -9,7 +9,6 @@ import dev.bobbin.model.JobError;
 import dev.bobbin.model.Texts;
 import dev.bobbin.model.state.Failure;
 import java.io.IOException;
-import java.util.Optional;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 
 /** Adds a failed task's standard error to its job's failure. Of a Streaming program, Hadoop itself keeps only the exit code. */
@@ -41,11 +40,8 @@ record TaskStderr(Cluster cluster, ApplicationFiles files) {
     }
 
     private static Failure withStderr(Failure failure, String where, String stderr) {
-        boolean ranAProgram = failure.log().contains("org.apache.hadoop.streaming.");
-        String reason = LastWords.pythonError(stderr)
-                .or(() -> ranAProgram ? LastWords.ofAProgram(stderr) : Optional.empty())
-                .map(words -> " Its standard error says: " + words)
-                .orElse("");
+        String reason =
+                LastWords.of(stderr, failure.log()).map(words -> " " + words).orElse("");
         return with(failure, reason, where + "\nThe end of its standard error:\n" + stderr + "\n");
     }
 

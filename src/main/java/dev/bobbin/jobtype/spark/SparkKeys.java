@@ -3,6 +3,7 @@ package dev.bobbin.jobtype.spark;
 import dev.bobbin.jobtype.jar.HadoopKeys;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
@@ -62,6 +63,13 @@ final class SparkKeys {
             rule("pyspark\\.(driver\\.)?python|(executorEnv|yarn\\.appMasterEnv)\\.PYSPARK_(DRIVER_)?PYTHON", PYTHON),
             rule("(executorEnv|yarn\\.appMasterEnv)\\.(TZ|PYTHONHASHSEED|[A-Z]+_NUM_THREADS)", "\\w[\\w/+-]*+"));
 
+    /** Endings of keys that tell what their values look like. */
+    private static final List<Map.Entry<Pattern, String>> FORMS = List.of(
+            form("memory(Overhead)?|size|bytes|buffer(\\.max)?", "a size, such as 512m or 2g"),
+            form("timeout|interval|wait(Time)?", "a time, such as 30s or 10min"),
+            form("enabled|speculation", "true or false"),
+            form("cores|cpus|instances|executors|partitions|parallelism|failures|fraction|factor", "a number"));
+
     private final HadoopKeys hadoopKeys;
 
     SparkKeys(HadoopKeys hadoopKeys) {
@@ -82,6 +90,18 @@ final class SparkKeys {
         return !GUARDS.matcher(key).matches()
                 && !TAKES_A_NAME.matcher(key).find()
                 && (NUMBER_OR_SWITCH.matcher(value).matches() || (key.startsWith("spark.sql.") && value.matches(WORD)));
+    }
+
+    /** What a key that only tunes Spark takes, where its name tells. Any other value is a slip, not a threat. */
+    Optional<String> formOf(String key) {
+        return FORMS.stream()
+                .filter(form -> form.getKey().matcher(key).find() && isHarmless(key, "1"))
+                .map(Map.Entry::getValue)
+                .findFirst();
+    }
+
+    private static Map.Entry<Pattern, String> form(String endings, String text) {
+        return Map.entry(Pattern.compile("(?i)(" + endings + ")$"), text);
     }
 
     /** To a MapReduce job these are an application's keys, but Spark's Hive client loads drivers and hooks by them. */

@@ -1,6 +1,7 @@
 package dev.bobbin.model.state;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.model.Passwords;
 import dev.bobbin.model.Texts;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -38,7 +39,8 @@ public record Outcome(
     public Outcome {
         List<String> kept = new ArrayList<>();
         int shown = warnings.size() > MAX_WARNINGS ? MAX_WARNINGS - 1 : warnings.size();
-        warnings.subList(0, shown).forEach(warning -> kept.add(Texts.cap(warning, MAX_WARNING_LENGTH)));
+        warnings.subList(0, shown)
+                .forEach(warning -> kept.add(Texts.cap(Passwords.masked(warning), MAX_WARNING_LENGTH)));
         if (shown < warnings.size()) {
             kept.add((warnings.size() - shown) + " more warnings are not shown.");
         }

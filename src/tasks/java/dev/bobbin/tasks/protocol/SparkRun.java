@@ -15,6 +15,8 @@ public final class SparkRun {
     public static final String DRIVER_CLASS = "dev.bobbin.tasks.spark.SparkDriver";
     /** In a {@link DriverReport}: the end of what a Python program that failed has printed. */
     public static final String PYTHON_OUTPUT = "pythonOutput";
+    /** In a {@link DriverReport}: the exception that ended a Python program, with its causes. */
+    public static final String PYTHON_TRACEBACK = "pythonTraceback";
 
     private final Fields fields;
 

@@ -16,12 +16,13 @@ import java.util.OptionalInt;
 import org.apache.commons.io.output.TeeOutputStream;
 import org.apache.hadoop.util.StringUtils;
 
-/** Runs a Python program through Spark's own runner, and keeps the end of its output, where a traceback would be. */
+/** Runs a Python program through Spark's own runner, and keeps its last words and the exception that ends it. */
 public final class PythonDriver {
-    private static final int KEPT_BYTES = 256 << 10;
+    private static final int KEPT_BYTES = 16 << 10;
     private static final long DRAIN_MS = 2_000;
 
     private final Ending output = new Ending();
+    private final FatalTraceback traceback = new FatalTraceback();
 
     public static boolean runs(String program) {
         return program.endsWith(".py");
@@ -30,7 +31,7 @@ public final class PythonDriver {
     /** What the runner throws is the cause of an {@link InvocationTargetException}. */
     public void run(String program, List<String> args)
             throws ReflectiveOperationException, IOException, InterruptedException {
-        List<String> all = new ArrayList<>(Arrays.asList(program, ""));
+        List<String> all = new ArrayList<>(Arrays.asList(program, traceback.prepare()));
         all.addAll(args);
         System.setOut(new PrintStream(new TeeOutputStream(System.out, output), true, "UTF-8"));
         try {
@@ -63,6 +64,7 @@ public final class PythonDriver {
     public Fields addFailure(Throwable thrown, Fields report) {
         return exitCodeIn(thrown).isPresent()
                 ? report.put(SparkRun.PYTHON_OUTPUT, new String(output.toByteArray(), UTF_8))
+                        .put(SparkRun.PYTHON_TRACEBACK, traceback.read())
                 : report.put(DriverReport.EXCEPTION, StringUtils.stringifyException(thrown));
     }
 

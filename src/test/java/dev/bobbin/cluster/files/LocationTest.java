@@ -2,6 +2,7 @@ package dev.bobbin.cluster.files;
 
 import static dev.bobbin.testing.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.model.ErrorCode;
@@ -43,6 +44,12 @@ class LocationTest {
         assertThat(location.toPath().getName()).isEqualTo(name);
         assertThat(Location.of(location.toPath())).isEqualTo(location);
         assertThat(Json.read(Json.write(location), Location.class)).isEqualTo(location);
+    }
+
+    @Test
+    void saysWhereAFileOfSparksLocalSchemeBelongs() {
+        assertThatThrownBy(() -> HADOOP.locate("local:///opt/app.jar"))
+                .hasMessageContainingAll("not supported", "Put the file");
     }
 
     @Test

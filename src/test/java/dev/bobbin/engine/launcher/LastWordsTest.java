@@ -13,7 +13,7 @@ class LastWordsTest {
 
     @Test
     void theLastOfChainedExceptionsCountsWithItsInnermostFrame() {
-        assertThat(LastWords.pythonError("""
+        assertThat(LastWords.of("""
                         Traceback (most recent call last):
                           File "/data/1/container_01/mapper.py", line 3, in <module>
                             row["price"]
@@ -26,22 +26,40 @@ class LastWordsTest {
                           File "/usr/lib/python3/checks.py", line 9, in refuse
                             raise BadRow(row)
                         checks.BadRow: 价格
-                        """ + JAVA)).hasValue("checks.BadRow: 价格 (checks.py, line 9)");
+                        """ + JAVA, JAVA))
+                .hasValue("Its standard error says: checks.BadRow: 价格 (checks.py, line 9)");
     }
 
     @Test
     void aSyntaxErrorHasNoTraceback() {
-        assertThat(LastWords.pythonError(
-                        "  File \"m.py\", line 1\n    print \"a\"\n    ^\nSyntaxError: Missing parentheses\n"))
-                .hasValue("SyntaxError: Missing parentheses (m.py, line 1)");
+        assertThat(LastWords.of(
+                        "  File \"m.py\", line 1\n    print \"a\"\n    ^\nSyntaxError: Missing parentheses\n", JAVA))
+                .hasValue("Its standard error says: SyntaxError: Missing parentheses (m.py, line 1)");
     }
 
     @Test
     void anyOtherProgramsLastLineIsToldFromTheJvms() {
         String stderr = "reading\nawk: division by zero\nreporter:counter:a,b,1\n" + JAVA;
 
-        assertThat(LastWords.pythonError(stderr)).isEmpty();
-        assertThat(LastWords.ofAProgram(stderr)).hasValue("awk: division by zero");
-        assertThat(LastWords.ofAProgram(JAVA)).isEmpty();
+        assertThat(LastWords.of(stderr, JAVA))
+                .hasValue("The program exited with code 1. Its last words were: awk: division by zero");
+        assertThat(LastWords.of(JAVA, JAVA)).hasValue("The program exited with code 1.");
+        assertThat(LastWords.of(stderr, "java.lang.IllegalStateException: a mapper in Java"))
+                .isEmpty();
+    }
+
+    @Test
+    void aTracebackThatTheProgramSurvivedIsNotTheCause() {
+        String handled = "Traceback (most recent call last):\n  File \"m.py\", line 1, in <module>\nKeyError: 'a'\n";
+
+        assertThat(LastWords.of(handled + "too few rows\n", JAVA))
+                .hasValue("The program exited with code 1. Its last words were: too few rows");
+        assertThat(LastWords.amidADriversOutput(
+                        handled + JAVA.replace("code 1", "code 137") + "Streaming Command Failed!\n"))
+                .get()
+                .asString()
+                .startsWith("The program was killed by SIGKILL")
+                .contains("mapreduce.map.memory.mb")
+                .endsWith("Its last words were: KeyError: 'a'");
     }
 }

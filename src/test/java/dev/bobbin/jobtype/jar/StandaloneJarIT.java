@@ -126,6 +126,9 @@ class StandaloneJarIT {
         try (Shell.Run following = shell.start("bobbin logs --follow " + id);
                 Shell.Run toAFailure = shell.start("bobbin logs -f " + failing)) {
             await().atMost(Replica.PATIENCE).until(following::out, "waiting\n"::equals);
+            Shell.Run soFar = shell.start("bobbin logs " + id).exitsWith(0);
+            assertThat(soFar.out()).contains("attempt 1 started").endsWith("so far:\nwaiting\n");
+            assertThat(soFar.err()).contains("bobbin logs --follow " + id);
             Files.createFile(temp.resolve("gate"));
 
             assertThat(following.exitsWith(0).out()).isEqualTo(Follower.chatter(2_000));

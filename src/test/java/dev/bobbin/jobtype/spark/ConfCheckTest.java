@@ -114,6 +114,25 @@ class ConfCheckTest {
                 .hasMessageContaining(remedy);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            spark.executor.memoryOverhead=lots                    | INVALID_REQUEST | must be a size
+            spark.network.timeout=2 minutes                       | INVALID_REQUEST | must be a time
+            spark.dynamicAllocation.enabled=yes                   | INVALID_REQUEST | true or false
+            spark.executor.extraJavaOptions=-Xss4m -Xmx2g         | INVALID_REQUEST | executorMemory
+            spark.driver.extraJavaOptions=-Xmx2g                  | INVALID_REQUEST | driverMemory
+            spark.driver.extraJavaOptions=-Xss4m -Da=b -Xms1g     | FORBIDDEN       | JVM option '-Da=b'
+            spark.executor.extraJavaOptions=-Da=b                 | FORBIDDEN       | Leave it out, or ask
+            spark.ssl.enabled=no                                  | FORBIDDEN       | guard
+            """)
+    void aRefusalNamesTheMistake(String setting, ErrorCode code, String words) {
+        assertThatThrownBy(() -> check(setting, USUAL))
+                .hasMessageContaining(words)
+                .isInstanceOfSatisfying(
+                        JobException.class,
+                        refusal -> assertThat(refusal.error().code()).isEqualTo(code));
+    }
+
     @Test
     void otherKeysAreLeftToTheCommonCheck() {
         assertThat(check("dfs.replication=2", USUAL)).containsExactly("dfs.replication");

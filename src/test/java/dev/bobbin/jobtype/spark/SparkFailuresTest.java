@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.state.Failure;
+import dev.bobbin.tasks.protocol.DriverReport;
 import dev.bobbin.tasks.protocol.Fields;
 import dev.bobbin.tasks.protocol.SparkRun;
 import org.junit.jupiter.api.Test;
@@ -13,7 +14,6 @@ class SparkFailuresTest {
     @Test
     void theJvmsExceptionBehindAPythonCallIsTheHeadline() {
         String message = explain("""
-                an earlier line
                 Traceback (most recent call last):
                   File "/nm/appcache/container_1_0001_01_000001/etl.py", line 3, in <module>
                     sc.textFile("/raw").count()
@@ -29,7 +29,7 @@ class SparkFailuresTest {
                 .startsWith(
                         "The driver failed: py4j.protocol.Py4JJavaError: An error occurred while calling o1.count: java.lang.OutOf")
                 .contains("File \"etl.py\", line 3")
-                .doesNotContain("an earlier line", "protocol.py", "Foo.scala", "3 more")
+                .doesNotContain("protocol.py", "Foo.scala", "3 more")
                 .endsWith("driverMemory.");
     }
 
@@ -49,11 +49,38 @@ class SparkFailuresTest {
                 .endsWith("'archives'.");
     }
 
-    private static String explain(String printed) {
+    @Test
+    void aDriverThatMakesNoSessionIsToldSoFirst() {
+        Failure inYarn = new Failure(
+                new JobError(
+                        ErrorCode.TASK_FAILED, "The driver's code returned, but its application failed: exitCode: 13"),
+                Failure.Kind.PASSING,
+                "exitCode: 13\njava.lang.IllegalStateException: User did not initialize spark context!");
+
+        assertThat(SparkFailures.explain(inYarn, new Fields().put(DriverReport.EXIT_CODE, 0))
+                        .error()
+                        .message())
+                .startsWith("The driver ended without creating a SparkSession")
+                .contains("must create one")
+                .doesNotContain("13");
+    }
+
+    @Test
+    void lastWordsAreQuotedAndSuggestNoRemedy() {
+        assertThat(explain(new Fields()
+                        .put(DriverReport.EXIT_CODE, 3)
+                        .put(SparkRun.PYTHON_OUTPUT, "ModuleNotFoundError: fast\nDone\n")))
+                .startsWith("The driver exited with code 3. Its last words were: Done\n")
+                .endsWith("The job's logs have the driver's output.");
+    }
+
+    private static String explain(String traceback) {
+        return explain(new Fields().put(DriverReport.EXIT_CODE, 1).put(SparkRun.PYTHON_TRACEBACK, traceback));
+    }
+
+    private static String explain(Fields report) {
         Failure bare = new Failure(
                 new JobError(ErrorCode.TASK_FAILED, "The driver exited with code 1."), Failure.Kind.PASSING, "");
-        return SparkFailures.explain(bare, new Fields().put(SparkRun.PYTHON_OUTPUT, printed))
-                .error()
-                .message();
+        return SparkFailures.explain(bare, report).error().message();
     }
 }

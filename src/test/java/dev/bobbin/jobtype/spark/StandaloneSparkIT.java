@@ -2,6 +2,7 @@ package dev.bobbin.jobtype.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import dev.bobbin.jobtype.jar.Jars;
@@ -67,6 +68,30 @@ class StandaloneSparkIT extends SparkContract {
     void aTasksExceptionIsTheHeadlineOfTheDriversTraceback() throws IOException {
         Jars.assertEnded(
                 rest.run(Sparks.python("task")), "TASK_FAILED", "The driver failed: KeyError: 'a'\n", "{}[record]");
+    }
+
+    @Test
+    void onlyAnExceptionThatEndsTheDriverIsItsCause() throws IOException {
+        List<JsonNode> results = runAll(
+                Sparks.python("survive", "os.kill(os.getpid(), 9)"),
+                Sparks.python("survive", "sys.exit('too few rows')"),
+                Sparks.python(
+                        "survive",
+                        "try: 1 / 0\nexcept Exception as e: raise OSError('jdbc:x://db?pass' + 'word=hunter2\\nmore') from e"));
+
+        Jars.assertEnded(
+                results.get(0),
+                "TASK_FAILED",
+                "The driver was killed by SIGKILL",
+                "last words were: wrote 100 rows\n",
+                "memoryOverhead");
+        Jars.assertEnded(
+                results.get(1), "TASK_FAILED", "The driver exited with code 1. Its last words were: too few rows\n");
+        Jars.assertEnded(
+                results.get(2),
+                "TASK_FAILED",
+                "The driver failed: OSError: jdbc:x://db?password=***\nCaused by: ZeroDivisionError");
+        assertThat(results.get(2).get("error").toString()).doesNotContain("hunter2", "KeyError");
     }
 
     @Test

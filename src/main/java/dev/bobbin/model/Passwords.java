@@ -1,17 +1,24 @@
-package dev.bobbin.admission;
+package dev.bobbin.model;
 
 import static java.util.regex.Pattern.CASE_INSENSITIVE;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import java.util.Iterator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds the passwords in a text from {@link EncodedText}. No pattern reads past the next URI, so the time is linear. */
-final class Passwords {
-    private static final String QUOTES = "\"" + EncodedText.INNER_QUOTE;
+/** Finds the passwords in a request or a message. No pattern reads past the next URI, so the time is linear. */
+public final class Passwords {
+    /** Stands for an escaped quotation mark, which does not end a string. */
+    public static final char INNER_QUOTE = '\uE000';
+
+    public static final String MASK = "***";
+
+    private static final String QUOTES = "\"" + INNER_QUOTE;
 
     /** Paths may have backslashes for slashes, and JSON inside a string has escapes of its own. */
     private static final String AFTER_SCHEME = ":(?:\\\\?/\\\\?/|(?<=(?:s3[an]?|ftps?|hdfs|https?):)\\\\{1,2}+)";
@@ -46,12 +53,27 @@ final class Passwords {
 
     private Passwords() {}
 
+    /** A message with the mask over each. Its quotations may have been cut short by {@link Texts#cap}. */
+    public static String masked(String message) {
+        StringBuilder masked = new StringBuilder();
+        for (Iterator<String> pieces = Splitter.on('…').split(message).iterator(); pieces.hasNext(); ) {
+            String piece = pieces.next();
+            int from = 0;
+            for (Range<Integer> password : in(piece, pieces.hasNext()).asRanges()) {
+                masked.append(piece, from, password.lowerEndpoint()).append(MASK);
+                from = password.upperEndpoint();
+            }
+            masked.append(piece, from, piece.length()).append(pieces.hasNext() ? "…" : "");
+        }
+        return masked.toString();
+    }
+
     /**
      * Where they lie, with the user name of a {@code USER:PASSWORD@}.
      *
      * @param cut whether the text's end is missing, and with it perhaps an {@code @}
      */
-    static RangeSet<Integer> in(String text, boolean cut) {
+    public static RangeSet<Integer> in(String text, boolean cut) {
         RangeSet<Integer> found = TreeRangeSet.create();
         // Nearly every request passes without a pattern being tried.
         boolean hasAt = text.indexOf('@') >= 0;
