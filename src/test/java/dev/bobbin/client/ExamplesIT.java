@@ -1,5 +1,6 @@
 package dev.bobbin.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -7,15 +8,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import dev.bobbin.testing.Replica;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** Runs the commands in the README and the examples' page as they are written, but on free ports. */
+/** Runs the commands in the README, the tutorial and the examples' page as they are written, but on free ports. */
 class ExamplesIT {
     private static final Workbench BENCH = Workbench.shared();
 
@@ -87,8 +89,19 @@ class ExamplesIT {
         shell.start("./bobbin delete-template nightly").exitsWith(0);
     }
 
-    private static String blocks(String page, String heading) throws IOException {
-        String text = Files.readString(Path.of(page));
+    @Test
+    void theTutorialFillsInThreeDays() {
+        String commands = Stream.of("## Count one day", "## Make it", "## Fill in", "## When a run fails")
+                .map(heading -> blocks("docs/tutorial.md", heading))
+                .collect(Collectors.joining());
+
+        assertThat(shell.start(commands).exitsWith(0).out()).contains("ERROR\t2", "It failed.", "chart.png");
+        assertThat(BENCH.folder.resolve("tutorial/words/dt=2025-05-03/part-r-00000"))
+                .hasContent("WARN\t1\nslow\t1");
+    }
+
+    private static String blocks(String page, String heading) {
+        String text = Assertions.contentOf(Path.of(page).toFile(), UTF_8);
         String section = Splitter.on("\n## ")
                 .split(text.substring(text.indexOf(heading)))
                 .iterator()
