@@ -1,7 +1,6 @@
 package dev.bobbin.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.admission.Suggestions;
 import dev.bobbin.client.AbandonCommand;
@@ -42,9 +41,8 @@ import picocli.CommandLine;
         customSynopsis = "bobbin COMMAND [OPTIONS]",
         versionProvider = Main.Version.class,
         commandListHeading = "%nCommands:%n",
-        footer = {"", "New here? Try `bobbin demo --keep`. `bobbin COMMAND --help` has the options."})
-public final class Main {
-    private static final List<Class<?>> COMMANDS = List.of(
+        footer = {"", "New here? Try `bobbin demo --keep`. `bobbin COMMAND --help` has the options."},
+        subcommands = {
             DemoCommand.class,
             StandaloneCommand.class,
             ServeCommand.class,
@@ -69,8 +67,9 @@ public final class Main {
             PauseCommand.class,
             ResumeCommand.class,
             DeleteTemplateCommand.class,
-            CompletionCommand.class);
-
+            CompletionCommand.class
+        })
+public final class Main {
     @CommandLine.Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -92,33 +91,15 @@ public final class Main {
     public static void main(String... arguments) {
         // Until Quarkus configures logging it keeps every record, which would slow the broker's start.
         java.util.logging.Logger.getLogger("").setLevel(Level.SEVERE);
-        System.exit(commandLine(commandsFor(arguments))
+        System.exit(commandLine()
                 .setOut(new PrintWriter(System.out, true, UTF_8))
                 .setErr(new PrintWriter(System.err, true, UTF_8))
                 .execute(arguments.length == 0 ? new String[] {"--help"} : arguments));
     }
 
-    /** Reading every command's options would take longer than most commands do. */
-    private static List<Class<?>> commandsFor(String... arguments) {
-        String first = arguments.length == 0 ? "" : arguments[0];
-        return COMMANDS.stream()
-                .filter(command -> command != CompletionCommand.class
-                        && requireNonNull(command.getAnnotation(CommandLine.Command.class))
-                                .name()
-                                .equals(first))
-                .findFirst()
-                .map(List::<Class<?>>of)
-                .orElse(COMMANDS);
-    }
-
     public static CommandLine commandLine() {
-        return commandLine(COMMANDS);
-    }
-
-    private static CommandLine commandLine(List<Class<?>> commands) {
-        CommandLine bobbin = new CommandLine(new Main());
-        commands.forEach(bobbin::addSubcommand);
-        return bobbin.setExpandAtFiles(false)
+        return new CommandLine(new Main())
+                .setExpandAtFiles(false)
                 .setParameterExceptionHandler((mistake, arguments) -> explain(mistake))
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (!(failure instanceof IOException)) {
