@@ -3,7 +3,6 @@ package dev.bobbin.decide.groups;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Comparators;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.bobbin.decide.jobs.Alarms;
@@ -24,8 +23,6 @@ import dev.bobbin.model.request.Occasion;
 import dev.bobbin.model.request.RequestTypes;
 import dev.bobbin.model.request.TemplateRun;
 import dev.bobbin.model.result.BackfillPreview;
-import dev.bobbin.model.schedule.Moments;
-import dev.bobbin.model.schedule.RunHistory;
 import dev.bobbin.model.schedule.Schedule;
 import dev.bobbin.model.schedule.Template;
 import dev.bobbin.model.state.Attempt;
@@ -35,12 +32,10 @@ import dev.bobbin.model.state.Submission;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /** Runs a template for a range of its schedule's times. A back-fill is a job with a cursor, and makes each run when its turn comes. */
 public final class Backfills {
-    public static final int MAX_TIMES = 10_000;
     public static final int MAX_OF_A_TENANT = 100;
 
     private static final Duration LOOK_FOR_ROOM = Duration.ofSeconds(1);
@@ -48,6 +43,7 @@ public final class Backfills {
     private final Board board;
     private final Templates templates;
     private final TemplateRuns runs;
+    private final BackfillRange range;
     private final Groups groups;
     private final Alarms alarms;
     private final SetMultimap<String, JobId> activeByTenant = HashMultimap.create();
@@ -62,6 +58,7 @@ public final class Backfills {
         this.board = board;
         this.templates = templates;
         this.runs = runs;
+        this.range = new BackfillRange(board.journal(), templates, runs);
         this.groups = new Groups(board, lifecycle, attempts);
         this.alarms = alarms;
     }
@@ -73,7 +70,7 @@ public final class Backfills {
                     "A tenant may have " + MAX_OF_A_TENANT + " back-fills at once. Send it again when one has ended.");
         }
         Template template = templates.named(asked.order().template());
-        List<Instant> times = timesOf(asked.order(), template, now);
+        List<Instant> times = BackfillRange.timesOf(asked.order(), template, now);
         Schedule schedule = requireNonNull(template.schedule());
         BackfillState start = new BackfillState(
                 template.id(),
@@ -95,70 +92,7 @@ public final class Backfills {
     }
 
     public BackfillPreview preview(BackfillOrder order, Instant now) {
-        Template template = templates.named(order.template());
-        List<BackfillPreview.Time> times = timesOf(order, template, now).stream()
-                .map(time -> judge(template, time, order.rerun()))
-                .toList();
-        return new BackfillPreview(
-                template.id().name(),
-                template.zone(),
-                times.size(),
-                (int) times.stream().filter(BackfillPreview.Time::runs).count(),
-                times.stream().limit(BackfillPreview.MAX_LISTED).toList());
-    }
-
-    /** A time that lies ahead is left to the schedule: run now, it would find no data, and would not run again. */
-    private static List<Instant> timesOf(BackfillOrder order, Template template, Instant now) {
-        Schedule schedule = template.requireSchedule("take the times from");
-        Instant from = Moments.first("from", order.from(), schedule.zone());
-        Instant to = Moments.last("to", order.to(), schedule.zone());
-        if (to.isBefore(from)) {
-            throw JobException.invalid("'to' lies before 'from'. Swap them.");
-        }
-        List<Instant> times = schedule.times()
-                .between(from, Comparators.min(to, now))
-                .limit(MAX_TIMES + 1)
-                .toList();
-        if (times.isEmpty()) {
-            throw JobException.invalid(
-                    "The schedule " + Texts.quote(schedule.cron()) + " has no time from " + from + " to " + to
-                            + (to.isAfter(now)
-                                    ? " that has passed. To run a later time now, send a run with that time."
-                                    : ". Widen the range."));
-        }
-        if (times.size() > MAX_TIMES) {
-            throw JobException.invalid("A back-fill covers at most " + MAX_TIMES
-                    + " times, and this one would reach that at " + times.get(MAX_TIMES - 1) + ". Split the range.");
-        }
-        return times;
-    }
-
-    private BackfillPreview.Time judge(Template template, Instant time, BackfillOrder.Rerun rerun) {
-        if (runs.isRunning(template, time)) {
-            return new BackfillPreview.Time(time, "running", false);
-        }
-        Optional<RunHistory.Ending> ending = endingOf(template, time);
-        return new BackfillPreview.Time(
-                time,
-                ending.map(known -> known.name().toLowerCase(Locale.ROOT)).orElse("none"),
-                ending.isEmpty()
-                        || rerun == BackfillOrder.Rerun.ALL
-                        || (rerun == BackfillOrder.Rerun.FAILED && ending.get() == RunHistory.Ending.FAILED));
-    }
-
-    /** A run can be remembered without a history, if its template was deleted and applied again. */
-    private Optional<RunHistory.Ending> endingOf(Template template, Instant time) {
-        return templates
-                .historyOf(template.id())
-                .endingOf(time)
-                .or(() -> Optional.ofNullable(template.schedule())
-                        .flatMap(schedule -> templates.historyOf(template.id()).endingBeforeAShift(time, schedule)))
-                .or(() -> board.journal()
-                        .outline(template.runId(time))
-                        .map(new Tries(board.journal())::newestOf)
-                        .map(job -> job.status().isFinal()
-                                ? RunHistory.Ending.of(job.status(), job.errorCode())
-                                : RunHistory.Ending.UNKNOWN));
+        return range.preview(order, now);
     }
 
     /** Also call it with every active job at a takeover. */
@@ -214,10 +148,10 @@ public final class Backfills {
             JobState backfill, BackfillState from, BackfillOrder order, Template template, Instant now) {
         BackfillState state = from;
         for (Instant time = state.next(); time != null; time = state.next()) {
-            BackfillPreview.Time judged = judge(template, time, order.rerun());
+            BackfillPreview.Time judged = range.judge(template, time, order.rerun());
             if (judged.runs()) {
                 JobId first = template.runId(time);
-                JobId id = endingOf(template, time).isEmpty() ? first : rerunId(first);
+                JobId id = range.endingOf(template, time).isEmpty() ? first : rerunId(first);
                 TemplateRun made = new TemplateRun(
                         template.id(),
                         template.version(),
