@@ -123,7 +123,9 @@ class CommandLineIT {
                 .exitsWith(0)
                 .json();
         assertThat(newest.findValuesAsText("jobId")).containsExactly("cli-again");
-        assertThat(older.findValuesAsText("jobId")).containsExactly("cli-held");
+        assertThat(older.get("jobs"))
+                .extracting(job -> job.get("jobId").asText())
+                .containsExactly("cli-held");
         assertThat(older.get("nextCursor").isNull()).isTrue();
     }
 
