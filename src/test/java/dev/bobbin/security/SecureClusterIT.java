@@ -86,6 +86,8 @@ class SecureClusterIT {
         grantKafkaRights();
         rest = bobbin.start();
         loggedIn = Instant.now();
+        // The leader trims decided commands every minute, so a reader that starts later would miss some.
+        bobbin.log("commands");
     }
 
     @AfterAll
