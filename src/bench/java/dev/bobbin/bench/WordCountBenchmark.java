@@ -1,5 +1,7 @@
 package dev.bobbin.bench;
 
+import java.io.OutputStream;
+
 import dev.bobbin.bench.WordCountRuns.Measured;
 import dev.bobbin.tasks.wordcount.ReferenceCount;
 import dev.bobbin.testing.JavaProcess;
@@ -32,8 +34,11 @@ final class WordCountBenchmark implements Callable<Integer> {
             description = "A folder of UTF-8 files, on this disk or as an hdfs:// address. Can be repeated.")
     List<String> folders = new ArrayList<>();
 
-    @Option(names = "--mb", split = ",", description = "Sizes of input to generate. Without --input: 1,1024.")
+    @Option(names = "--mb", split = ",", description = "Sizes of prose to generate. Without --input: 1,1024.")
     List<Long> megabytes = new ArrayList<>();
+
+    @Option(names = "--logs-mb", split = ",", description = "Sizes of server logs to generate. Without --input: 473.")
+    List<Long> logMegabytes = new ArrayList<>();
 
     @Option(names = "--engines", split = ",", defaultValue = "yarn,local", description = "Default: ${DEFAULT-VALUE}.")
     List<String> engines;
@@ -159,14 +164,26 @@ final class WordCountBenchmark implements Callable<Integer> {
                                     Math.round(fs.getContentSummary(input).getLength() / 1048576.0)),
                     input);
         }
-        for (long size : folders.isEmpty() && megabytes.isEmpty() ? List.of(1L, 1024L) : megabytes) {
-            Path input = new Path(stack.scratch(), "generated-" + size);
+        boolean chosen = !folders.isEmpty() || !megabytes.isEmpty() || !logMegabytes.isEmpty();
+        for (long size : chosen ? megabytes : List.of(1L, 1024L)) {
             GeneratedText text = GeneratedText.mixed();
-            for (long left = size << 20; left > 0; left -= FILE_BYTES) {
-                text.write(fs.create(new Path(input, left + ".txt")), text.linesIn(Math.min(left, FILE_BYTES)));
-            }
-            inputs.put("generated (%d MB)".formatted(size), input);
+            inputs.put("prose (%d MB)".formatted(size), generate(size, (out, bytes) -> text.write(out, text.linesIn(bytes))));
+        }
+        for (long size : chosen ? logMegabytes : List.of(473L)) {
+            inputs.put("logs (%d MB)".formatted(size), generate(size, new GeneratedLogs()::write));
         }
         return inputs;
+    }
+
+    private Path generate(long megabytes, Generator generator) throws IOException {
+        Path input = new Path(stack.scratch(), "generated-" + UUID.randomUUID());
+        for (long left = megabytes << 20; left > 0; left -= FILE_BYTES) {
+            generator.write(stack.fileSystem().create(new Path(input, left + ".txt")), Math.min(left, FILE_BYTES));
+        }
+        return input;
+    }
+
+    private interface Generator {
+        void write(OutputStream out, long bytes) throws IOException;
     }
 }

@@ -27,7 +27,7 @@ public final class CountReducer extends Reducer<IntWritable, BytesWritable, Null
                     addWords(task.getValues().iterator(), table);
                 }
             }
-            sorter.takeLast(table.words());
+            sorter.takeLast(table.takeWords());
             new PartWriter(spec, task).write(sorter.sorted(), findings);
         } catch (IOException | RuntimeException | Error e) {
             TaskFailure.record(task, e);
@@ -55,12 +55,10 @@ public final class CountReducer extends Reducer<IntWritable, BytesWritable, Null
                 return batch.getLength();
             }
         };
-        ByteView view = new ByteView(words.bytes);
+        WordQueue queue = new WordQueue(table);
         while (words.next()) {
-            if (view.bytes != words.bytes) {
-                view = new ByteView(words.bytes);
-            }
-            table.add(view, words.start, words.length, words.count);
+            queue.add(words.bytes, words.start, words.length, words.count);
         }
+        queue.flush();
     }
 }

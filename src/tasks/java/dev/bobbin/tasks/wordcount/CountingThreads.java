@@ -51,7 +51,7 @@ final class CountingThreads implements AutoCloseable {
         for (WordTable table : tables) {
             finished.submit(() -> {
                 countSections(table);
-                destination.takeLast(table.words());
+                destination.takeLast(table.takeWords());
                 return null;
             });
         }

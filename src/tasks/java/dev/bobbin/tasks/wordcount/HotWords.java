@@ -14,11 +14,11 @@ final class HotWords {
     private final long[] entries = new long[4 << BITS];
 
     /** Counts the word if it is here. Returns 1 if it is not, without a branch, which would often be mispredicted. */
-    int miss(long hash, long head, long tail) {
+    int miss(long hash, long head, long tail, long count) {
         int at = place(hash);
         long difference = (entries[at + HEAD] ^ head) | (entries[at + TAIL] ^ tail);
         int miss = (int) ((difference | -difference) >>> 63);
-        entries[at + COUNT] += 1 - miss;
+        entries[at + COUNT] += count & (miss - 1L);
         return miss;
     }
 

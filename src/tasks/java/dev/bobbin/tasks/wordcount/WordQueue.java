@@ -5,34 +5,38 @@ import java.io.IOException;
 
 /** Gathers words that come one by one, since a table counts a batch of them much faster. */
 final class WordQueue {
-    private static final int LONGEST = 16;
+    private static final int CAPACITY = 16 * 1024;
 
     private final WordTable table;
-    private final ByteView words = new ByteView(new byte[WordTable.BATCH * LONGEST + WordTable.PADDING]);
+    private final ByteView words = new ByteView(new byte[CAPACITY + WordTable.PADDING]);
     private final int[] edges = new int[2 * WordTable.BATCH];
+    private final long[] counts = new long[WordTable.BATCH];
     private int size;
+    private int used;
 
     WordQueue(WordTable table) {
         this.table = table;
     }
 
-    void add(ByteView text, int start, int length, long count) throws IOException {
-        if (count > 1 || length > LONGEST) {
-            table.add(text, start, length, count);
+    /** At least {@link WordTable#PADDING} bytes must follow the word. */
+    void add(byte[] text, int start, int length, long count) throws IOException {
+        if (length > CAPACITY) {
+            table.addAll(new ByteView(text), new int[] {start, start + length}, new long[] {count}, 1);
             return;
         }
-        int at = size * LONGEST;
-        words.putLong(at, text.getLong(start));
-        words.putLong(at + 8, text.getLong(start + 8));
-        edges[2 * size] = at;
-        edges[2 * size + 1] = at + length;
-        if (++size == WordTable.BATCH) {
+        if (size == WordTable.BATCH || used + length > CAPACITY) {
             flush();
         }
+        System.arraycopy(text, start, words.bytes, used, length);
+        edges[2 * size] = used;
+        used += length;
+        edges[2 * size + 1] = used;
+        counts[size++] = count;
     }
 
     void flush() throws IOException {
-        table.addAll(words, edges, size);
+        table.addAll(words, edges, counts, size);
         size = 0;
+        used = 0;
     }
 }

@@ -83,7 +83,7 @@ final class WordRules implements AutoCloseable {
     /** Counts what is still held back. Returns the number of words that were too long. */
     long finish() throws IOException {
         if (rawRuns != null) {
-            settle(rawRuns.words());
+            settle(rawRuns.takeWords());
             settled.flush();
             close();
         }
@@ -119,7 +119,6 @@ final class WordRules implements AutoCloseable {
     }
 
     private void settle(TableCursor run) throws IOException {
-        ByteView stored = new ByteView(run.bytes);
         while (run.next()) {
             if (Thread.currentThread().isInterrupted()) {
                 throw new InterruptedIOException("Stopped while cutting words");
@@ -128,13 +127,12 @@ final class WordRules implements AutoCloseable {
             boolean trims = tokenizer != Tokenizer.WHITESPACE
                     && (traits & (WordCharacters.JOINER | WordCharacters.MAY_COMPOSE)) != 0;
             if ((traits & spelling.affectedTraits()) == 0) {
-                stored = stored.bytes == run.bytes ? stored : new ByteView(run.bytes);
-                cut(stored, run.start, run.start + run.length, trims, run.count);
+                cut(run.bytes, run.start, run.start + run.length, trims, run.count);
             } else {
                 byte[] respelled = spelling.of(new String(run.bytes, run.start, run.length, UTF_8))
                         .getBytes(UTF_8);
                 cut(
-                        new ByteView(Arrays.copyOf(respelled, respelled.length + WordTable.PADDING)),
+                        Arrays.copyOf(respelled, respelled.length + WordTable.PADDING),
                         0,
                         respelled.length,
                         trims,
@@ -143,20 +141,20 @@ final class WordRules implements AutoCloseable {
         }
     }
 
-    private void cut(ByteView text, int from, int to, boolean trims, long count) throws IOException {
-        segmenter.cut(text.bytes, from, to, (start, end) -> countWord(text, start, end, trims, count));
+    private void cut(byte[] text, int from, int to, boolean trims, long count) throws IOException {
+        segmenter.cut(text, from, to, (start, end) -> countWord(text, start, end, trims, count));
     }
 
-    private void countWord(ByteView text, int from, int to, boolean trims, long count) throws IOException {
+    private void countWord(byte[] text, int from, int to, boolean trims, long count) throws IOException {
         int start = from;
         int end = to;
-        while (trims && start < end && (isJoiner(text.bytes, start) || Utf8.characterAt(text.bytes, start) == STROKE)) {
-            start = Utf8.next(text.bytes, start);
+        while (trims && start < end && (isJoiner(text, start) || Utf8.characterAt(text, start) == STROKE)) {
+            start = Utf8.next(text, start);
         }
-        while (trims && start < end && isJoiner(text.bytes, Utf8.start(text.bytes, end - 1))) {
-            end = Utf8.start(text.bytes, end - 1);
+        while (trims && start < end && isJoiner(text, Utf8.start(text, end - 1))) {
+            end = Utf8.start(text, end - 1);
         }
-        if (isTooLong(text.bytes, start, end)) {
+        if (isTooLong(text, start, end)) {
             skipped += count;
         } else if (start < end) {
             settled.add(text, start, end - start, count);

@@ -96,7 +96,7 @@ public final class DirectCount {
             }
             findings.failIfUnreadable();
             long skipped = counter.finishTable();
-            sorter.takeLast(table.words());
+            sorter.takeLast(table.takeWords());
             Map<String, Long> counts = new LinkedHashMap<>();
             for (WordCursor word = sorter.sorted(); word.next(); ) {
                 assertThat(counts.put(new String(word.bytes, word.start, word.length, UTF_8), word.count) == null)
