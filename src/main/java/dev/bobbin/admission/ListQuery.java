@@ -18,16 +18,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** The query of {@code GET /api/jobs}, whose filters also choose jobs to cancel. An empty value is the same as none. */
+/** The query of {@code GET /api/jobs}, whose filters also choose jobs to cancel. */
 public final class ListQuery {
     private static final List<String> NAMES =
             List.of("status", "type", "name", "template", "label", "search", "since", "endedSince", "limit", "cursor");
     private static final int DEFAULT_LIMIT = 50;
     private static final int MAX_LIMIT = 1_000;
 
-    private final Map<String, List<String>> parameters;
+    private final QueryParameters parameters;
 
     public ListQuery(Map<String, List<String>> parameters) {
         this(parameters, NAMES);
@@ -35,13 +34,7 @@ public final class ListQuery {
 
     /** For an address that takes only some of the parameters. */
     public ListQuery(Map<String, List<String>> parameters, List<String> names) {
-        for (String name : parameters.keySet()) {
-            if (!names.contains(name)) {
-                throw JobException.invalid(
-                        "Unknown parameter " + Texts.quote(name) + ". Use " + String.join(", ", names) + ".");
-            }
-        }
-        this.parameters = parameters;
+        this.parameters = new QueryParameters(parameters, names);
     }
 
     /** A query that has no pages. */
@@ -56,46 +49,29 @@ public final class ListQuery {
     public JobFilter filter(Predicate<String> tenants) {
         return new JobFilter(
                 tenants,
-                all("status")
+                parameters.all("status")
                         .flatMap(Splitter.on(',').trimResults()::splitToStream)
                         .map(ListQuery::status)
                         .collect(Collectors.toSet()),
-                first("type").orElse(null),
-                first("name").orElse(null),
-                first("template").orElse(null),
-                all("label").map(ListQuery::label).toList(),
-                first("since").map(text -> moment("since", text)).orElse(null),
-                first("endedSince").map(text -> moment("endedSince", text)).orElse(null),
-                new JobSearch(first("search").orElse("")));
+                parameters.first("type").orElse(null),
+                parameters.first("name").orElse(null),
+                parameters.first("template").orElse(null),
+                parameters.all("label").map(ListQuery::label).toList(),
+                parameters.first("since").map(text -> moment("since", text)).orElse(null),
+                parameters.first("endedSince").map(text -> moment("endedSince", text)).orElse(null),
+                new JobSearch(parameters.first("search").orElse("")));
     }
 
     public int pageSize() {
-        return first("limit")
-                .map(text -> number(text, MAX_LIMIT, "'limit' must be from 1 to " + MAX_LIMIT + ".")
-                        .intValue())
-                .orElse(DEFAULT_LIMIT);
+        return parameters.count("limit", DEFAULT_LIMIT, MAX_LIMIT);
     }
 
     public long belowSequence() {
-        return first("cursor")
-                .map(text -> number(text, Long.MAX_VALUE, "'cursor' must be the nextCursor of an earlier page."))
-                .orElse(Long.MAX_VALUE);
-    }
-
-    private Stream<String> all(String name) {
-        return parameters.getOrDefault(name, List.of()).stream().filter(value -> !value.isEmpty());
-    }
-
-    private Optional<String> first(String name) {
-        return all(name).findFirst();
-    }
-
-    private static Long number(String text, long max, String complaint) {
-        Long number = Longs.tryParse(text);
-        if (number == null || number < 1 || number > max) {
-            throw JobException.invalid(complaint);
+        Long sequence = Longs.tryParse(parameters.first("cursor").orElse(String.valueOf(Long.MAX_VALUE)));
+        if (sequence == null || sequence < 1) {
+            throw JobException.invalid("'cursor' must be the nextCursor of an earlier page.");
         }
-        return number;
+        return sequence;
     }
 
     private static JobStatus status(String text) {

@@ -9,6 +9,7 @@ import dev.bobbin.model.state.Conclusion;
 import dev.bobbin.model.state.Failure;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Observation;
+import dev.bobbin.threads.Backoff;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -26,8 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Effect {
     private static final int MAX_TRIES_WITHOUT_OUTAGE = 3;
-    private static final long FIRST_PAUSE_MS = 200;
-    private static final long MAX_PAUSE_MS = 3_000;
+    private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(3));
 
     /** The work itself. */
     interface Step {
@@ -44,9 +44,9 @@ final class Effect {
     private boolean answered;
     private String heldBy = "";
     private int tries;
-    private long pauseMs = FIRST_PAUSE_MS;
+    private int pauses;
 
-    /** {@code ifFailed} has the last word on the failure of a step that is given up. */
+    /** If the step is given up, its failure passes through {@code ifFailed}, which may replace it. */
     Effect(
             JobState job,
             Step step,
@@ -131,9 +131,7 @@ final class Effect {
             }
             observer.accept(held(job, reason));
         }
-        long pause = pauseMs;
-        pauseMs = Math.min(2 * pause, MAX_PAUSE_MS);
-        startIn(pause);
+        startIn(BACKOFF.after(++pauses).toMillis());
     }
 
     private synchronized boolean isOver() {

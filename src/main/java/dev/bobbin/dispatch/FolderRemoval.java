@@ -18,7 +18,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.hadoop.conf.Configuration;
@@ -52,13 +51,13 @@ final class FolderRemoval {
         this.hooks = hooks;
     }
 
-    /** Acts as the current Hadoop user, and never throws. It waits briefly for all but the secrets. */
+    /** Acts as the current Hadoop user, and never throws. It deletes the secrets itself, and waits a second for the rest. */
     void remove(List<Path> folders) {
         folders.forEach(path -> attempt(path, this::deleteSecrets));
         List<CompletableFuture<Void>> started = new ArrayList<>();
         for (Path path : folders) {
             attempt(path, folder -> {
-                // A history holds its job's configuration, so it does not wait either.
+                // A job's history holds its configuration, which can have secrets, so it is removed first too.
                 HistoryHandOver.from(folder, conf);
                 Scratch.delete(folder.fileSystem(), folder.resolve(Applications.HISTORY));
             });
@@ -138,18 +137,9 @@ final class FolderRemoval {
         }
     }
 
-    /** Idle threads end, so nothing needs closing when the dispatcher's term does. */
     private Executor threadsOf(UserGroupInformation user) {
-        return threadsByUser.computeIfAbsent(user.getShortUserName(), unused -> {
-            ThreadPoolExecutor pool = new ThreadPoolExecutor(
-                    THREADS_PER_USER,
-                    THREADS_PER_USER,
-                    30,
-                    TimeUnit.SECONDS,
-                    new LinkedBlockingQueue<>(),
-                    Daemons.named("clean-up"));
-            pool.allowCoreThreadTimeOut(true);
-            return pool;
-        });
+        return threadsByUser.computeIfAbsent(
+                user.getShortUserName(),
+                unused -> Daemons.pool("clean-up", THREADS_PER_USER, new LinkedBlockingQueue<>()));
     }
 }

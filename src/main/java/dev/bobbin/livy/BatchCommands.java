@@ -29,7 +29,6 @@ import org.jboss.logging.Logger;
 final class BatchCommands {
     private static final Logger LOG = Logger.getLogger(BatchCommands.class);
     private static final int WITHDRAWAL_TRIES = 30;
-    private static final byte[] NO_FIELDS = {'{', '}'};
 
     private final Posts posts;
     private final Submissions submissions;
@@ -79,7 +78,7 @@ final class BatchCommands {
                         : answer);
     }
 
-    /** For a batch that may still be accepted, whose caller has no id to follow it by and will send it again. */
+    /** Cancels a batch whose POST timed out. It may still be accepted, and its caller has no id and will send it again. */
     private void withdraw(Caller caller, String tenant, String jobId, HttpHeaders headers, int triesLeft) {
         var unused = cancel(caller, tenant, jobId, headers)
                 .whenCompleteAsync(
@@ -102,7 +101,6 @@ final class BatchCommands {
 
     private CompletionStage<Response> cancel(Caller caller, String tenant, String jobId, HttpHeaders headers) {
         return posts.answer(
-                NO_FIELDS,
                 body -> submissions.send(caller, tenant, body, headers, Map.of("type", "cancel", "jobId", jobId)));
     }
 

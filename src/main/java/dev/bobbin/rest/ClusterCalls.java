@@ -16,8 +16,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Threads for the REST calls that reach Hadoop. Each tenant has its own, so that a file system or a node that hangs holds
@@ -30,7 +28,7 @@ public final class ClusterCalls {
         CALLS(8, 256),
         /** They keep a core busy. */
         SEARCHES(2, 16),
-        /** They last as long as their caller likes, so none waits for another. */
+        /** A slow caller can hold a thread for hours, so a further transfer is refused rather than queued. */
         TRANSFERS(16, 0);
 
         final int threads;
@@ -84,14 +82,9 @@ public final class ClusterCalls {
     }
 
     private static Executor pool(Kind kind, String name) {
-        ThreadPoolExecutor pool = new ThreadPoolExecutor(
-                kind.maxWaiting == 0 ? 0 : kind.threads,
+        return Daemons.pool(
+                name,
                 kind.threads,
-                30,
-                TimeUnit.SECONDS,
-                kind.maxWaiting == 0 ? new SynchronousQueue<>() : new LinkedBlockingQueue<>(kind.maxWaiting),
-                Daemons.named(name));
-        pool.allowCoreThreadTimeOut(true);
-        return pool;
+                kind.maxWaiting == 0 ? new SynchronousQueue<>() : new LinkedBlockingQueue<>(kind.maxWaiting));
     }
 }

@@ -30,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.APPLICATION_JSON)
 @Blocking
 public final class JobsResource {
-    private static final byte[] NO_FIELDS = {'{', '}'};
-
     private final Submissions submissions;
     private final Posts posts;
     private final Lookups lookups;
@@ -71,7 +69,6 @@ public final class JobsResource {
         Caller caller = callers.require(Role.SUBMITTER, headers);
         String tenant = caller.tenantOf(jobId);
         return posts.answer(
-                NO_FIELDS,
                 body -> submissions.send(caller, tenant, body, headers, Map.of("type", "cancel", "jobId", jobId)));
     }
 
@@ -81,7 +78,7 @@ public final class JobsResource {
         Caller caller = callers.require(Role.ADMIN, headers);
         String tenant = caller.tenantOf(jobId);
         Map<String, String> implied = Map.of("type", Admission.ABANDON, "jobId", jobId);
-        return posts.answer(NO_FIELDS, body -> submissions.send(caller, tenant, body, headers, implied));
+        return posts.answer(body -> submissions.send(caller, tenant, body, headers, implied));
     }
 
     @POST
@@ -95,8 +92,7 @@ public final class JobsResource {
                     "A rerun's fields go in its body, not in the address. Send, for example, {\"downstream\": true}.");
         }
         Map<String, String> implied = Map.of("type", "rerun", "jobId", jobId);
-        return posts.readAndAnswer(
-                call, body -> submissions.send(caller, tenant, body.length == 0 ? NO_FIELDS : body, headers, implied));
+        return posts.readAndAnswer(call, body -> submissions.sendOptional(caller, tenant, body, headers, implied));
     }
 
     @GET

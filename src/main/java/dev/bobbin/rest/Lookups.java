@@ -56,7 +56,7 @@ public final class Lookups {
         this.reader = reader;
     }
 
-    /** It catches up before it says that there is no such job, or only a rejection. */
+    /** If this replica does not know the job, it reads the ledger to its end and looks again, then among the rejections. */
     public JobState find(Caller caller, String id) {
         String tenant = caller.tenantOf(id);
         return job(tenant, id)
@@ -113,9 +113,7 @@ public final class Lookups {
 
     /** The view, once it holds all that was committed before this replica started. */
     LedgerView loadedView() {
-        if (!reader.isLoaded()) {
-            catchUp();
-        }
+        requireLoaded();
         return view;
     }
 

@@ -90,7 +90,7 @@ public final class OperatingResource {
         return Json.write(request);
     }
 
-    /** The first answer that is no report ends it. */
+    /** Asks for one tenant after another, and adds up the reports. It stops at the first refusal, and returns that. */
     private static CompletionStage<Response> cancelEach(
             List<String> tenants, Function<String, CompletionStage<Response>> send) {
         return send.apply(tenants.get(0)).thenCompose(first -> {
@@ -131,12 +131,7 @@ public final class OperatingResource {
         return posts.readAndAnswer(
                 call,
                 body -> submissions
-                        .send(
-                                caller,
-                                JobId.DEFAULT_TENANT,
-                                body.length == 0 ? Json.write(Map.of()) : body,
-                                headers,
-                                implied)
+                        .sendOptional(caller, JobId.DEFAULT_TENANT, body, headers, implied)
                         .thenApply(answer -> isOk(answer) ? dispatchState() : answer));
     }
 

@@ -45,8 +45,13 @@ public final class Posts {
         return ArrivingBody.read(call, arriving, deadline).thenCompose(body -> answer(body, send));
     }
 
+    /** For a call that takes no body. {@code send} is given an empty JSON object. */
+    public CompletionStage<Response> answer(Function<byte[], CompletionStage<Response>> send) {
+        return answer(new byte[] {'{', '}'}, send);
+    }
+
     /** Calls {@code send} on a thread of its own if there is room, and holds that room until its answer is complete. */
-    public CompletionStage<Response> answer(byte[] body, Function<byte[], CompletionStage<Response>> send) {
+    CompletionStage<Response> answer(byte[] body, Function<byte[], CompletionStage<Response>> send) {
         int weight = body.length + CALL_OVERHEAD_BYTES;
         if (!waiting.tryAcquire(weight)) {
             return tooMany();

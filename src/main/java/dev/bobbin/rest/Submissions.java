@@ -85,7 +85,7 @@ public final class Submissions {
         String callId = UUID.randomUUID().toString();
         RawRequest raw = new RawRequest(null, body, headers, body.length > Admission.MAX_REQUEST_BYTES);
         Envelope envelope = Envelopes.seal(tenant, new Origin.Rest(callId, caller.name()), raw, implied);
-        // The dispatcher's admission is the one that counts. This one lets the call be answered without it.
+        // The dispatcher admits the request again. This copy serves to refuse it early, or to answer if none responds.
         Command command = admission.admit(envelope);
         refusalOf(caller, command).ifPresent(error -> {
             throw new JobException(error);
@@ -100,6 +100,12 @@ public final class Submissions {
         return verdict.handleAsync(
                 (decided, timedOut) -> decided == null ? undecided(command, true) : answer(command, decided),
                 Infrastructure.getDefaultWorkerPool());
+    }
+
+    /** For an address that says all that the request needs, so that its body may be left out. */
+    CompletionStage<Response> sendOptional(
+            Caller caller, String tenant, byte[] body, HttpHeaders http, Map<String, String> implied) {
+        return send(caller, tenant, body.length == 0 ? Json.write(Map.of()) : body, http, implied);
     }
 
     /** Why {@link #send} would refuse a request for its fields or its grants. It records nothing. */
@@ -168,7 +174,7 @@ public final class Submissions {
                 command.action() instanceof Action.Rerun ? downstreamOf(state) : List.of());
     }
 
-    /** Two reruns of one job in the same millisecond shared a group in format 1. */
+    /** Leaves out every rerun of the same job, since ledger format 1 gave two in one millisecond the same group. */
     private List<JobId> downstreamOf(JobState rerun) {
         return view.jobs().membersOf(requireNonNull(rerun.submission().group())).stream()
                 .filter(job -> !Objects.equals(job.rerunOf(), rerun.submission().rerunOf()))
@@ -181,7 +187,7 @@ public final class Submissions {
             return Problems.of(reject.error(), null);
         }
         if (durable && command.requestId() == null && command.action() instanceof Action.Submit submit) {
-            // It will be decided, it cannot conflict, and a caller who sent it again would start a second job.
+            // The command is stored and has no id that could conflict. After a 503, a retry would start a second job.
             return withResult(
                     Response.Status.ACCEPTED,
                     JobState.pending(

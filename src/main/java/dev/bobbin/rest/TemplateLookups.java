@@ -1,12 +1,11 @@
 package dev.bobbin.rest;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.google.common.primitives.Ints;
 import dev.bobbin.access.Caller;
+import dev.bobbin.admission.QueryParameters;
 import dev.bobbin.ledger.LedgerView;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.JobId;
-import dev.bobbin.model.Texts;
 import dev.bobbin.model.result.TemplateView;
 import dev.bobbin.model.schedule.Moments;
 import dev.bobbin.model.schedule.RunHistory;
@@ -51,8 +50,8 @@ final class TemplateLookups {
         return caller.tenantOf(name);
     }
 
-    TemplateView one(Caller caller, String name, Map<String, List<String>> query) {
-        requireKnown(query, List.of("after", "count"));
+    TemplateView one(Caller caller, String name, Map<String, List<String>> parameters) {
+        QueryParameters query = new QueryParameters(parameters, List.of("after", "count"));
         String tenant = tenantOf(caller, name);
         // The change that the caller has just made may have gone through another replica.
         jobs.catchUp();
@@ -62,7 +61,7 @@ final class TemplateLookups {
                         RecordKind.TEMPLATE, new JobId(valid).within(tenant).value()))
                 .orElseThrow(() -> new JobException(Template.notFound(name)));
         Instant now = Instant.now();
-        Instant after = first(query, "after")
+        Instant after = query.first("after")
                 .map(text -> Moments.first("after", text, template.zone()))
                 .orElse(now);
         return viewOf(
@@ -70,14 +69,14 @@ final class TemplateLookups {
                 RunHistory.MAX_ENTRIES,
                 now,
                 after,
-                number(query, "count", TemplateView.USUAL_COUNT, MAX_COUNT));
+                query.count("count", TemplateView.USUAL_COUNT, MAX_COUNT));
     }
 
-    TemplatePage list(Caller caller, Map<String, List<String>> query) {
-        requireKnown(query, List.of("search", "limit", "cursor"));
-        int limit = number(query, "limit", MAX_PAGE, MAX_PAGE);
-        String cursor = first(query, "cursor").orElse("");
-        String search = first(query, "search").orElse("").strip().toLowerCase(Locale.ROOT);
+    TemplatePage list(Caller caller, Map<String, List<String>> parameters) {
+        QueryParameters query = new QueryParameters(parameters, List.of("search", "limit", "cursor"));
+        int limit = query.count("limit", MAX_PAGE, MAX_PAGE);
+        String cursor = query.first("cursor").orElse("");
+        String search = query.first("search").orElse("").strip().toLowerCase(Locale.ROOT);
         jobs.catchUp();
         Instant now = Instant.now();
         List<TemplateView> page = new ArrayList<>();
@@ -103,29 +102,5 @@ final class TemplateLookups {
         String key = template.id().value();
         RunHistory history = view.find(RecordKind.HISTORY, key).orElse(RunHistory.EMPTY);
         return TemplateView.of(template, view.find(RecordKind.SCHEDULE, key), history.latest(skips), now, after, count);
-    }
-
-    private static void requireKnown(Map<String, List<String>> query, List<String> names) {
-        query.keySet().stream()
-                .filter(name -> !names.contains(name))
-                .findFirst()
-                .ifPresent(name -> {
-                    throw JobException.invalid(
-                            "Unknown parameter " + Texts.quote(name) + ". Use " + String.join(", ", names) + ".");
-                });
-    }
-
-    private static Optional<String> first(Map<String, List<String>> query, String name) {
-        return query.getOrDefault(name, List.of()).stream()
-                .filter(value -> !value.isEmpty())
-                .findFirst();
-    }
-
-    private static int number(Map<String, List<String>> query, String name, int usual, int max) {
-        Integer number = Ints.tryParse(first(query, name).orElse(String.valueOf(usual)));
-        if (number == null || number < 1 || number > max) {
-            throw JobException.invalid("'" + name + "' must be from 1 to " + max + ".");
-        }
-        return number;
     }
 }

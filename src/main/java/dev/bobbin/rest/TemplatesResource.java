@@ -28,8 +28,6 @@ import org.jboss.resteasy.reactive.RestPath;
 @Produces(MediaType.APPLICATION_JSON)
 @Blocking
 public final class TemplatesResource {
-    private static final byte[] NO_FIELDS = {'{', '}'};
-
     private final Submissions submissions;
     private final Posts posts;
     private final TemplateLookups lookups;
@@ -104,7 +102,6 @@ public final class TemplatesResource {
                 type,
                 type.equals(RequestTypes.TEMPLATE) ? "name" : "template",
                 JobId.isValid(name) ? new JobId(name).name() : name);
-        return posts.readAndAnswer(
-                call, body -> submissions.send(caller, tenant, body.length == 0 ? NO_FIELDS : body, headers, implied));
+        return posts.readAndAnswer(call, body -> submissions.sendOptional(caller, tenant, body, headers, implied));
     }
 }

@@ -6,12 +6,11 @@ import dev.bobbin.metrics.LastSuccesses.Success;
 import dev.bobbin.metrics.NotableJobs.Sighting;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
-import dev.bobbin.model.JsonText;
-import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.JobSummary;
 import dev.bobbin.model.state.Submission;
+import dev.bobbin.testing.TestJobs;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -109,24 +108,10 @@ class BoundedSeriesTest {
     }
 
     private static JobSummary jobIn(String queue) {
-        JsonText none = JsonText.of(Map.of());
-        JobRequest request = new JobRequest(
-                "jar",
-                null,
-                EngineKind.YARN,
-                queue,
-                0,
-                Map.of(),
-                Map.of(),
-                Duration.ofHours(1),
-                1,
-                List.of(),
-                null,
-                null,
-                none,
-                none,
-                null,
-                null);
+        JobRequest request = TestJobs.request(job -> {
+            job.type = "jar";
+            job.queue = queue;
+        });
         return JobSummary.of(JobState.pending(Submission.of(new JobId("job"), 1, START, null, request, Map.of())));
     }
 

@@ -29,6 +29,8 @@ public final class TestJobs {
     public Map<String, String> conf = Map.of();
     public int maxAttempts = 3;
     public Object spec = Map.of();
+    /** By default the same as the spec. */
+    public Object asSent;
 
     private TestJobs() {}
 
@@ -37,30 +39,41 @@ public final class TestJobs {
     }
 
     public static JobState staging(Consumer<TestJobs> changes) {
+        TestJobs job = with(changes);
+        long sequence = SEQUENCE.incrementAndGet();
+        JobId id = new JobId("job-" + sequence).within(job.tenant);
+        return JobState.pending(Submission.of(id, sequence, Instant.now(), null, job.toRequest(), Map.of()))
+                .startAttempt(Instant.now());
+    }
+
+    public static JobRequest request(Consumer<TestJobs> changes) {
+        return with(changes).toRequest();
+    }
+
+    private static TestJobs with(Consumer<TestJobs> changes) {
         TestJobs job = new TestJobs();
         changes.accept(job);
-        JsonText spec = JsonText.of(job.spec);
-        JobRequest request = new JobRequest(
-                job.type,
+        return job;
+    }
+
+    private JobRequest toRequest() {
+        return new JobRequest(
+                type,
                 null,
-                job.engine,
-                job.queue,
+                engine,
+                queue,
                 0,
                 Map.of(),
-                job.conf,
+                conf,
                 Duration.ofHours(1),
-                job.maxAttempts,
+                maxAttempts,
                 List.of(),
                 null,
                 null,
-                spec,
-                spec,
+                JsonText.of(spec),
+                JsonText.of(asSent == null ? spec : asSent),
                 null,
                 null);
-        long sequence = SEQUENCE.incrementAndGet();
-        JobId id = new JobId("job-" + sequence).within(job.tenant);
-        return JobState.pending(Submission.of(id, sequence, Instant.now(), null, request, Map.of()))
-                .startAttempt(Instant.now());
     }
 
     /** On YARN, with a folder that does not exist. */

@@ -16,6 +16,7 @@ import dev.bobbin.model.state.Limits;
 import dev.bobbin.model.state.Observation;
 import dev.bobbin.model.state.Outcome;
 import dev.bobbin.model.state.Wait;
+import dev.bobbin.threads.Backoff;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Moves a running job through its attempts' phases. */
 public final class Attempts {
-    /** Bounds the attempts that do not count, in case it is the job that keeps bringing the service down. */
+    /** Interrupted attempts do not count against maxAttempts. This limits them, in case the job itself crashes the service. */
     public static final int MAX_INTERRUPTIONS = 10;
 
     private static final Duration MAX_RETRY_DELAY = Duration.ofMinutes(5);
@@ -75,7 +76,7 @@ public final class Attempts {
         }
     }
 
-    /** Nobody knows how many jobs a driver will start, so each leaves some room for another. */
+    /** A driver may start any number of applications, so its progress stays below 1 when the latest of them ends. */
     private static double overall(JobState job, Observation.Progressed seen) {
         int started =
                 job.outcome().withChildren(seen.soFar().children()).children().size();
@@ -165,12 +166,11 @@ public final class Attempts {
         if (requireNonNull(job.attempt().failure()).kind() == Failure.Kind.INTERRUPTED) {
             return Duration.ZERO;
         }
-        Duration delay = limits.retryDelay().multipliedBy(1L << (count(job, Failure.Kind.PASSING) - 1));
-        return delay.compareTo(MAX_RETRY_DELAY) > 0 ? MAX_RETRY_DELAY : delay;
+        return new Backoff(limits.retryDelay(), MAX_RETRY_DELAY).after(count(job, Failure.Kind.PASSING));
     }
 
-    private static long count(JobState job, Failure.Kind kind) {
-        return job.attempts().stream()
+    private static int count(JobState job, Failure.Kind kind) {
+        return (int) job.attempts().stream()
                 .map(Attempt::failure)
                 .filter(failure -> failure != null && failure.kind() == kind)
                 .count();

@@ -29,7 +29,7 @@ import java.util.Set;
 
 /** Cancels and abandons jobs, and remembers for a while the cancels that overtook their jobs on another partition. */
 public final class Cancels {
-    /** Of one tenant. A large record counts as several, which bounds their memory. */
+    /** How many cancels one tenant may have waiting for their jobs. A large record counts as several, to bound the memory. */
     public static final int MAX_EARLY = 1_000;
 
     private static final int BYTES_OF_ONE = 4_096;
@@ -69,7 +69,7 @@ public final class Cancels {
         }
     }
 
-    /** Followers go first, so that each job that matches ends as cancelled, and not for want of another. */
+    /** A job is cancelled before those that it waits for, so that it ends as CANCELLED and not as DEPENDENCY_FAILED. */
     void cancelMany(Command command, Action.CancelMany many, Instant now) {
         Set<JobId> matching = new LinkedHashSet<>();
         board.active(many.which().and(job -> !job.phase().ignoresCancel())).forEach(job -> matching.add(job.id()));
@@ -101,22 +101,11 @@ public final class Cancels {
     /** Only a job that a cancel cannot end may be abandoned, because abandoning leaves its work in doubt. */
     void abandon(Command command, JobId target, Instant now) {
         Optional<JobState> job = board.active(target);
-        if (job.isPresent() && !job.get().runsWork()) {
-            answers.refused(
-                    command,
-                    new JobError(
-                            ErrorCode.CONFLICT,
-                            Texts.quote(target) + " only waits for other jobs. Cancel it, and abandon whichever of"
-                                    + " those fails to stop."));
-            return;
-        }
-        if (job.isPresent() && !job.get().phase().ignoresCancel()) {
-            answers.refused(
-                    command,
-                    new JobError(
-                            ErrorCode.CONFLICT,
-                            Texts.quote(target) + " is neither publishing nor stopping. Cancel it, and abandon it only"
-                                    + " if it then fails to stop."));
+        if (job.isPresent() && !(job.get().runsWork() && job.get().phase().ignoresCancel())) {
+            String objection = job.get().runsWork()
+                    ? " is neither publishing nor stopping. Cancel it, and abandon it only if it then fails to stop."
+                    : " only waits for other jobs. Cancel it, and abandon whichever of those fails to stop.";
+            answers.refused(command, new JobError(ErrorCode.CONFLICT, Texts.quote(target) + objection));
             return;
         }
         job.ifPresent(stuck -> {

@@ -18,7 +18,6 @@ import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.Json;
-import dev.bobbin.model.JsonText;
 import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.state.Conclusion;
@@ -32,6 +31,7 @@ import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tasks.ingest.remote.RemotePaths;
 import dev.bobbin.tenant.Tenant;
 import dev.bobbin.testing.TestHadoop;
+import dev.bobbin.testing.TestJobs;
 import io.smallrye.config.SmallRyeConfig;
 import java.io.IOException;
 import java.io.InputStream;
@@ -114,24 +114,12 @@ final class IngestRig {
     }
 
     JobRequest request(Object... fields) {
-        JsonText spec = JsonText.of(admit(fields));
-        return new JobRequest(
-                type.name(),
-                null,
-                EngineKind.LOCAL,
-                "",
-                0,
-                Map.of(),
-                Map.of(),
-                Duration.ofHours(1),
-                3,
-                List.of(),
-                null,
-                null,
-                spec,
-                JsonText.of(sent(fields)),
-                null,
-                null);
+        return TestJobs.request(job -> {
+job.type = type.name();
+job.engine = EngineKind.LOCAL;
+job.spec = admit(fields);
+job.asSent = sent(fields);
+});
     }
 
     private JobState newJob(JobRequest request, JobId rerunOf) {

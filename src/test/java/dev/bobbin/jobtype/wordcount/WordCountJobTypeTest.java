@@ -438,23 +438,12 @@ class WordCountJobTypeTest {
     private Outcome run(String fields) throws Exception {
         JsonNode sent = json(fields);
         WordCountSpec spec = admit(sent);
-        JobRequest request = new JobRequest(
-                "wordcount",
-                null,
-                EngineKind.LOCAL,
-                "default",
-                0,
-                Map.of(),
-                Map.of(),
-                Duration.ofHours(1),
-                1,
-                List.of(),
-                null,
-                null,
-                JsonText.of(spec),
-                JsonText.of(sent),
-                null,
-                null);
+        JobRequest request = TestJobs.request(job -> {
+job.type = "wordcount";
+job.engine = EngineKind.LOCAL;
+job.spec = spec;
+job.asSent = sent;
+});
         Submission submission = Submission.of(new JobId("job-" + ++jobs), jobs, submitted, null, request, Map.of());
         JobState state = JobState.pending(rerunOf == null ? submission : submission.asRerun(rerunOf, Map.of(), null))
                 .startAttempt(submitted);

@@ -6,7 +6,6 @@ import dev.bobbin.decide.MemoryLedger;
 import dev.bobbin.jobtype.AttemptContext;
 import dev.bobbin.jobtype.Work;
 import dev.bobbin.model.JobId;
-import dev.bobbin.model.JsonText;
 import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.request.JobRequest;
 import dev.bobbin.model.state.JobState;
@@ -16,13 +15,13 @@ import dev.bobbin.tasks.attempt.TaskFailure;
 import dev.bobbin.tasks.protocol.TaskException;
 import dev.bobbin.tasks.protocol.Tokenizer;
 import dev.bobbin.tasks.text.read.PlainFiles;
+import dev.bobbin.testing.TestJobs;
 import io.smallrye.config.PropertiesConfigSource;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -115,23 +114,11 @@ final class CountRun {
         requested.forEach(conf::set);
         org.apache.hadoop.fs.Path root =
                 FileSystem.get(conf).makeQualified(new org.apache.hadoop.fs.Path(folder.toString()));
-        JobRequest request = new JobRequest(
-                "wordcount",
-                null,
-                engine,
-                "default",
-                0,
-                Map.of(),
-                requested,
-                Duration.ofHours(1),
-                1,
-                List.of(),
-                null,
-                null,
-                JsonText.of(Map.of()),
-                JsonText.of(Map.of()),
-                null,
-                null);
+        JobRequest request = TestJobs.request(fields -> {
+            fields.type = "wordcount";
+            fields.engine = engine;
+            fields.conf = requested;
+        });
         JobState state = JobState.pending(Submission.of(new JobId("test"), 1, Instant.now(), null, request, Map.of()));
         AttemptFolder own = new AttemptFolder(new org.apache.hadoop.fs.Path(root, "attempt"), conf);
         AttemptContext attempt = new AttemptContext(
