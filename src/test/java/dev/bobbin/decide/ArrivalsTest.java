@@ -3,7 +3,6 @@ package dev.bobbin.decide;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.model.ErrorCode;
-import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.request.Action;
@@ -61,7 +60,7 @@ class ArrivalsTest extends DeciderCase {
 
     @Test
     void aFloodOfBadRecordsIsNotRememberedWhole() {
-        Action bad = new Action.Reject(new JobError(ErrorCode.INVALID_REQUEST, "not JSON"));
+        Action bad = Requests.unreadable();
         List<Command> flood =
                 Stream.generate(() -> kafka(null, bad)).limit(20_002).toList();
         decide(List.of(), flood);

@@ -2,6 +2,8 @@ package dev.bobbin.decide;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bobbin.model.ErrorCode;
+import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JsonText;
 import dev.bobbin.model.request.Action;
@@ -9,6 +11,7 @@ import dev.bobbin.model.request.Claim;
 import dev.bobbin.model.request.Command;
 import dev.bobbin.model.request.EngineKind;
 import dev.bobbin.model.request.JobRequest;
+import dev.bobbin.model.request.Naming;
 import dev.bobbin.model.request.Origin;
 import dev.bobbin.model.request.RawRequest;
 import dev.bobbin.model.request.ReplyAddress;
@@ -74,6 +77,10 @@ public final class Requests {
                 requestId,
                 action,
                 correlationId);
+    }
+
+    static Action unreadable() {
+        return new Action.Reject(new JobError(ErrorCode.INVALID_REQUEST, "not JSON"), Naming.NONE, null, false);
     }
 
     static Command replyingTo(ReplyAddress address, Command sent) {

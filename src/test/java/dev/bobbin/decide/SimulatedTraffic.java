@@ -1,7 +1,5 @@
 package dev.bobbin.decide;
 
-import dev.bobbin.model.ErrorCode;
-import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.JobStatus;
 import dev.bobbin.model.request.Action;
@@ -127,7 +125,7 @@ final class SimulatedTraffic {
                 JobId target = new JobId(randomId()).within(tenant);
                 yield new Action.Rerun(target, random.nextBoolean(), random.nextBoolean());
             }
-            case 4 -> new Action.Reject(new JobError(ErrorCode.INVALID_REQUEST, "not JSON"));
+            case 4 -> Requests.unreadable();
             case 5, 6 -> new Action.Submit(Requests.of(request -> {}));
             default ->
                 new Action.Submit(Requests.of(request -> {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Action.Rerun.class, name = "rerun")
 })
 public sealed interface Action {
-    /** What its rejection could be found by. */
+    /** The name and labels under which a listing finds the request if it is rejected. */
     default Naming naming() {
         return this instanceof Submit submit ? Naming.of(submit.request()) : Naming.NONE;
     }
@@ -81,14 +81,14 @@ public sealed interface Action {
 
     record Rerun(JobId target, boolean downstream, boolean force) implements Action {}
 
-    /** {@code asSent} is there if it could still be the repeat of a job that was admitted under other settings. */
+    /**
+     * A request that admission refused.
+     *
+     * @param asSent present if the request could repeat a job that was accepted before the settings changed
+     */
     record Reject(
             JobError error,
             @Override Naming naming,
             @Nullable JsonText asSent,
-            @Override boolean dryRun) implements Action {
-        public Reject(JobError error) {
-            this(error, Naming.NONE, null, false);
-        }
-    }
+            @Override boolean dryRun) implements Action {}
 }

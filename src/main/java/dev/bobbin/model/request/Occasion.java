@@ -23,10 +23,6 @@ public record Occasion(
         return new Occasion(time.toInstant(), time.getZone(), null, null);
     }
 
-    public Occasion of(TemplateRun made) {
-        return new Occasion(time, zone, made, null);
-    }
-
     public Occasion ofAStepIn(JobId parent) {
         return new Occasion(time, zone, null, parent);
     }

@@ -44,10 +44,6 @@ public final class MinaSftp implements TestServer {
         return server.getPort();
     }
 
-    public void dropSessions() {
-        server.getActiveSessions().forEach(session -> session.close(true));
-    }
-
     @Override
     public Map<String, String> settings() {
         return Map.of(
