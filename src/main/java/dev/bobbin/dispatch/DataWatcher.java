@@ -47,6 +47,21 @@ final class DataWatcher implements AutoCloseable {
 
     private record Sought(String tenant, String path) {}
 
+    /** First looks have a thread of their own, so that a job whose data is there already does not queue behind the others. */
+    private static final class Lane {
+        final ExecutorService firstLooks = Daemons.pool("wait-for-first", 1, new BothEndsQueue());
+        final ScheduledExecutorService laterLooks = Daemons.scheduler("wait-for", 1);
+
+        Future<?> start(Runnable look, long delayMs) {
+            return delayMs == 0 ? firstLooks.submit(look) : laterLooks.schedule(look, delayMs, TimeUnit.MILLISECONDS);
+        }
+
+        void stop() {
+            firstLooks.shutdownNow();
+            laterLooks.shutdownNow();
+        }
+    }
+
     private static final class Search {
         final Map<AttemptKey, Instant> deadlines = new HashMap<>();
         /** The jobs that have been told of {@link #trouble}. */
@@ -65,9 +80,8 @@ final class DataWatcher implements AutoCloseable {
     private final Map<Sought, Search> searches = new HashMap<>();
     private final Map<Long, Set<Sought>> bySequence = new HashMap<>();
     private final Map<Location, RateLimiter> limits = new ConcurrentHashMap<>();
-    // One for each tenant and file system, so that one that hangs holds up no other. First looks have their own, so a
-    // job whose data is there already does not queue behind those that wait.
-    private final Map<List<Object>, ScheduledExecutorService> lanes = new HashMap<>();
+    // One for each tenant and file system, so that a file system that hangs holds up no other.
+    private final Map<List<Object>, Lane> lanes = new HashMap<>();
     private boolean closed;
 
     DataWatcher(Lookout lookout, double callsPerSecond, Consumer<Observation> observer) {
@@ -114,9 +128,8 @@ final class DataWatcher implements AutoCloseable {
     private void lookIn(long delayMs, Sought sought, Search search) {
         if (!closed) {
             search.next = lanes.computeIfAbsent(
-                            List.of(sought.tenant, Location.parse(sought.path).root(), delayMs == 0),
-                            unused -> Daemons.scheduler("wait-for", 1))
-                    .schedule(() -> look(sought, search), delayMs, TimeUnit.MILLISECONDS);
+                            List.of(sought.tenant, Location.parse(sought.path).root()), unused -> new Lane())
+                    .start(() -> look(sought, search), delayMs);
         }
     }
 
@@ -134,7 +147,7 @@ final class DataWatcher implements AutoCloseable {
         } catch (JobException e) {
             conclude(sought, search, Set.of(), e.error());
         } catch (Throwable e) {
-            // Errors too, or the job would never be looked after again.
+            // An Error is caught too, since otherwise no further look would be scheduled.
             goOn(
                     sought,
                     search,
@@ -182,6 +195,6 @@ final class DataWatcher implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        lanes.values().forEach(ExecutorService::shutdownNow);
+        lanes.values().forEach(Lane::stop);
     }
 }

@@ -90,6 +90,18 @@ class DataWatcherTest {
     }
 
     @Test
+    void aJobBehindABurstGetsItsFirstLookAtOnceAndTheOldestIsNotPassedOver() {
+        waitFor("gate", "hdfs://a/frozen", Duration.ofHours(1));
+        IntStream.range(0, 1_000).forEach(job -> waitFor("j" + job, "hdfs://a/" + job, Duration.ofHours(1)));
+        waitFor("last", "hdfs://a/x", Duration.ofHours(1));
+
+        thaw.countDown();
+
+        await().until(() -> looks.size() >= 3);
+        assertThat(List.copyOf(looks).subList(0, 3)).containsExactlyInAnyOrder("frozen", "x", "0");
+    }
+
+    @Test
     void dataThatCameWhileNobodyLookedBeatsTheDeadline() throws InterruptedException {
         existing.add("x");
         waitFor("a", "hdfs://a/x", Duration.ofHours(-1));
