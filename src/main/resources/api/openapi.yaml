@@ -53,6 +53,7 @@ paths:
         - {name: search, in: query, schema: {type: string}, description: 'Up to 10 words, each a part of the id, the name or a label.'}
         - &since {name: since, in: query, schema: {type: string}, description: 'A time, or a duration ago.'}
         - &ended {name: endedSince, in: query, schema: {type: string}, description: Leaves out the jobs that had ended before this.}
+        - &steps {name: steps, in: query, schema: {type: boolean, default: true}, description: 'With false, the steps of pipelines are left out.'}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
         - {name: cursor, in: query, schema: {type: string}, description: An earlier page's nextCursor.}
       responses:
@@ -183,6 +184,7 @@ paths:
         - {name: type, in: query, schema: {type: string}}
         - *since
         - *ended
+        - *steps
       responses:
         '200':
           description: The number of jobs for each status.
@@ -248,6 +250,7 @@ paths:
         - {name: label, in: query, schema: {type: array, items: {type: string}}}
         - {name: search, in: query, schema: {type: string}}
         - *since
+        - *steps
         - {name: all, in: query, schema: {type: boolean, default: false}}
         - {name: dryRun, in: query, schema: {type: boolean, default: false}, description: Only names the jobs.}
       responses:

@@ -21,8 +21,8 @@ import java.util.stream.Collectors;
 
 /** The query of {@code GET /api/jobs}, whose filters also choose jobs to cancel. */
 public final class ListQuery {
-    private static final List<String> NAMES =
-            List.of("status", "type", "name", "template", "label", "search", "since", "endedSince", "limit", "cursor");
+    private static final List<String> NAMES = List.of(
+            "status", "type", "name", "template", "label", "search", "since", "endedSince", "steps", "limit", "cursor");
     private static final int DEFAULT_LIMIT = 50;
     private static final int MAX_LIMIT = 1_000;
 
@@ -49,7 +49,8 @@ public final class ListQuery {
     public JobFilter filter(Predicate<String> tenants) {
         return new JobFilter(
                 tenants,
-                parameters.all("status")
+                parameters
+                        .all("status")
                         .flatMap(Splitter.on(',').trimResults()::splitToStream)
                         .map(ListQuery::status)
                         .collect(Collectors.toSet()),
@@ -58,7 +59,11 @@ public final class ListQuery {
                 parameters.first("template").orElse(null),
                 parameters.all("label").map(ListQuery::label).toList(),
                 parameters.first("since").map(text -> moment("since", text)).orElse(null),
-                parameters.first("endedSince").map(text -> moment("endedSince", text)).orElse(null),
+                parameters
+                        .first("endedSince")
+                        .map(text -> moment("endedSince", text))
+                        .orElse(null),
+                parameters.isOn("steps", true),
                 new JobSearch(parameters.first("search").orElse("")));
     }
 

@@ -30,6 +30,14 @@ public final class QueryParameters {
         return all(name).findFirst();
     }
 
+    boolean isOn(String name, boolean unlessGiven) {
+        String value = first(name).orElse(String.valueOf(unlessGiven));
+        if (!value.equals("true") && !value.equals("false")) {
+            throw JobException.invalid("'" + name + "' must be true or false.");
+        }
+        return value.equals("true");
+    }
+
     /** A number from 1 to {@code max}. */
     public int count(String name, int unlessGiven, int max) {
         Integer number = Ints.tryParse(first(name).orElse(String.valueOf(unlessGiven)));

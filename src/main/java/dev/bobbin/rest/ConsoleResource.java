@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.APPLICATION_JSON)
 @Blocking
 public final class ConsoleResource {
-    private static final List<String> COUNT_FILTERS = List.of("type", "since", "endedSince");
+    private static final List<String> COUNT_FILTERS = List.of("type", "since", "endedSince", "steps");
 
     private final Lookups lookups;
     private final Callers callers;

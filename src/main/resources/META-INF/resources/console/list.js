@@ -16,7 +16,7 @@ const STATUSES = [
 ];
 const PERIODS = [['', 'Any time'], ['1h', 'Last hour'], ['today', 'Today'], ['24h', 'Last 24 hours'], ['7d', 'Last 7 days']];
 /** The filters that links set, and the form does not. */
-const LINKED = { name: 'Name', label: 'Label', template: 'Template', endedSince: 'Ended since' };
+const LINKED = { name: 'Name', label: 'Label', template: 'Template', endedSince: 'Ended since', steps: 'Steps of pipelines' };
 
 export function listPage(main, signal, { query }) {
   const today = h('div', {}, tiles());
@@ -69,7 +69,8 @@ function filters(query, filter) {
 function linkedFilters(query) {
   const all = [...query].filter(([name]) => name !== 'cursor');
   const chip = filter => {
-    const text = `${LINKED[filter[0]]}: ${filter[1]}`;
+    const [name, value] = filter;
+    const text = `${LINKED[name]}: ${name === 'steps' && value === 'false' ? 'hidden' : value}`;
     const href = listAddress(all.filter(other => other !== filter));
     return h('a', { class: 'chip', href, 'aria-label': `Remove the filter ${text}` }, text, ' ✕');
   };

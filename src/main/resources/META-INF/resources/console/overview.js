@@ -8,15 +8,13 @@ import { heading, listAddress, loading, problem } from './parts.js';
 import { apiQuery, countOf, FAILED, loadCounts, RUNNING, tiles, WAITING } from './today.js';
 
 const ROWS = 8;
-/** More than are shown, since a pipeline and its failed steps share a row. */
-const FAILURES = 40;
 const SECTIONS = [[FAILED, 'No job has failed today.'], [RUNNING, 'No job is running.'], [WAITING, 'No job is waiting.']];
 
 export function overviewPage(main, signal) {
   const page = h('div', {}, tiles(), loading());
   main.append(h('div', { class: 'title' }, heading('Overview'), h('span', { id: 'maintenance-switch', class: 'last' })), page);
   const load = () => Promise.all([
-    loadCounts(), ...SECTIONS.map(([group]) => get(`api/jobs?${apiQuery({ ...group.filters, limit: group === FAILED ? FAILURES : ROWS })}`))]);
+    loadCounts(), ...SECTIONS.map(([group]) => get(`api/jobs?${apiQuery({ ...group.filters, limit: ROWS })}`))]);
   const draw = ([counts, ...pages]) =>
     update(page, tiles(counts), SECTIONS.map(([group, none], index) => section(group, countOf(group, counts), pages[index], none)));
   keepFresh(signal, 2000, load, draw, refusal => update(page, problem(refusal.message)));
@@ -24,13 +22,7 @@ export function overviewPage(main, signal) {
 
 function section(group, total, { jobs, nextCursor }, none) {
   const { title, filters } = group;
-  const rows = group === FAILED ? onePerPipeline(jobs).slice(0, ROWS) : jobs;
   return h('section', { class: 'card flush', 'data-key': title },
-    h('h2', {}, title, (nextCursor || rows.length < jobs.length) && h('a', { href: listAddress(filters) }, `Show all ${number(total)}`)),
-    rows.length > 0 ? jobTable(rows) : h('p', {}, none));
-}
-
-/** The oldest is the pipeline itself or, while that still runs, a step that failed by itself. */
-function onePerPipeline(jobs) {
-  return [...Map.groupBy(jobs, job => job.pipeline ?? job.jobId).values()].map(related => related.at(-1));
+    h('h2', {}, title, nextCursor && h('a', { href: listAddress(filters) }, `Show all ${number(total)}`)),
+    jobs.length > 0 ? jobTable(jobs) : h('p', {}, none));
 }

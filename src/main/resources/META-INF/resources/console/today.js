@@ -4,10 +4,13 @@ import { h } from './dom.js';
 import { number } from './format.js';
 import { listAddress } from './parts.js';
 
-export const RUNNING = { title: 'Running', tone: 'RUNNING', filters: { status: 'running' } };
-export const WAITING = { title: 'Waiting', tone: 'PENDING', filters: { status: 'pending' } };
-export const FAILED = { title: 'Unsuccessful today', tone: 'FAILED', filters: { status: 'failed,killed,rejected', endedSince: 'today' } };
-const SUCCEEDED = { title: 'Succeeded today', tone: 'SUCCEEDED', filters: { status: 'succeeded', endedSince: 'today' } };
+/** A pipeline counts as one job, so its steps are left out. */
+const tile = (title, tone, filters) => ({ title, tone, filters: { ...filters, steps: false } });
+
+export const RUNNING = tile('Running', 'RUNNING', { status: 'running' });
+export const WAITING = tile('Waiting', 'PENDING', { status: 'pending' });
+export const FAILED = tile('Unsuccessful today', 'FAILED', { status: 'failed,killed,rejected', endedSince: 'today' });
+const SUCCEEDED = tile('Succeeded today', 'SUCCEEDED', { status: 'succeeded', endedSince: 'today' });
 
 /** The console's filters as the API's, which knows no `today`. */
 export function apiQuery(filters) {
@@ -16,13 +19,13 @@ export function apiQuery(filters) {
     .map(([name, value]) => [name, /^(since|endedSince)$/.test(name) && value === 'today' ? midnight : value]));
 }
 
-export const loadCounts = () => get(`api/counts?${apiQuery({ endedSince: 'today' })}`);
+export const loadCounts = () => get(`api/counts?${apiQuery({ endedSince: 'today', steps: false })}`);
 
 export function countOf({ filters }, counts) {
   return filters.status.split(',').reduce((sum, status) => sum + counts[status.toUpperCase()], 0);
 }
 
-/** Without counts, they hold their place. */
+/** Until the counts have loaded, the tiles show a dash. */
 export function tiles(counts) {
   return h('nav', { class: 'tiles', 'aria-label': 'Today', 'data-key': 'tiles' }, [RUNNING, WAITING, FAILED, SUCCEEDED].map(group => {
     const amount = counts && countOf(group, counts);

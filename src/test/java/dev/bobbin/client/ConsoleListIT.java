@@ -114,7 +114,8 @@ class ConsoleListIT extends ConsoleCase {
                 .toString();
         browser.until(() -> assertThat(browser.texts(".tiles strong"))
                 .isEqualTo(Stream.of("running", "pending", "failed,killed,rejected", "succeeded")
-                        .map(status -> rest.get("/api/jobs?limit=1000&endedSince=" + midnight + "&status=" + status)
+                        .map(status -> rest.get(
+                                        "/api/jobs?limit=1000&steps=false&endedSince=" + midnight + "&status=" + status)
                                 .json()
                                 .get("jobs")
                                 .size())
@@ -123,7 +124,7 @@ class ConsoleListIT extends ConsoleCase {
         fitsAPhone("overview");
 
         browser.one(".tiles .FAILED").sendKeys(ENTER);
-        browser.sees(".linked", "Ended since: today");
+        browser.sees(".linked", "Ended since: today", "Steps of pipelines: hidden");
         assertThat(browser.sees(".jobs", "today-failed")).doesNotContain("today-running");
         rest.post("/api/jobs/today-running/cancel", "");
     }

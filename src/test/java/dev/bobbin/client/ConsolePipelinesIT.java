@@ -36,6 +36,12 @@ class ConsolePipelinesIT extends ConsoleCase {
         assertThat(Math.abs(box("left").y - box("right").y)).isGreaterThan(box("left").height);
         browser.sees(".jobs", "Waiting for", "flow/_SUCCESS");
         browser.screenshot("pipeline");
+        assertThat(rest.get("/api/jobs?search=web-flow&steps=false").json().get("jobs"))
+                .singleElement()
+                .satisfies(job -> assertThat(job.get("jobId").asText()).isEqualTo("web-flow"));
+        assertThat(rest.get("/api/counts?steps=false").json().get("PENDING").asInt())
+                .isLessThan(rest.get("/api/counts").json().get("PENDING").asInt());
+        assertThat(rest.get("/api/counts?steps=no").status()).isEqualTo(400);
 
         browser.one(".step[data-key=left]").sendKeys(ENTER);
         browser.sees("[data-key=waiting]", "flow/_SUCCESS to appear");

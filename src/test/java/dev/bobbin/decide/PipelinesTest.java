@@ -2,6 +2,9 @@ package dev.bobbin.decide;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bobbin.admission.ListQuery;
+import dev.bobbin.ledger.LedgerView;
+import dev.bobbin.ledger.index.JobFilter;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobId;
@@ -48,6 +51,20 @@ class PipelinesTest extends JsonCase {
         assertThat(result("p").at("/steps/2/jobId").asText()).isEqualTo("p.load");
         assertThat(result("p.load").get("pipeline").asText()).isEqualTo("p");
         assertThat(ledger.view().backlogOf(JobId.DEFAULT_TENANT)).isEqualTo(Backlog.EMPTY);
+    }
+
+    @Test
+    void aCountWithoutStepsHasAPipelineOnceAlsoOnAReplicaThatStartsLater() {
+        accept(NIGHT);
+        succeed("p.pull");
+        JobFilter withoutSteps = new ListQuery(Map.of("steps", List.of("false"))).filter(tenant -> true);
+
+        for (LedgerView view : List.of(ledger.view(), ledger.reopen())) {
+            assertThat(view.jobs().count(withoutSteps))
+                    .containsEntry(JobStatus.RUNNING, 1)
+                    .containsEntry(JobStatus.PENDING, 0)
+                    .containsEntry(JobStatus.SUCCEEDED, 0);
+        }
     }
 
     @Test

@@ -33,6 +33,7 @@ final class IndexEntry {
     final JobStatus status;
     final @Nullable String type;
     final @Nullable ErrorCode errorCode;
+    final boolean isStep;
     final long submitMillis;
     final long finishMillis;
     /** See {@link JobFilter#tagsOf}. */
@@ -56,6 +57,7 @@ final class IndexEntry {
         this.status = job.status();
         this.type = outline.type() == null ? null : TYPES.intern(outline.type());
         this.errorCode = outline.errorCode();
+        this.isStep = job.isStep();
         this.submitMillis = outline.submitTime().toEpochMilli();
         this.finishMillis = finishTime == null ? 0 : finishTime.toEpochMilli();
         this.tags = JobFilter.tagsOf(job);

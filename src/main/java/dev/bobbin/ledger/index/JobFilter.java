@@ -29,10 +29,18 @@ public final class JobFilter {
     private final List<Map.Entry<String, Optional<String>>> labels;
     private final long sinceMillis;
     private final long endedSinceMillis;
+    private final boolean withSteps;
     private final JobSearch search;
     private final int[] tags;
 
-    /** Each label must be on the job, and an empty value stands for any. {@code since} is the earliest submit time. {@code endedSince} leaves out the jobs that had ended before it. */
+    /**
+     * Matches the jobs that pass every test.
+     *
+     * @param labels each must be on the job, and an empty value stands for any
+     * @param since the earliest submit time
+     * @param endedSince leaves out the jobs that had ended before it
+     * @param withSteps whether the steps of pipelines match too
+     */
     public JobFilter(
             Predicate<String> tenants,
             Set<JobStatus> statuses,
@@ -42,6 +50,7 @@ public final class JobFilter {
             List<Map.Entry<String, Optional<String>>> labels,
             @Nullable Instant since,
             @Nullable Instant endedSince,
+            boolean withSteps,
             JobSearch search) {
         this.tenants = tenants;
         this.statuses = statuses;
@@ -51,6 +60,7 @@ public final class JobFilter {
         this.labels = labels;
         this.sinceMillis = firstMillisecond(since);
         this.endedSinceMillis = firstMillisecond(endedSince);
+        this.withSteps = withSteps;
         this.search = search;
         this.tags = IntStream.concat(
                         IntStream.concat(
@@ -95,6 +105,7 @@ public final class JobFilter {
         }
         return (statuses.isEmpty() || statuses.contains(job.status))
                 && (type == null || type.equalsIgnoreCase(job.type))
+                && (withSteps || !job.isStep)
                 && job.submitMillis >= sinceMillis
                 && (!job.status.isFinal() || job.finishMillis >= endedSinceMillis)
                 && tenants.test(job.tenant())

@@ -36,7 +36,7 @@ record Skim(
             @Nullable Naming rejected,
             @Nullable Cue occasion) {}
 
-    record Cue(@Nullable MadeFrom run) {}
+    record Cue(@Nullable MadeFrom run, @Nullable String pipeline) {}
 
     record MadeFrom(JobId template) {}
 
@@ -87,7 +87,8 @@ record Skim(
                 Optional.ofNullable(submission.occasion)
                         .map(Cue::run)
                         .map(MadeFrom::template)
-                        .orElse(null));
+                        .orElse(null),
+                submission.occasion != null && submission.occasion.pipeline != null);
     }
 
     private @Nullable String groupKey(@Nullable Asked asked) {

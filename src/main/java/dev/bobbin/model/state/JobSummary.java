@@ -24,7 +24,8 @@ public record JobSummary(
         @Nullable Instant finishTime,
         List<JobId> dependencies,
         @Nullable String groupKey,
-        @Nullable JobId template) {
+        @Nullable JobId template,
+        boolean isStep) {
 
     public static JobSummary of(JobState job) {
         Submission submission = job.submission();
@@ -39,7 +40,8 @@ public record JobSummary(
                 job.finishTime(),
                 job.dependencies(),
                 group == null ? null : group.key(),
-                submission.run().map(TemplateRun::template).orElse(null));
+                submission.run().map(TemplateRun::template).orElse(null),
+                submission.pipeline().isPresent());
     }
 
     public JobId id() {
