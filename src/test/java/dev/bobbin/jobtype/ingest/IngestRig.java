@@ -30,6 +30,7 @@ import dev.bobbin.model.state.Submission;
 import dev.bobbin.tasks.attempt.AttemptFolder;
 import dev.bobbin.tasks.ingest.remote.RemotePaths;
 import dev.bobbin.tenant.Tenant;
+import dev.bobbin.testing.MemoryLineage;
 import dev.bobbin.testing.TestHadoop;
 import dev.bobbin.testing.TestJobs;
 import io.smallrye.config.SmallRyeConfig;
@@ -115,11 +116,11 @@ final class IngestRig {
 
     JobRequest request(Object... fields) {
         return TestJobs.request(job -> {
-job.type = type.name();
-job.engine = EngineKind.LOCAL;
-job.spec = admit(fields);
-job.asSent = sent(fields);
-});
+            job.type = type.name();
+            job.engine = EngineKind.LOCAL;
+            job.spec = admit(fields);
+            job.asSent = sent(fields);
+        });
     }
 
     private JobState newJob(JobRequest request, JobId rerunOf) {

@@ -1,4 +1,4 @@
-package dev.bobbin.jobtype.ingest;
+package dev.bobbin.testing;
 
 import dev.bobbin.model.JobId;
 import dev.bobbin.model.state.JobOutline;
@@ -10,15 +10,19 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The jobs that a ledger would remember. */
-final class MemoryLineage implements Lineage {
+public final class MemoryLineage implements Lineage {
     private final Map<JobId, JobState> jobs = new ConcurrentHashMap<>();
 
-    void put(JobState job) {
+    public void put(JobState job) {
         jobs.put(job.id(), job);
     }
 
+    public void forget(JobId id) {
+        jobs.remove(id);
+    }
+
     /** As when the retention has passed. */
-    void forgetFinished() {
+    public void forgetFinished() {
         jobs.values().removeIf(job -> job.status().isFinal());
     }
 
