@@ -17,11 +17,14 @@ import io.cloudevents.jackson.JsonFormat;
 import io.cloudevents.kafka.CloudEventDeserializer;
 import io.cloudevents.kafka.CloudEventSerializer;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewPartitions;
@@ -136,15 +139,44 @@ class ProducersIT {
         KafkaClients.get(KAFKA.admin()
                 .createPartitions(Map.of("replies.narrow", NewPartitions.increaseTo(2)))
                 .all());
-        KafkaClients.get(KAFKA.admin()
-                .incrementalAlterConfigs(Map.of(
-                        new ConfigResource(ConfigResource.Type.TOPIC, "replies.small"),
-                        List.of(new AlterConfigOp(
-                                new ConfigEntry("max.message.bytes", ""), AlterConfigOp.OpType.DELETE))))
-                .all());
+        restoreDefault("replies.small", "max.message.bytes");
 
         assertThat(firstReplyOn("replies.missing")).isEqualTo(missing);
         assertThat(firstReplyOn("replies.small")).isEqualTo(small);
+        await().atMost(Replica.PATIENCE).until(() -> BENCH.rest().metric("bobbin_undelivered_replies") == 0);
+    }
+
+    @Test
+    void aReplyThatItsTopicRefusesCostsNoneOfThoseInTheSameBurst() {
+        // A compacted topic refuses a record without a key, such as the report of a cancel by filter.
+        create(new NewTopic("replies.burst", 1, (short) 1).configs(Map.of("cleanup.policy", "compact")));
+        byte[] job = Json.write(Workbench.wordCount("burst"));
+        byte[] report = Json.write(Map.of("type", "cancel", "all", true, "dryRun", true));
+        send(job);
+        resultOf("burst");
+
+        List<String> ids = IntStream.range(0, 200).mapToObj(String::valueOf).toList();
+        List<Future<?>> sent = new ArrayList<>();
+        for (String id : ids) {
+            sent.add(PRODUCER.send(record(job, "kafka_replyTopic", "replies.burst", "correlation-id", id)));
+            if (id.equals("100")) {
+                sent.add(PRODUCER.send(record(report, "kafka_replyTopic", "replies.burst")));
+            }
+        }
+        sent.forEach(KafkaClients::get);
+
+        try (TopicLog replies = new TopicLog(KAFKA, "replies.burst")) {
+            await().atMost(Replica.PATIENCE)
+                    .untilAsserted(() -> assertThat(replies.withKey("burst"))
+                            .map(reply -> new String(
+                                    reply.record()
+                                            .headers()
+                                            .lastHeader("correlation-id")
+                                            .value(),
+                                    UTF_8))
+                            .hasSameElementsAs(ids));
+        }
+        restoreDefault("replies.burst", "cleanup.policy");
         await().atMost(Replica.PATIENCE).until(() -> BENCH.rest().metric("bobbin_undelivered_replies") == 0);
     }
 
@@ -243,12 +275,24 @@ class ProducersIT {
         KafkaClients.get(KAFKA.admin().createTopics(List.of(topic)).all());
     }
 
+    private static void restoreDefault(String topic, String setting) {
+        KafkaClients.get(KAFKA.admin()
+                .incrementalAlterConfigs(Map.of(
+                        new ConfigResource(ConfigResource.Type.TOPIC, topic),
+                        List.of(new AlterConfigOp(new ConfigEntry(setting, ""), AlterConfigOp.OpType.DELETE))))
+                .all());
+    }
+
     private static void send(byte[] value, String... namesAndValues) {
+        KafkaClients.get(PRODUCER.send(record(value, namesAndValues)));
+    }
+
+    private static ProducerRecord<byte[], byte[]> record(byte[] value, String... namesAndValues) {
         ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(REQUESTS, 0, null, value);
         for (int i = 0; i < namesAndValues.length; i += 2) {
             record.headers().add(namesAndValues[i], namesAndValues[i + 1].getBytes(UTF_8));
         }
-        KafkaClients.get(PRODUCER.send(record));
+        return record;
     }
 
     private static JsonNode resultOf(String requestId) {

@@ -39,7 +39,7 @@ public final class ReplyCourier implements AutoCloseable {
     private static final int MAX_BLOCK_MS = 1_000;
 
     private static final int BUFFER_BYTES = 8 << 20;
-    /** Of one route in the buffer, so that a topic whose writes hang leaves room for the others. */
+    /** How much of the buffer one route may fill, so that a topic whose writes hang leaves room for the others. */
     private static final int ROUTE_BYTES = 256 << 10;
 
     private final KafkaClients kafka;
@@ -144,7 +144,7 @@ public final class ReplyCourier implements AutoCloseable {
                 }
                 answered.complete(true);
             });
-            // The producer has blocked in vain, and would do so again for each of the others.
+            // The send timed out waiting for metadata or buffer room, and so would each of the rest.
             if (sending.isDone() && refusal instanceof org.apache.kafka.common.errors.TimeoutException late) {
                 throw late;
             }
@@ -184,7 +184,10 @@ public final class ReplyCourier implements AutoCloseable {
         }
     }
 
-    /** With no batching and no idempotence, a record that is refused affects no other. */
+    /**
+     * With no batching and no idempotence, a record that is refused affects no other. A batch that is larger than its
+     * topic's {@code max.message.bytes} would also be sent again and again, and hold up every reply behind it.
+     */
     private synchronized KafkaProducer<byte[], byte[]> producer() {
         if (firstTries.isShutdown()) {
             throw new KafkaException("The term has ended.");

@@ -26,8 +26,9 @@ import java.util.function.BiConsumer;
 final class ReplyQueues {
     static final Duration LIFETIME = Duration.ofHours(1);
     static final int MAX_OF_A_TENANT = 20_000;
-    static final int MAX_BATCH = 100;
-    /** Each costs a call on the admin client, which the whole service shares. */
+    /** The dispatcher starts one batch of a route in each of its steps, which are 100 ms apart when it is idle. */
+    private static final int MAX_BATCH = 1_000;
+    /** Each route's batch costs a call on the admin client, which the whole service shares. */
     static final int MAX_ROUTES_AT_ONCE = 20;
 
     private static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(30));
@@ -65,7 +66,7 @@ final class ReplyQueues {
         counts.add(route.tenant());
     }
 
-    /** A tenth at a time, from the longest queues, so that a full tenant is not searched for each reply. */
+    /** Drops a tenth of the tenant's replies, from its longest queues, so that this need not run for every new reply. */
     private void makeRoom(String tenant) {
         PriorityQueue<Line> longest =
                 new PriorityQueue<>(Comparator.comparingInt(Line::size).reversed());
