@@ -195,7 +195,7 @@ public final class Backfills {
                             + " had its turn. Apply it, and back-fill from that time."));
         }
         if (state.failed() == 0 && state.failedBefore() > 0) {
-            // Or a script that sends it again would succeed with a hole in the range.
+            // Otherwise a script that repeats a failed back-fill would see it succeed, with times still missing.
             return Optional.of(new JobError(
                     ErrorCode.DEPENDENCY_FAILED,
                     state.failedBefore() + " of its times had failed before, and were left alone. To run them again,"

@@ -19,7 +19,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /**
- * What failed for want of any try at one job's work.
+ * The jobs that failed as DEPENDENCY_FAILED because of one job or of its reruns, directly or through others.
  *
  * @param failed the jobs that have not been rerun since, in order of arrival. A pipeline stands for its steps.
  * @param redone one of those that have, if there is any

@@ -30,7 +30,7 @@ final class Groups {
         this.attempts = attempts;
     }
 
-    /** Kills the members of a group that is stopping. The later ones go first, or they would fail for want of the earlier. */
+    /** Kills the members of a group that is stopping, last first, so that none ends as DEPENDENCY_FAILED instead. */
     void stopIfAsked(JobState group, List<JobId> members, Instant now) {
         if (group.phase() != Attempt.Phase.STOPPING) {
             return;
@@ -47,7 +47,7 @@ final class Groups {
         }
     }
 
-    /** A cancel loses if all the work got done anyway, so there is no {@code failure}. */
+    /** Without a {@code failure} all the work was done, so the group succeeds even if it was being cancelled. */
     void finish(JobState group, Optional<JobError> failure, Instant now) {
         boolean isKilled = failure.isPresent() && group.phase() == Attempt.Phase.STOPPING;
         Failure cause = isKilled

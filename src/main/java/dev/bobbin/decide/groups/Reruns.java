@@ -84,7 +84,7 @@ public final class Reruns {
             NewJob job = original.hasType(RequestTypes.PIPELINE)
                     ? pipeline(again, original, rerun, asked, newIds)
                     : NewJob.of(again);
-            // As they are read, since a group can hold more than the heap.
+            // Checked after each job, because all the jobs of a large rerun might not fit in the heap.
             backlog = backlog.plus(job.all().size(), job.heapBytes());
             if (limits.refusalOf(backlog, 0).isPresent()) {
                 throw new JobException(
@@ -196,7 +196,7 @@ public final class Reruns {
                             : " ran no work. Send its request again.");
         }
         requireEnded(target, rerun.force());
-        // It could replace what a corrected template has written since.
+        // Rerunning an old run could overwrite what a later run of the corrected template has written.
         JobOutline done = tries.redoneAs(target).orElse(null);
         if (done != null
                 && !(rerun.force() && done.status().isFinal())

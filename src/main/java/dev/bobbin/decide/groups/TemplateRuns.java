@@ -109,10 +109,10 @@ public final class TemplateRuns {
                 : Moments.first("time", run.time(), template.zone());
     }
 
-    /** Schedules and back-fills make their runs only while it has, and are late rather than refused. */
+    /** Whether the tenant's backlog can take a run. Until it can, schedules and back-fills wait, and skip nothing. */
     public boolean hasRoom(String tenant) {
         Backlog backlog = board.occupancy().backlogOf(tenant).withLetters(heldLetters.applyAsInt(tenant));
-        // A tenant that this replica does not know has none.
+        // The limit is zero for a tenant that is missing from this replica's settings.
         return limits.maxRunningOf(tenant) > 0
                 && !limits.isFull(backlog)
                 && limits.refusalOf(backlog, journal.rememberedBytes(tenant)).isEmpty();

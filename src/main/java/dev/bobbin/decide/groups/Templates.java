@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Templates {
     public static final int MAX_OF_A_TENANT = 20_000;
 
-    /** Once a tenant's templates fill their share of the heap. */
+    /** How long a history may be once a tenant's templates and histories fill their share of the heap. */
     private static final int FEW_ENTRIES = 10;
 
     private final Journal journal;

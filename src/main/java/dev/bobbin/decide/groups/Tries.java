@@ -21,17 +21,17 @@ public final class Tries {
         this.jobs = jobs;
     }
 
-    /** The rerun of a success is new work, and stands in for no earlier try. */
+    /** The tries that a rerun of this job replaces. For a job that succeeded, that is only the job itself. */
     List<JobOutline> redoneWith(JobOutline job) {
         return job.status() == JobStatus.SUCCEEDED ? List.of(job) : jobs.triesOf(job);
     }
 
-    /** A job that failed may have been rerun since. */
+    /** The id of the job's latest try, or the same id if the job is not remembered. */
     JobId latestOf(JobId id) {
         return jobs.outline(id).map(this::latestOf).map(JobOutline::id).orElse(id);
     }
 
-    /** A rerun too many, which failed, does not hide the one that did the work. */
+    /** The newest try that is active or has succeeded, even if a later one failed. If all failed, the newest of them. */
     JobOutline latestOf(JobOutline job) {
         if (!job.status().isFinal()) {
             return job;

@@ -72,7 +72,7 @@ public final class Arrivals {
         }
     }
 
-    /** A REST caller hears of it anyway, so a dry run's fault or a lack of room is not worth a rejection. */
+    /** Records a rejection, except for a REST call that is a dry run or found no room. That caller only gets the error. */
     private void turnDown(Command command, JobError error, Instant now) {
         boolean mayComeAgain = error.code() == ErrorCode.TOO_MANY_JOBS && command.requestId() != null;
         if (command.origin() instanceof Origin.Rest
@@ -202,7 +202,10 @@ public final class Arrivals {
         return existing.isPresent();
     }
 
-    /** Any request but a REST call with an id may have been acknowledged, so the edges hold those back themselves. */
+    /**
+     * A full backlog refuses only a REST call with an id, whose caller can safely send it again. Intake and REST hold
+     * other requests back before they acknowledge them, so those are refused here only beyond a higher limit.
+     */
     private void requireRoom(Command command) {
         Backlog backlog = board.occupancy().backlogOf(command.tenant());
         if (command.origin() instanceof Origin.Rest
@@ -216,7 +219,7 @@ public final class Arrivals {
         });
     }
 
-    /** An older record's job may have run and been forgotten. */
+    /** Refuses a record that is older than the retention, because its job may have run and been forgotten since. */
     private void requireRecent(Command command, Instant now) {
         if (command.origin() instanceof Origin.Kafka record && record.timestamp() >= 0) {
             Instant written = Instant.ofEpochMilli(record.timestamp());

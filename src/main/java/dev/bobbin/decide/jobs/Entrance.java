@@ -78,7 +78,7 @@ public final class Entrance {
                 .findFirst();
     }
 
-    /** They came before the job that they name in {@code inputFrom}, so they could not be rejected. */
+    /** Fails the waiting jobs whose {@code inputFrom} names this job, if it turns out not to be an ingest. */
     private void failEarlyReaders(JobState source, Instant now) {
         for (JobId follower : board.precedence().followers(source)) {
             board.active(follower)

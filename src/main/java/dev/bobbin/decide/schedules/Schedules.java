@@ -33,12 +33,12 @@ import java.util.Optional;
  * of decisions, and so in the same transaction.
  */
 public final class Schedules {
-    /** How many of a schedule's runs wait for their turn as jobs. Later times wait as its cursor. */
+    /** How many runs of a schedule may be active while they take turns. Later times get their runs as these end. */
     public static final int MAX_QUEUED = 10;
 
     public static final int MAX_OVERLAPPING = 100;
 
-    /** A takeover is no outage, so a single time that is this late has not been missed. */
+    /** A single time that is less late than this was delayed by a takeover, and does not count as missed. */
     private static final Duration TAKEOVER = Duration.ofSeconds(10);
     /** A dispatcher that was silent for this long was suspended, or its clock has jumped. */
     private static final Duration SILENCE = Duration.ofSeconds(30);
@@ -103,7 +103,7 @@ public final class Schedules {
             record(template, Skip.of(schedule, time, time, Skip.Reason.TOO_OLD, now));
         } else if (runs.isRunning(template, time)
                 || templates.historyOf(id).endingOf(time).isPresent()) {
-            // A back-fill has got there first.
+            // A back-fill has already made a run for this time.
             decided(id, time);
         } else if (board.journal().outline(template.runId(time)).isPresent()) {
             record(template, Skip.of(schedule, time, time, Skip.Reason.ID_TAKEN, now));
@@ -131,7 +131,7 @@ public final class Schedules {
                         .filter(job -> !job.phase().ignoresCancel())
                         .ifPresent(job -> {
                             attempts.kill(job.cancelledBy(template.id().name()), reason, now);
-                            // Or a schedule whose runs are all replaced would look healthy.
+                            // It counts as a failure. Otherwise a schedule whose runs never finish would look healthy.
                             noteFailure(template, job, now);
                         });
             }
