@@ -3,13 +3,13 @@ package dev.bobbin.dispatch;
 import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.engine.Diagnosis;
+import dev.bobbin.model.Backoff;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.state.Attempt.Phase;
 import dev.bobbin.model.state.Conclusion;
 import dev.bobbin.model.state.Failure;
 import dev.bobbin.model.state.JobState;
 import dev.bobbin.model.state.Observation;
-import dev.bobbin.threads.Backoff;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.bobbin.notify;
 
 import com.google.common.collect.Comparators;
-import dev.bobbin.threads.Backoff;
+import dev.bobbin.model.Backoff;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

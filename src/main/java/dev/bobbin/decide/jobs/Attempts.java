@@ -2,6 +2,7 @@ package dev.bobbin.decide.jobs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bobbin.model.Backoff;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobStatus;
@@ -16,7 +17,6 @@ import dev.bobbin.model.state.Limits;
 import dev.bobbin.model.state.Observation;
 import dev.bobbin.model.state.Outcome;
 import dev.bobbin.model.state.Wait;
-import dev.bobbin.threads.Backoff;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.bobbin.ledger.mail.HeldReply.Route;
-import dev.bobbin.threads.Backoff;
+import dev.bobbin.model.Backoff;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;

@@ -1,4 +1,4 @@
-package dev.bobbin.threads;
+package dev.bobbin.model;
 
 import java.time.Duration;
 
