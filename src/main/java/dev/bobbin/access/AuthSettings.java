@@ -5,7 +5,6 @@ import io.smallrye.config.WithDefault;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** Who may call the service over HTTP. OIDC is set with {@code quarkus.oidc.*}. */
 @ConfigMapping(prefix = "bobbin.auth")
@@ -16,9 +15,6 @@ public interface AuthSettings {
     /** Lets the service listen beyond loopback, or answer to other host names, with no authentication. */
     @WithDefault("false")
     boolean allowUnauthenticated();
-
-    /** The request topics that may change templates. By default all of them without authentication, and none with it. */
-    Optional<Set<String>> editorTopics();
 
     /** One holder's token. */
     interface Token {

@@ -1,23 +1,22 @@
 package dev.bobbin.access;
 
 import dev.bobbin.admission.EditorTopics;
+import dev.bobbin.kafka.TopicSettings;
 import jakarta.inject.Singleton;
-import java.util.Optional;
-import java.util.Set;
 
-/** Writing to a request topic makes a submitter. Once callers have roles, only the operator's word makes it an editor. */
+/** Whoever can write to a request topic is a submitter. With authentication on, only listed topics make an editor. */
 @Singleton
 final class TopicRoles implements EditorTopics {
-    private final Optional<Set<String>> named;
-    private final boolean hasRoles;
+    private final TopicSettings topics;
+    private final boolean hasAuthentication;
 
-    TopicRoles(AuthSettings settings, Authentication authentication) {
-        this.named = settings.editorTopics();
-        this.hasRoles = authentication.isOn();
+    TopicRoles(TopicSettings topics, Authentication authentication) {
+        this.topics = topics;
+        this.hasAuthentication = authentication.isOn();
     }
 
     @Override
     public boolean includes(String topic) {
-        return named.map(topics -> topics.contains(topic)).orElse(!hasRoles);
+        return topics.isEditor(topic, hasAuthentication);
     }
 }

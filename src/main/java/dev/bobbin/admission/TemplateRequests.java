@@ -57,7 +57,7 @@ final class TemplateRequests {
             throw new JobException(
                     ErrorCode.FORBIDDEN,
                     "Requests from " + record.topic() + " can run templates, but not change them. Send this over REST"
-                            + " with the role 'editor', or ask the operator to add the topic to bobbin.auth.editor-topics.");
+                            + " with the role 'editor', or ask the operator to add the topic to bobbin.topics.editor.");
         }
         JsonText asSent = JsonText.of(request);
         if (type.equals(RequestTypes.TEMPLATE)) {

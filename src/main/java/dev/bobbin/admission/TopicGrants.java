@@ -12,7 +12,6 @@ import dev.bobbin.model.request.Command;
 import dev.bobbin.model.request.Origin;
 import dev.bobbin.model.request.ReplyAddress;
 import jakarta.inject.Singleton;
-import java.util.List;
 import java.util.Optional;
 
 /** The last step of admission: what the operator's lists of topics allow a Kafka record. */
@@ -22,12 +21,11 @@ public final class TopicGrants {
     private static final String REPLY_PARTITION = "kafka_replyPartition";
 
     private final ReplyTopics replyTopics;
-    private final List<String> adminTopics;
+    private final TopicSettings settings;
 
     public TopicGrants(ReplyTopics replyTopics, TopicSettings settings) {
         this.replyTopics = replyTopics;
-        this.adminTopics =
-                settings.admin().orElse(List.of()).stream().map(String::strip).toList();
+        this.settings = settings;
     }
 
     /** Adds the command's reply address, or makes it a rejection. A rejection is sent to an allowed address too. */
@@ -39,7 +37,7 @@ public final class TopicGrants {
         ReplyAddress replyTo = null;
         try {
             replyTo = replyAddressOf(command).orElse(null);
-            if (action instanceof Action.SetMaintenance && !adminTopics.contains(origin.topic())) {
+            if (action instanceof Action.SetMaintenance && !settings.isAdmin(origin.topic())) {
                 throw new JobException(
                         ErrorCode.FORBIDDEN,
                         "Maintenance is for admins, and " + origin.topic() + " is not in bobbin.topics.admin."
