@@ -17,8 +17,8 @@ final class Download {
     Download(IngestFile file, long rangeSize) {
         this.file = file;
         this.rangeSize = rangeSize;
-        // The last range takes the remainder.
-        this.crcs = new int[(int) Math.max(1, file.size() / rangeSize)];
+        // A remainder of under half a range joins the last one.
+        this.crcs = new int[(int) Math.max(1, Math.round((double) file.size() / rangeSize))];
     }
 
     int parts() {

@@ -5,26 +5,36 @@ import dev.bobbin.tasks.protocol.AfterCopy;
 import dev.bobbin.tasks.protocol.Copy;
 import dev.bobbin.tasks.protocol.IngestFile;
 import dev.bobbin.tasks.protocol.IngestOrder;
+import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.fs.Path;
 
 /** One task's temporary files, hidden in the output so that a rename publishes them. */
-final class Drafts {
+final class Drafts implements Closeable {
+    private static final long LARGE_FILE = 1 << 20;
+
     final Mirror mirror;
     final Path folder;
     private final boolean durable;
+    private final Optional<Mirror> forLargeFiles;
 
-    Drafts(Mirror mirror, IngestOrder order, String taskAttempt) throws IOException {
+    Drafts(Mirror mirror, IngestOrder order, Share share, String taskAttempt) throws IOException {
         this.mirror = mirror;
         this.folder = new Path(new Path(order.scratch), taskAttempt);
         // The copy is about to be the only one.
         this.durable = order.afterCopy == AfterCopy.DELETE;
         mirror.makeFolder(folder);
+        this.forLargeFiles = share.files.stream().anyMatch(Drafts::isLarge) ? mirror.forLargeFiles() : Optional.empty();
+    }
+
+    private static boolean isLarge(IngestFile file) {
+        return file.size() >= LARGE_FILE;
     }
 
     /** The whole file, once its parts are joined. */
@@ -37,7 +47,8 @@ final class Drafts {
     }
 
     OutputStream create(IngestFile file, int part) throws IOException {
-        return mirror.create(of(file, part), durable);
+        Mirror writer = isLarge(file) ? forLargeFiles.orElse(mirror) : mirror;
+        return writer.create(of(file, part), durable);
     }
 
     void join(IngestFile file, int parts) throws IOException {
@@ -80,5 +91,10 @@ final class Drafts {
         for (int part = 0; part < parts; part++) {
             mirror.fileSystem().delete(of(file, part), false);
         }
+    }
+
+    @Override
+    public void close() {
+        forLargeFiles.ifPresent(own -> IOUtils.closeQuietly(own.fileSystem()));
     }
 }

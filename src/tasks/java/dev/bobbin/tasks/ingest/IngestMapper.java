@@ -52,7 +52,7 @@ public final class IngestMapper extends Mapper<NullWritable, FloatWritable, Null
         ServerAccess access = ServerAccess.from(context.getCredentials());
         Patience patience = Patience.forTask(access, () -> workDone(folder));
         CopyProgress.Writer progress = new CopyProgress.Writer(folder, task);
-        Drafts staging = new Drafts(mirror, order, attempt.toString());
+        Drafts staging = new Drafts(mirror, order, share, attempt.toString());
         try (Connections connections = new Connections(Connectors.to(access), share.connections, patience)) {
             Transfer transfer =
                     new Transfer(order, share, connections, staging, access.isOn(ServerAccess.Setting.CHECKSUMS));
@@ -65,6 +65,8 @@ public final class IngestMapper extends Mapper<NullWritable, FloatWritable, Null
         } catch (IOException | InterruptedException | RuntimeException e) {
             staging.abandon(e);
             throw e;
+        } finally {
+            staging.close();
         }
     }
 

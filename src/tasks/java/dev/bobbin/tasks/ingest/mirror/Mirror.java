@@ -166,6 +166,11 @@ public class Mirror {
         return fs.create(file, true);
     }
 
+    /** The same output through a new client that suits large files, if there is one. The caller closes its file system. */
+    public Optional<Mirror> forLargeFiles() throws IOException {
+        return Optional.empty();
+    }
+
     /** Gives a temporary file its name, in a folder that exists; false if the name is taken. */
     public boolean place(Path temporary, Path target) throws IOException {
         if (!fs.exists(target) && fs.rename(temporary, target)) {
