@@ -62,7 +62,7 @@ class OldSshServersIT {
         "PubkeyAcceptedAlgorithms, ssh-dss, dsa"
     })
     void namesTheSettingAndWorksWithIt(String keyword, String algorithm, String keyType) throws IOException {
-        try (OpenSsh server = new OpenSsh(root, keyword + " " + algorithm)) {
+        try (OpenSsh server = serverWith(keyword + " " + algorithm)) {
             Map<String, String> settings = withKey(server, keyType);
 
             assertThat(refusal(settings)).contains(" " + algorithm).endsWith(REMEDY + algorithm);
@@ -83,9 +83,14 @@ class OldSshServersIT {
                 "MaxAuthTries 1"
             })
     void needsNoSettingForWhatIsOnByDefault(String line) throws IOException {
-        try (OpenSsh server = new OpenSsh(root, line)) {
+        try (OpenSsh server = serverWith(line)) {
             assertReads(withKey(server, "rsa"));
         }
+    }
+
+    /** With AES-GCM, which Bobbin prefers, no MAC is used. */
+    private OpenSsh serverWith(String line) throws IOException {
+        return line.startsWith("MACs ") ? new OpenSsh(root, line, "Ciphers aes128-ctr") : new OpenSsh(root, line);
     }
 
     @Test
@@ -172,7 +177,7 @@ class OldSshServersIT {
 
     @Test
     void saysWhenNoSettingCanHelp() throws IOException {
-        try (OpenSsh server = new OpenSsh(root, "MACs umac-64@openssh.com")) {
+        try (OpenSsh server = serverWith("MACs umac-64@openssh.com")) {
             assertThat(refusal(server.settings()))
                     .contains("only umac-64@openssh.com, which Bobbin does not support", "hmac-sha2-256")
                     .doesNotContain(ALLOW);

@@ -44,7 +44,7 @@ abstract class RemoteServerContract {
     TestServer server;
     Path folder;
     private Connector connector;
-    private RemoteServer remote;
+    RemoteServer remote;
 
     abstract TestServer start(Path root) throws Exception;
 
@@ -203,6 +203,16 @@ abstract class RemoteServerContract {
     }
 
     @Test
+    void stopsAtTheEndOfAFileThatIsShorterThanExpected() throws IOException {
+        byte[] content = random(100_000);
+        write("shrunk", content);
+
+        for (int expected : new int[] {100_001, 10_000_000}) {
+            assertThat(read(path("shrunk"), 0, expected)).isEqualTo(content);
+        }
+    }
+
+    @Test
     void passesOnRefusalsAndStaysUsable() throws IOException {
         write("there", new byte[3]);
 
@@ -289,7 +299,7 @@ abstract class RemoteServerContract {
         Files.setLastModifiedTime(Files.write(folder.resolve(name), content), FileTime.from(TIME));
     }
 
-    private byte[] read(String file, long offset, long length) throws IOException {
+    byte[] read(String file, long offset, long length) throws IOException {
         ByteArrayOutputStream sink = new ByteArrayOutputStream();
         remote.read(file, offset, length, sink);
         return sink.toByteArray();

@@ -10,6 +10,7 @@ import dev.bobbin.tasks.ingest.remote.RemoteEntry;
 import dev.bobbin.tasks.ingest.remote.RemoteServer;
 import dev.bobbin.testing.ftp.MinaSftp;
 import dev.bobbin.testing.ftp.TestServer;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -22,6 +23,8 @@ import org.apache.sshd.common.config.keys.PublicKeyEntry;
 import org.apache.sshd.common.config.keys.writer.openssh.OpenSSHKeyEncryptionContext;
 import org.apache.sshd.common.config.keys.writer.openssh.OpenSSHKeyPairResourceWriter;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SftpContractIT extends RemoteServerContract {
     private MinaSftp sftp;
@@ -80,6 +83,28 @@ class SftpContractIT extends RemoteServerContract {
 
         settings.put("passphrase", "open sesame");
         assertLogsIn(settings);
+    }
+
+    /** The close that is sent early to OpenSSH cuts the first read short, and the caller resumes it. */
+    @ParameterizedTest
+    @CsvSource({"Other_1.0, 100000", "OpenSSH_9.2, 10000"})
+    void copesWithAServerThatSendsLessThanItIsAskedFor(String product, int firstRead) throws Exception {
+        byte[] content = random(100_000);
+        write("a", content);
+        ByteArrayOutputStream copy = new ByteArrayOutputStream();
+
+        try (MinaSftp stingy = new MinaSftp(folder)) {
+            stingy.imitate(product, 10_000);
+            try (Connector other = Connectors.to(TestSettings.access(stingy.settings()));
+                    RemoteServer connection = other.connect()) {
+                connection.read("/a", 0, content.length, copy);
+                assertThat(copy.size()).isEqualTo(firstRead);
+                assertThat(connection.read("/a", firstRead, content.length - firstRead, copy))
+                        .isFalse();
+            }
+        }
+
+        assertThat(copy.toByteArray()).isEqualTo(content);
     }
 
     @Test

@@ -7,10 +7,15 @@ import java.security.KeyPair;
 import java.security.PublicKey;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.file.virtualfs.VirtualFileSystemFactory;
 import org.apache.sshd.common.keyprovider.KeyPairProvider;
+import org.apache.sshd.core.CoreModuleProperties;
 import org.apache.sshd.server.SshServer;
+import org.apache.sshd.server.channel.ChannelSession;
+import org.apache.sshd.server.command.Command;
+import org.apache.sshd.sftp.server.SftpSubsystem;
 import org.apache.sshd.sftp.server.SftpSubsystemFactory;
 
 /** Apache MINA's SFTP server, with two host keys as real servers have. Its settings trust the Ed25519 one. */
@@ -42,6 +47,30 @@ public final class MinaSftp implements TestServer {
 
     public int port() {
         return server.getPort();
+    }
+
+    /** Later sessions name the server as this product, and answer each read with at most so many bytes. */
+    public void imitate(String product, int longestRead) {
+        CoreModuleProperties.SERVER_IDENTIFICATION.set(server, product);
+        server.setSubsystemFactories(List.of(new SftpSubsystemFactory() {
+            @Override
+            public Command createSubsystem(ChannelSession channel) {
+                return new SftpSubsystem(channel, this) {
+                    @Override
+                    protected int doRead(
+                            int id,
+                            String handle,
+                            long offset,
+                            int length,
+                            byte[] data,
+                            int at,
+                            AtomicReference<Boolean> eof)
+                            throws IOException {
+                        return super.doRead(id, handle, offset, Math.min(length, longestRead), data, at, eof);
+                    }
+                };
+            }
+        }));
     }
 
     @Override

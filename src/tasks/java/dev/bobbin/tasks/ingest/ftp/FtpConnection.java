@@ -5,7 +5,6 @@ import dev.bobbin.tasks.ingest.remote.RemoteException;
 import dev.bobbin.tasks.ingest.remote.RemotePaths;
 import dev.bobbin.tasks.ingest.remote.RemoteServer;
 import dev.bobbin.tasks.ingest.remote.ServerAccess;
-import dev.bobbin.tasks.ingest.remote.Streams;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -75,10 +75,17 @@ public final class Algorithms {
         client.setKeyExchangeFactories(withAllowed(client.getKeyExchangeFactories(), exchanges));
         client.setSignatureFactories(withAllowed(client.getSignatureFactories(), WEAK_SIGNATURES));
         client.setMacFactories(withAllowed(client.getMacFactories(), WEAK_MACS));
-        // The library's first choice, ChaCha20, is plain Java. The JDK has processor instructions for AES.
         List<NamedFactory<Cipher>> ciphers = new ArrayList<>(client.getCipherFactories());
-        ciphers.sort(Comparator.comparing(BuiltinCiphers.cc20p1305_openssh::equals));
+        ciphers.sort(Comparator.comparingInt(Algorithms::slowness));
         client.setCipherFactories(withAllowed(ciphers, WEAK_CIPHERS));
+    }
+
+    /** The JDK has processor instructions for AES, and GCM needs no separate MAC. The library's ChaCha20 is plain Java. */
+    private static int slowness(NamedFactory<Cipher> cipher) {
+        if (cipher.equals(BuiltinCiphers.aes128gcm) || cipher.equals(BuiltinCiphers.aes256gcm)) {
+            return 0;
+        }
+        return cipher.equals(BuiltinCiphers.cc20p1305_openssh) ? 2 : 1;
     }
 
     private <T extends NamedResource> List<T> withAllowed(List<T> defaults, List<? extends T> weak) {

@@ -6,15 +6,17 @@ import dev.bobbin.tasks.ingest.remote.RemoteException;
 import dev.bobbin.tasks.ingest.remote.RemotePaths;
 import dev.bobbin.tasks.ingest.remote.RemoteServer;
 import dev.bobbin.tasks.ingest.remote.ServerAccess;
-import dev.bobbin.tasks.ingest.remote.Streams;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,15 +29,12 @@ import org.apache.sshd.sftp.client.SftpClient.Attributes;
 import org.apache.sshd.sftp.client.SftpClient.CloseableHandle;
 import org.apache.sshd.sftp.client.SftpClient.DirEntry;
 import org.apache.sshd.sftp.client.extensions.CheckFileNameExtension;
-import org.apache.sshd.sftp.client.impl.AbstractSftpClient;
-import org.apache.sshd.sftp.client.impl.SftpInputStreamAsync;
 import org.apache.sshd.sftp.common.SftpConstants;
 import org.apache.sshd.sftp.common.SftpException;
 
 /** One SSH session with one SFTP channel. */
 final class SftpConnection implements RemoteServer {
-    // The largest read that every server must honour. Many are in flight at once.
-    private static final int READ_SIZE = 32 * 1024;
+    private static final int REQUESTS_IN_FLIGHT = 64;
 
     private interface Request<T> {
         T send() throws IOException;
@@ -46,14 +45,15 @@ final class SftpConnection implements RemoteServer {
     }
 
     private final ServerAccess access;
-    private final SftpClient sftp;
+    private final SftpChannel sftp;
     private final CheckFileNameExtension checksums;
-    private final byte[] buffer = new byte[READ_SIZE];
+    private final RangeReader reader;
     private final Set<String> foldersMade = new HashSet<>();
 
-    SftpConnection(ServerAccess access, SftpClient sftp) {
+    SftpConnection(ServerAccess access, SftpChannel sftp) {
         this.access = access;
         this.sftp = sftp;
+        this.reader = new RangeReader(sftp);
         this.checksums = sftp.getExtension(CheckFileNameExtension.class);
         sftp.setNameDecodingCharset(access.charset());
     }
@@ -67,10 +67,24 @@ final class SftpConnection implements RemoteServer {
     public List<RemoteEntry> list(String folder) throws IOException {
         return ask(() -> {
             List<RemoteEntry> entries = new ArrayList<>();
+            Deque<Integer> inFlight = new ArrayDeque<>();
             try (CloseableHandle handle = sftp.openDir(folder)) {
-                for (List<DirEntry> some = sftp.readDir(handle); some != null; some = sftp.readDir(handle)) {
+                // A reply holds about 100 entries. The longer the folder proves to be, the more are asked for at once.
+                for (int depth = 2; ; depth = Math.min(depth + 1, REQUESTS_IN_FLIGHT)) {
+                    while (inFlight.size() < (sftp.worksInOrder() ? depth : 1)) {
+                        inFlight.add(sftp.sendReadDir(handle));
+                    }
+                    List<DirEntry> some = sftp.awaitEntries(inFlight.remove());
+                    if (some == null) {
+                        break;
+                    }
                     some.forEach(listed -> entries.add(entry(listed.getFilename(), listed.getAttributes())));
                     access.checkListing(folder, entries.size() - 2);
+                }
+            } finally {
+                // Only a server that works in order has any left, and it answered them before the close.
+                for (int unwanted : inFlight) {
+                    sftp.receive(unwanted, Duration.ZERO);
                 }
             }
             entries.removeIf(RemoteEntry::isSelfOrParent);
@@ -80,16 +94,23 @@ final class SftpConnection implements RemoteServer {
 
     @Override
     public Map<String, RemoteEntry> stat(List<String> files) throws IOException {
-        Map<String, RemoteEntry> found = new HashMap<>();
-        for (String file : files) {
-            ask(() -> attributes(file)).ifPresent(there -> found.put(file, entry(RemotePaths.name(file), there)));
-        }
-        return found;
+        return ask(() -> {
+            Map<String, RemoteEntry> found = new HashMap<>();
+            Deque<Integer> inFlight = new ArrayDeque<>();
+            Iterator<String> unasked = files.iterator();
+            for (String file : files) {
+                while (unasked.hasNext() && inFlight.size() < REQUESTS_IN_FLIGHT) {
+                    inFlight.add(sftp.sendStat(unasked.next()));
+                }
+                attributes(inFlight.remove()).ifPresent(there -> found.put(file, entry(RemotePaths.name(file), there)));
+            }
+            return found;
+        });
     }
 
-    private Optional<Attributes> attributes(String file) throws IOException {
+    private Optional<Attributes> attributes(int stat) throws IOException {
         try {
-            return Optional.of(sftp.stat(file));
+            return Optional.of(sftp.awaitAttributes(stat));
         } catch (SftpException e) {
             if (isLost(e)) {
                 throw e;
@@ -112,13 +133,7 @@ final class SftpConnection implements RemoteServer {
 
     @Override
     public boolean read(String file, long offset, long length, OutputStream sink) throws IOException {
-        return ask(() -> {
-            CloseableHandle handle = sftp.open(file, SftpClient.OpenMode.Read);
-            try (InputStream in = new SftpInputStreamAsync(
-                    (AbstractSftpClient) sftp, READ_SIZE, offset, offset + length, file, handle)) {
-                return Streams.copy(in, length, sink, buffer);
-            }
-        });
+        return ask(() -> reader.read(file, offset, length, sink));
     }
 
     @Override
@@ -152,7 +167,7 @@ final class SftpConnection implements RemoteServer {
 
     @Override
     public OptionalLong folderTime(String folder) throws IOException {
-        Optional<FileTime> time = ask(() -> attributes(folder)).map(Attributes::getModifyTime);
+        Optional<FileTime> time = ask(() -> attributes(sftp.sendStat(folder))).map(Attributes::getModifyTime);
         return time.isPresent() ? OptionalLong.of(time.get().toMillis()) : OptionalLong.empty();
     }
 

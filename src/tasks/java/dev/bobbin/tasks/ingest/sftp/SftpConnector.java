@@ -36,7 +36,6 @@ import org.apache.sshd.common.signature.BuiltinSignatures;
 import org.apache.sshd.common.signature.Signature;
 import org.apache.sshd.common.util.security.SecurityUtils;
 import org.apache.sshd.core.CoreModuleProperties;
-import org.apache.sshd.sftp.client.SftpClientFactory;
 
 /** Logs in over SSH with the operator's settings alone: nothing is read from {@code ~/.ssh} or an agent. */
 public final class SftpConnector implements Connector {
@@ -44,6 +43,9 @@ public final class SftpConnector implements Connector {
     @SuppressWarnings("deprecation") // DSA is only asked about here.
     private static final List<BuiltinSignatures> RSA_AND_DSA = Arrays.asList(
             BuiltinSignatures.rsaSHA512, BuiltinSignatures.rsaSHA256, BuiltinSignatures.rsa, BuiltinSignatures.dsa);
+
+    // Room for several SSH packets. The library's default is just too small for one.
+    private static final int SOCKET_READ_BYTES = 128 * 1024;
 
     private final ServerAccess access;
     private final List<KeyPair> identities;
@@ -67,6 +69,8 @@ public final class SftpConnector implements Connector {
                 UserAuthPasswordFactory.INSTANCE,
                 UserAuthKeyboardInteractiveFactory.INSTANCE));
         CoreModuleProperties.IDLE_TIMEOUT.set(client, access.timeout());
+        CoreModuleProperties.WINDOW_SIZE.set(client, SftpChannel.WINDOW);
+        CoreModuleProperties.NIO2_READ_BUFFER_SIZE.set(client, SOCKET_READ_BYTES);
         CoreModuleProperties.TCP_NODELAY.set(client, true);
         CoreModuleProperties.SOCKET_KEEPALIVE.set(client, true);
         CoreModuleProperties.PASSWORD_PROMPTS.set(client, 1);
@@ -155,7 +159,7 @@ public final class SftpConnector implements Connector {
             access.find(Setting.PASSWORD).ifPresent(session::addPasswordIdentity);
             session.auth().verify(access.timeout());
             hasLoggedIn = true;
-            return new SftpConnection(access, SftpClientFactory.instance().createSftpClient(session));
+            return new SftpConnection(access, new SftpChannel(session));
         } catch (IOException | RuntimeException e) {
             session.close(true);
             throw new IOException(e.getMessage(), e);
