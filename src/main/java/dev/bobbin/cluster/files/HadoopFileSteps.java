@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.hadoop.util.functional.FutureIO.awaitFuture;
 
 import java.io.BufferedOutputStream;
-import java.io.ByteArrayInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,7 +13,6 @@ import java.nio.file.AccessMode;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +36,6 @@ import org.apache.hadoop.hdfs.DistributedFileSystem;
 /** Changes the service's disk through the JDK: Hadoop's local calls create parents, and copy when a rename fails. */
 final class HadoopFileSteps implements FileSteps {
     private static final int BUFFER_SIZE = 64 << 10;
-    private static final int UPLOAD_PART_SIZE = 8 << 20;
 
     private final Configuration conf;
 
@@ -140,22 +137,9 @@ final class HadoopFileSteps implements FileSteps {
 
     @Override
     public List<byte[]> sendUpload(Location object, String uploadId, InputStream content) throws IOException {
-        List<byte[]> receipts = new ArrayList<>();
         try (MultipartUploader uploader = uploader(object)) {
-            // An empty object is one empty part.
-            byte[] part = content.readNBytes(UPLOAD_PART_SIZE);
-            do {
-                receipts.add(awaitFuture(uploader.putPart(
-                                handle(uploadId),
-                                receipts.size() + 1,
-                                object.toPath(),
-                                new ByteArrayInputStream(part),
-                                part.length))
-                        .toByteArray());
-                part = content.readNBytes(UPLOAD_PART_SIZE);
-            } while (part.length > 0);
+            return UploadParts.send(uploader, handle(uploadId), object.toPath(), content);
         }
-        return receipts;
     }
 
     @Override
