@@ -27,7 +27,8 @@ public final class Glob {
     private final Tree tree;
     private final PathRules rules;
 
-    private Glob(Tree tree, PathRules rules) {
+    /** The rules must be ones with links resolved. */
+    public Glob(Tree tree, PathRules rules) {
         this.tree = tree;
         this.rules = rules;
     }

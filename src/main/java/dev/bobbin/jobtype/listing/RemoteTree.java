@@ -21,12 +21,14 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.RemoteIterator;
 
-/** HDFS, S3 and Hadoop's other file systems. Listings bring block locations along, so no file costs a call. */
+/** HDFS, S3 and Hadoop's other file systems. Listings can bring block locations along, so that no file costs a call. */
 final class RemoteTree implements Tree {
     private final Configuration conf;
+    private final boolean locating;
     private final Map<List<String>, String[]> hostLists = new HashMap<>();
 
-    RemoteTree(Configuration conf) {
+    RemoteTree(Configuration conf, boolean locating) {
+        this.locating = locating;
         this.conf = conf;
     }
 
@@ -35,7 +37,7 @@ final class RemoteTree implements Tree {
         try {
             FileSystem fs = fs(location);
             FileStatus status = fs.getFileStatus(location.toPath());
-            if (status.isFile() && status.getLen() > status.getBlockSize()) {
+            if (locating && status.isFile() && status.getLen() > status.getBlockSize()) {
                 status = new LocatedFileStatus(status, fs.getFileBlockLocations(status, 0, status.getLen()));
             }
             return Optional.of(entry(location, status));
@@ -52,7 +54,11 @@ final class RemoteTree implements Tree {
     @Override
     public List<ListedPath> children(ListedPath folder, Predicate<String> wanted) throws IOException {
         Location parent = folder.real();
-        return collect(parent, fs(parent).listLocatedStatus(parent.toPath()), wanted);
+        FileSystem fs = fs(parent);
+        return collect(
+                parent,
+                locating ? fs.listLocatedStatus(parent.toPath()) : fs.listStatusIterator(parent.toPath()),
+                wanted);
     }
 
     @Override
@@ -66,10 +72,11 @@ final class RemoteTree implements Tree {
     }
 
     private List<ListedPath> collect(
-            Location parent, RemoteIterator<LocatedFileStatus> listing, Predicate<String> wanted) throws IOException {
+            Location parent, RemoteIterator<? extends FileStatus> listing, Predicate<String> wanted)
+            throws IOException {
         List<ListedPath> entries = new ArrayList<>();
         while (listing.hasNext()) {
-            LocatedFileStatus status = listing.next();
+            FileStatus status = listing.next();
             List<String> names = Location.of(status.getPath()).names();
             List<String> relative = names.subList(parent.names().size(), names.size());
             if (relative.stream().allMatch(wanted)) {
@@ -98,7 +105,7 @@ final class RemoteTree implements Tree {
                 status.getBlockSize(),
                 status.getModificationTime(),
                 location.toPath());
-        if (!(status instanceof LocatedFileStatus located) || located.getBlockLocations() == null) {
+        if (!locating || !(status instanceof LocatedFileStatus located) || located.getBlockLocations() == null) {
             return new ListedPath(location, location, brief);
         }
         List<BlockLocation> blocks = new ArrayList<>();

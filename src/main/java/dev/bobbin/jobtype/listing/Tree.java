@@ -13,7 +13,12 @@ import org.apache.hadoop.conf.Configuration;
 public interface Tree {
     /** The tree that holds a location. The rules must be ones with links resolved. */
     static Tree of(Location location, PathRules rules, Configuration conf) {
-        return location.isLocal() ? new DiskTree(rules) : new RemoteTree(conf);
+        return of(location, rules, conf, false);
+    }
+
+    /** {@code locating} asks for each file's block locations too, which makes a listing several times as large. */
+    static Tree of(Location location, PathRules rules, Configuration conf, boolean locating) {
+        return location.isLocal() ? new DiskTree(rules) : new RemoteTree(conf, locating);
     }
 
     Optional<ListedPath> find(Location location) throws IOException;

@@ -45,6 +45,9 @@ public final class WordCountInputs {
         PathGrants grants = attempt.tenant().paths();
         InputFiles listing =
                 new InputFiles(attempt.conf(), grants.resolvedRules(), spec.selection(), outputPath, maxFiles);
+        if (!attempt.capabilities().hasContainers()) {
+            listing.leaveOutBlockLocations();
+        }
         for (String input : new LinkedHashSet<>(spec.inputPaths())) {
             Location location = grants.admitInput(input);
             if (grants.isUpload(location)) {

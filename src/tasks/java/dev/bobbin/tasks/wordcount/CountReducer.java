@@ -1,7 +1,6 @@
 package dev.bobbin.tasks.wordcount;
 
 import dev.bobbin.tasks.attempt.TaskFailure;
-import dev.bobbin.tasks.text.read.ByteView;
 import dev.bobbin.tasks.text.read.InputFindings;
 import java.io.IOException;
 import java.util.Iterator;

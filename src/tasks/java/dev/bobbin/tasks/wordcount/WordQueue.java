@@ -18,7 +18,7 @@ final class WordQueue {
         this.table = table;
     }
 
-    /** At least {@link WordTable#PADDING} bytes must follow the word. */
+    /** At least {@link WordTable#PADDING} bytes must follow the word in its array. */
     void add(byte[] text, int start, int length, long count) throws IOException {
         if (length > CAPACITY) {
             table.addAll(new ByteView(text), new int[] {start, start + length}, new long[] {count}, 1);

@@ -188,6 +188,35 @@ class CountPropertyTest {
                         ReferenceCount.of(text, Tokenizer.WHITESPACE, false, 0).entrySet()));
     }
 
+    /** Few letters make long shared prefixes, and words that are the beginnings of others. */
+    @Test
+    void wordsThatDifferInOneByteAreKeptApartAndSorted() throws IOException {
+        for (int seed = 0; seed < 12; seed++) {
+            Random random = new Random(seed);
+            String stem = "x".repeat(1 + random.nextInt(70));
+            List<String> letters = List.of("x", "\0", "y", "é", "~").subList(0, 2 + random.nextInt(4));
+            StringBuilder text = new StringBuilder("start ".repeat(3000));
+            for (int left = random.nextInt(30_000); left > 0; left--) {
+                StringBuilder word = new StringBuilder(stem.substring(random.nextInt(Math.min(5, stem.length()))));
+                for (int change = random.nextInt(4); change > 0; change--) {
+                    word.insert(random.nextInt(word.length() + 1), pick(random, letters));
+                }
+                text.append(word).append(' ');
+            }
+
+            DirectCount.Result result = DirectCount.of(
+                            folder, "text", text.toString().getBytes(UTF_8))
+                    .declared("UTF-8")
+                    .tokenizer(Tokenizer.WHITESPACE)
+                    .run();
+
+            assertThat(List.copyOf(result.counts().entrySet()))
+                    .as("seed %d", seed)
+                    .isEqualTo(List.copyOf(ReferenceCount.of(text.toString(), Tokenizer.WHITESPACE, false, 0)
+                            .entrySet()));
+        }
+    }
+
     @Test
     void wordsLongerThanEveryBufferAreKeptWholeOrSkippedOnce() throws IOException {
         String word = "长é𠀀a".repeat(200_000);

@@ -8,6 +8,7 @@ import dev.bobbin.tasks.protocol.Tokenizer;
 import dev.bobbin.tasks.text.compression.WindowMemory;
 import dev.bobbin.tasks.text.read.InputFindings;
 import dev.bobbin.tasks.text.read.OpenSection;
+import dev.bobbin.tasks.text.read.PlainFiles;
 import dev.bobbin.tasks.text.read.Section;
 import dev.bobbin.tasks.text.read.TextFile;
 import dev.bobbin.tasks.text.read.TextReport;
@@ -90,7 +91,7 @@ public final class DirectCount {
                 WordTable table = new WordTable(new TableMemory(new TableMemory.Pool(tableBytes), tableBytes), sorter);
                 SectionCounter counter = new SectionCounter(spec, table, turns, new WindowMemory(windowMb), findings)) {
             for (Section section : Section.cut(input, sectionBytes)) {
-                try (OpenSection open = new OpenSection(section, CONF, bytes -> {})) {
+                try (OpenSection open = new OpenSection(section, new PlainFiles(CONF), bytes -> {})) {
                     counter.count(open);
                 }
             }

@@ -43,6 +43,7 @@ public final class InputFiles {
     private final Set<Location> unfinished = new LinkedHashSet<>();
     private final List<Location> empty = new ArrayList<>();
     private final Set<Location> leftOut = new LinkedHashSet<>();
+    private boolean locating = true;
 
     public InputFiles(Configuration conf, PathRules rules, Selection selection, Location outputPath, int maxFiles) {
         this.selection = selection;
@@ -52,10 +53,16 @@ public final class InputFiles {
         this.conf = conf;
     }
 
+    /** For a job that runs in the service, where it does not matter which nodes store a file. */
+    public void leaveOutBlockLocations() {
+        locating = false;
+    }
+
     /** Adds a file, a folder with all below it, or a glob. */
     public void add(Location input) throws IOException {
         boolean found = FileFaults.explain(input, ErrorCode.INPUT_NOT_FOUND, () -> {
-            List<ListedPath> matches = Glob.on(input, rules, conf).match(input, denied -> leftOut.add(denied.shown()));
+            List<ListedPath> matches =
+                    new Glob(treeOf(input), rules).match(input, denied -> leftOut.add(denied.shown()));
             if (matches.isEmpty()) {
                 throw notFound(input, "does not exist and matches nothing. Check the path and its letter case.");
             }
@@ -68,7 +75,7 @@ public final class InputFiles {
 
     /** Adds one upload, which the other rules deny. Its name is never a glob. */
     public void addUploaded(Location file, PathRules uploadRules) throws IOException {
-        ListedPath found = Tree.of(file, uploadRules, conf)
+        ListedPath found = Tree.of(file, uploadRules, conf, locating)
                 .find(file)
                 .filter(entry -> entry.status().isFile())
                 .orElseThrow(
@@ -135,8 +142,12 @@ public final class InputFiles {
         return List.copyOf(empty);
     }
 
+    private Tree treeOf(Location location) {
+        return Tree.of(location, rules, conf, locating);
+    }
+
     private List<ListedPath> find(Location parent, Set<String> names) throws IOException {
-        Tree tree = Tree.of(parent, rules, conf);
+        Tree tree = treeOf(parent);
         if (names.size() == 1) {
             return tree.find(parent.child(names.iterator().next())).stream().toList();
         }
@@ -147,7 +158,7 @@ public final class InputFiles {
 
     /** Returns whether they hold any file, be it one that another input has added. */
     private boolean addAll(Location input, List<ListedPath> matches) throws IOException {
-        Tree tree = Tree.of(input, rules, conf);
+        Tree tree = treeOf(input);
         Set<Location> visited = new HashSet<>();
         boolean found = false;
         for (ListedPath match : matches) {

@@ -6,7 +6,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.function.LongConsumer;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -18,10 +17,10 @@ public final class OpenSection implements Closeable {
     private @Nullable IOException fault;
 
     /** {@code progress} is told of stored bytes as they are read. A fault is kept for the thread that reads. */
-    public OpenSection(Section section, Configuration conf, LongConsumer progress) {
+    public OpenSection(Section section, PlainFiles files, LongConsumer progress) {
         this.section = section;
         try {
-            stored = new StoredFile(section.file(), conf, progress);
+            stored = new StoredFile(section.file(), files, progress);
             head = stored.readHead(section.start() == 0);
         } catch (UncheckedIOException e) {
             fault = e.getCause();

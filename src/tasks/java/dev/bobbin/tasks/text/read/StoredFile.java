@@ -8,7 +8,6 @@ import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.security.AccessControlException;
 
@@ -28,13 +27,13 @@ public final class StoredFile extends InputStream {
     private boolean headIsAll;
     private long position;
 
-    StoredFile(TextFile file, Configuration conf, LongConsumer progress) throws IOException {
+    StoredFile(TextFile file, PlainFiles files, LongConsumer progress) throws IOException {
         this.file = file;
         this.progress = progress;
         this.base = Math.max(0, file.offset());
         this.end = file.offset() == TextFile.WHOLE_FILE ? Long.MAX_VALUE : file.size();
         try {
-            this.in = PlainFiles.fileSystemOf(file.path(), conf).open(file.path());
+            this.in = files.open(file.path());
         } catch (FileNotFoundException | AccessControlException | java.nio.file.AccessDeniedException e) {
             throw file.unreadable(
                     "was listed but cannot be opened ("
