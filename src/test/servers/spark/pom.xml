@@ -13,5 +13,28 @@
       <artifactId>spark-sql_2.13</artifactId>
       <version>4.0.2</version>
     </dependency>
+
+    <!-- S3A for Spark's own Hadoop, with the parts of the AWS SDK that it needs in place of the whole bundle. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-aws</artifactId>
+      <version>3.4.1</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3-transfer-manager</artifactId>
+      <version>2.59.7</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>apache-client</artifactId>
+      <version>2.59.7</version>
+    </dependency>
   </dependencies>
 </project>

@@ -7,16 +7,23 @@ import dev.bobbin.bench.WordCountRuns.Measured;
 import java.io.BufferedOutputStream;
 import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.charset.Charset;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import picocli.CommandLine.Command;
@@ -27,8 +34,9 @@ import picocli.CommandLine.Option;
 final class AwkwardInputsBenchmark implements Callable<Integer> {
     private static final int FILES = 8;
     private static final int ZIP_MEMBERS = 1000;
-    private static final int SMALL_FILES = 10_000;
-    private static final int LINES_IN_SMALL_FILE = 150;
+    private static final int SMALL_FILES = 5_000;
+    private static final int LINES_IN_SMALL_FILE = 128;
+    private static final int READERS = 12;
     private static final int DISTINCT_WORDS = 20_000_000;
 
     enum Input {
@@ -65,7 +73,7 @@ final class AwkwardInputsBenchmark implements Callable<Integer> {
     public Integer call() throws Exception {
         try (Stack closing = stack) {
             WordCountRuns bobbin = new WordCountRuns(stack);
-            bobbin.warmUp();
+            bobbin.warmUp(engines);
             for (Input input : inputs) {
                 compare(input, bobbin);
             }
@@ -101,7 +109,7 @@ final class AwkwardInputsBenchmark implements Callable<Integer> {
                     case small -> {
                         write(GeneratedText.mixed(), plain, FILES, SMALL_FILES * LINES_IN_SMALL_FILE / FILES, false);
                         write(GeneratedText.mixed(), awkward, SMALL_FILES, LINES_IN_SMALL_FILE, false);
-                        yield "10,000 small files";
+                        yield "5,000 files of 8 KB";
                     }
                     case distinct -> {
                         expected = writeDistinct(awkward);
@@ -131,8 +139,35 @@ final class AwkwardInputsBenchmark implements Callable<Integer> {
                     Report.ratio(easy.time(), hard.time()),
                     right ? "right" : "WRONG");
         }
+        if (input == Input.small) {
+            report.add(name, "none: only reading them", "", timeOfReading(awkward), "", "");
+        }
         stack.fileSystem().delete(plain, true);
         stack.fileSystem().delete(awkward, true);
+    }
+
+    /** The floor: a warm client of Hadoop lists the files and reads them on many threads. */
+    private Duration timeOfReading(Path folder) throws Exception {
+        FileSystem fs = stack.fileSystem();
+        ExecutorService readers = Executors.newFixedThreadPool(READERS);
+        List<Duration> times = new ArrayList<>();
+        for (int run = 0; run <= runs; run++) {
+            times.add(Report.time(() -> {
+                List<Future<?>> reads = new ArrayList<>();
+                for (FileStatus file : fs.listStatus(folder)) {
+                    reads.add(readers.submit(() -> {
+                        try (InputStream in = fs.open(file.getPath())) {
+                            return in.readAllBytes().length;
+                        }
+                    }));
+                }
+                for (Future<?> read : reads) {
+                    read.get();
+                }
+            }));
+        }
+        readers.shutdown();
+        return Report.median(times.subList(1, times.size()));
     }
 
     private void write(GeneratedText text, Path folder, int files, long lines, boolean gzip) throws IOException {

@@ -51,7 +51,7 @@ final class ChineseBenchmark implements Callable<Integer> {
         try (Stack closing = stack) {
             Path input = input();
             WordCountRuns bobbin = new WordCountRuns(stack);
-            bobbin.warmUp();
+            bobbin.warmUp(engines);
             Map<Tokenizer, Long> digests = new HashMap<>();
             for (String engine : engines) {
                 Duration words = bobbin.measure(input, engine, "words", runs).time();

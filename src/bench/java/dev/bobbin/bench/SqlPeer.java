@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -48,10 +49,11 @@ enum SqlPeer {
 
     abstract String statement(Path input, Path output);
 
-    Measured measure(Stack stack, Path stored, int runs) throws IOException {
+    /** Spark writes below {@code outputs}, and is given the Hadoop settings. */
+    Measured measure(Stack stack, Path stored, Path outputs, Map<String, String> hadoop, int runs) throws IOException {
         java.nio.file.Path folder = ServerFiles.newFolder(name());
         Path input = stored;
-        Path output = new Path(stack.scratch(), name() + "-" + UUID.randomUUID());
+        Path output = new Path(outputs, name() + "-" + UUID.randomUUID());
         java.nio.file.Path copy = Files.createDirectory(folder.resolve("input"));
         if (this == duckdb) {
             input = new Path(copy.toUri());
@@ -63,8 +65,9 @@ enum SqlPeer {
                 }
             }
         }
-        try (JavaProcess process = command()
-                .args(name(), statement(input, output), String.valueOf(runs + 1))
+        JavaProcess.Builder command = command();
+        hadoop.forEach((key, value) -> command.jvmOptions("-Dspark.hadoop." + key + "=" + value));
+        try (JavaProcess process = command.args(name(), statement(input, output), String.valueOf(runs + 1))
                 .start(folder.resolve("log"))) {
             assertThat(process.awaitExit(Duration.ofHours(6)))
                     .as("%s's exit code; see %s", this, folder)

@@ -14,6 +14,7 @@ import dev.bobbin.testing.TestHadoop;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -36,6 +37,7 @@ public final class Stack implements AutoCloseable {
     String classpath;
 
     private final List<Installation> installations = new ArrayList<>();
+    private final Map<String, String> overrides = new HashMap<>();
     private HadoopCluster started;
     private KafkaBroker broker;
     private org.apache.hadoop.fs.Path scratch;
@@ -50,7 +52,12 @@ public final class Stack implements AutoCloseable {
 
     /** For the benchmark's own reads and writes. */
     public Configuration conf() throws IOException {
-        return TestHadoop.of(confDir(), Map.of()).conf();
+        return TestHadoop.of(confDir(), overrides).conf();
+    }
+
+    /** Adds Hadoop settings to {@link #conf()}. */
+    public void override(Map<String, String> settings) {
+        overrides.putAll(settings);
     }
 
     public FileSystem fileSystem() throws IOException {

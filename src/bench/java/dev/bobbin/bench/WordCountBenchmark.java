@@ -1,12 +1,11 @@
 package dev.bobbin.bench;
 
-import java.io.OutputStream;
-
 import dev.bobbin.bench.WordCountRuns.Measured;
 import dev.bobbin.tasks.wordcount.ReferenceCount;
 import dev.bobbin.testing.JavaProcess;
 import dev.bobbin.testing.ServerFiles;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -71,7 +70,7 @@ final class WordCountBenchmark implements Callable<Integer> {
         try (Stack closing = stack) {
             Map<String, Path> inputs = inputs();
             WordCountRuns bobbin = new WordCountRuns(stack);
-            bobbin.warmUp();
+            bobbin.warmUp(engines);
             for (Map.Entry<String, Path> input : inputs.entrySet()) {
                 compare(input.getKey(), input.getValue(), bobbin);
             }
@@ -92,7 +91,7 @@ final class WordCountBenchmark implements Callable<Integer> {
             }
         }
         for (SqlPeer peer : sqlPeers) {
-            SqlPeer.Measured theirs = peer.measure(stack, input, runs);
+            SqlPeer.Measured theirs = peer.measure(stack, input, stack.scratch(), Map.of(), runs);
             addRow(
                     name,
                     peer.name(),
@@ -132,6 +131,14 @@ final class WordCountBenchmark implements Callable<Integer> {
             }
         });
         bobbin.awaitIdleCluster();
+        expected.put("whitespace", bobbin.digest(output));
+        if (tokenizers.contains("words")) {
+            expected.put("words", digestOfWordsIn(output, bobbin));
+        }
+        return time;
+    }
+
+    private static long digestOfWordsIn(Path output, WordCountRuns bobbin) throws IOException {
         Map<String, Long> words = new HashMap<>();
         bobbin.forEachLine(output, line -> {
             int tab = line.indexOf('\t');
@@ -139,13 +146,9 @@ final class WordCountBenchmark implements Callable<Integer> {
             ReferenceCount.words(line.substring(0, tab))
                     .forEach((word, times) -> words.merge(word, times * count, Long::sum));
         });
-        expected.put("whitespace", bobbin.digest(output));
-        expected.put(
-                "words",
-                words.entrySet().stream()
-                        .mapToLong(word -> WordCountRuns.digestOf(word.getKey() + "\t" + word.getValue()))
-                        .sum());
-        return time;
+        return words.entrySet().stream()
+                .mapToLong(word -> WordCountRuns.digestOf(word.getKey() + "\t" + word.getValue()))
+                .sum();
     }
 
     private Map<String, Path> inputs() throws IOException {
@@ -167,7 +170,9 @@ final class WordCountBenchmark implements Callable<Integer> {
         boolean chosen = !folders.isEmpty() || !megabytes.isEmpty() || !logMegabytes.isEmpty();
         for (long size : chosen ? megabytes : List.of(1L, 1024L)) {
             GeneratedText text = GeneratedText.mixed();
-            inputs.put("prose (%d MB)".formatted(size), generate(size, (out, bytes) -> text.write(out, text.linesIn(bytes))));
+            inputs.put(
+                    "prose (%d MB)".formatted(size),
+                    generate(size, (out, bytes) -> text.write(out, text.linesIn(bytes))));
         }
         for (long size : chosen ? logMegabytes : List.of(473L)) {
             inputs.put("logs (%d MB)".formatted(size), generate(size, new GeneratedLogs()::write));

@@ -32,28 +32,36 @@ final class WordCountRuns {
 
     private final Stack stack;
     private final Installation bobbin;
+    private final Path outputs;
     private int requests;
 
     WordCountRuns(Stack stack) throws IOException {
+        this(stack, new Path(stack.scratch(), "results"), Map.of());
+    }
+
+    WordCountRuns(Stack stack, Path outputs, Map<String, String> settings) throws IOException {
         this.stack = stack;
+        this.outputs = outputs;
         this.bobbin = stack.installation().jvmOptions("-Xmx1g").set("bobbin.local.max-input", "1024G");
+        settings.forEach(bobbin::set);
         bobbin.start().awaitLeading();
         bobbin.results();
     }
 
     /** A service is long-lived, so its first jobs, which load classes and upload the task jar, are not what counts. */
-    void warmUp() throws Exception {
+    void warmUp(List<String> engines) throws Exception {
         Path input = new Path(stack.scratch(), "warm-up");
         GeneratedText.mixed().write(stack.fileSystem().create(input), 20_000);
         measure(input, "local", "words", 20);
         measure(input, "local", "whitespace", 20);
-        measure(input, "yarn", "words", 2);
+        if (engines.contains("yarn")) {
+            measure(input, "yarn", "words", 2);
+        }
     }
 
     Measured measure(Path input, String engine, String tokenizer, int runs) throws Exception {
         List<Duration> times = new ArrayList<>();
         AtomicReference<JsonNode> result = new AtomicReference<>();
-        Path outputs = new Path(stack.scratch(), "results");
         for (int run = 0; run < runs; run++) {
             String id = "count-" + ++requests;
             Map<String, Object> request = Map.of(
@@ -76,7 +84,7 @@ final class WordCountRuns {
             awaitIdleCluster();
         }
         long digest = digest(new Path(result.get().get("outputPath").asText()));
-        stack.fileSystem().delete(outputs, true);
+        outputs.getFileSystem(stack.conf()).delete(outputs, true);
         JsonNode counters = result.get().path("counters");
         return new Measured(
                 Report.median(times),

@@ -26,7 +26,7 @@ public final class S3Server {
     private final String endpoint;
     private final AmazonS3 client;
 
-    private S3Server() throws IOException {
+    private S3Server(List<String> jvmOptions) throws IOException {
         int port = Ports.free();
         this.endpoint = "http://127.0.0.1:" + port;
         Path dir = ServerFiles.newFolder("s3");
@@ -42,7 +42,7 @@ public final class S3Server {
                         "jclouds.identity=unused",
                         "jclouds.credential=unused"));
         JavaProcess.mainClass(ServerFiles.jars("s3").resolve("*").toString(), "org.gaul.s3proxy.Main")
-                .jvmOptions(JavaProcess.QUICK_START)
+                .jvmOptions(jvmOptions)
                 .args("--properties", settings.toString())
                 .start(dir.resolve("s3proxy.log"))
                 .awaitUntil("S3 listens", Duration.ofMinutes(1), () -> Ports.isListening(port));
@@ -57,12 +57,17 @@ public final class S3Server {
     public static synchronized S3Server shared() {
         if (shared == null) {
             try {
-                shared = new S3Server();
+                shared = new S3Server(JavaProcess.QUICK_START);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         }
         return shared;
+    }
+
+    /** With the JVM's full compiler, without which checksums and signatures would take most of a transfer's time. */
+    public static S3Server forBenchmark() throws IOException {
+        return new S3Server(List.of("-XX:+UseSerialGC", "-Xms3g"));
     }
 
     /** Creates a bucket and returns its URI, such as {@code s3a://bucket-1f2e}. */
