@@ -1,17 +1,14 @@
 package dev.bobbin.bench;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.MoreFiles;
 import dev.bobbin.testing.Installation;
 import dev.bobbin.testing.ServerFiles;
+import dev.bobbin.testing.ftp.OpenSsh;
+import dev.bobbin.testing.ftp.TestServer;
 import dev.bobbin.testing.ftp.Vsftpd;
-import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -25,10 +22,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "ingest",
-        description = "Ingest from vsftpd into HDFS, beside DistCp and rclone. Every copy is read back.")
+        description = "Ingest from vsftpd or OpenSSH into HDFS, beside DistCp and rclone. Every copy is read back.")
 final class IngestBenchmark implements Callable<Integer> {
-    private static final int WARM_UP_ROUNDS = 4;
-
     private interface Copier {
         Duration copyTo(Path copy) throws Exception;
     }
@@ -40,15 +35,24 @@ final class IngestBenchmark implements Callable<Integer> {
         none
     }
 
+    enum Protocol {
+        ftp,
+        sftp
+    }
+
     @Mixin
     Stack stack;
+
+    @Option(names = "--protocol", defaultValue = "ftp", description = "ftp (vsftpd) or sftp (OpenSSH). Default: ftp.")
+    Protocol protocol;
 
     @Option(
             names = "--data",
             split = ",",
             defaultValue = "small,large",
             description =
-                    "small (2,000 files of 1 to 64 KB), large (4 of 256 MB), or a number of 1 KB files. Default: ${DEFAULT-VALUE}.")
+                    "small (2,000 files of 1 to 64 KB), few (400 such files), medium (200 of 1 to 9 MB), large (4 of 256 MB),"
+                            + " single (1 of 977 MB), or a number of 1 KB files. Default: ${DEFAULT-VALUE}.")
     List<String> datasets;
 
     @Option(names = "--engines", split = ",", defaultValue = "yarn,local", description = "Default: ${DEFAULT-VALUE}.")
@@ -59,7 +63,7 @@ final class IngestBenchmark implements Callable<Integer> {
             split = ",",
             defaultValue = "distcp,rclone,hdfs",
             description =
-                    "DistCp is set beside yarn, rclone beside local, and HDFS alone beside both; or none. Default: ${DEFAULT-VALUE}.")
+                    "DistCp is set beside yarn (FTP only), rclone beside local, and HDFS alone beside both; or none. Default: ${DEFAULT-VALUE}.")
     List<Peer> peers;
 
     @Option(
@@ -67,6 +71,12 @@ final class IngestBenchmark implements Callable<Integer> {
             defaultValue = "3",
             description = "Bobbin's and rclone's times are medians of so many. Default: 3.")
     int runs;
+
+    @Option(
+            names = "--warm-ups",
+            defaultValue = "4",
+            description = "How often 2,000 small files are copied before anything is timed. Default: 4.")
+    int warmUps;
 
     @Option(names = "--delay-ms", description = "A round-trip time to add between everyone and the server.")
     int delayMillis;
@@ -83,6 +93,12 @@ final class IngestBenchmark implements Callable<Integer> {
     @Option(names = "--to-disk", description = "Copy to this machine's disk, to time the local engine without HDFS.")
     boolean toDisk;
 
+    @Option(
+            names = "--feed",
+            description =
+                    "In place of the peers, time a count with inputFrom, minAge, markers and afterCopy, once each.")
+    boolean feed;
+
     private Path copies;
     private IngestPeers tools;
     private final Report report = new Report(
@@ -95,54 +111,54 @@ final class IngestBenchmark implements Callable<Integer> {
             "HDFS alone",
             "all runs",
             "again, nothing new");
-    private Installation bobbin;
+    private final Report feedReport = IngestFeeds.newReport();
+    private IngestRequests requests;
 
     @Override
     public Integer call() throws Exception {
         java.nio.file.Path served = ServerFiles.newFolder("served");
         try (Stack closing = stack;
-                Vsftpd vsftpd = new Vsftpd(served, false);
-                DelayedFtp delayed = new DelayedFtp(
-                        URI.create(vsftpd.settings().get("url")).getPort(), Duration.ofMillis(delayMillis))) {
-            Map<String, String> server = vsftpd.settings();
-            if (delayMillis > 0) {
-                server = vsftpd.settingsWith("url", "ftp://127.0.0.1:" + delayed.port());
-            }
-            bobbin = stack.installation().jvmOptions("-Xmx" + heap).set("bobbin.local.max-input", "1T");
+                TestServer near = protocol == Protocol.sftp ? new OpenSsh(served) : new Vsftpd(served, false);
+                DelayedLink delayed =
+                        new DelayedLink(URI.create(near.settings().get("url")), Duration.ofMillis(delayMillis))) {
+            Map<String, String> server = delayMillis > 0 ? near.settingsWith("url", delayed.url()) : near.settings();
+            Installation bobbin = stack.installation().jvmOptions("-Xmx" + heap).set("bobbin.local.max-input", "1T");
+            near.settings().forEach((key, value) -> bobbin.set("bobbin.servers.near." + key, value));
             server.forEach((key, value) -> bobbin.set("bobbin.servers.bench." + key, value));
             copies = toDisk ? new Path("file://" + served.resolve("copies")) : stack.scratch();
             if (toDisk) {
                 bobbin.set("bobbin.paths.also-allowed", copies.toString());
             }
             bobbin.set("bobbin.servers.bench.max-connections", 64).start();
+            requests = new IngestRequests(
+                    bobbin,
+                    connections == null
+                            ? Map.of("server", "bench")
+                            : Map.of("server", "bench", "maxConnections", connections));
             tools = new IngestPeers(stack, server);
             // The service and the cluster are long-lived. Whoever went first would pay for compiling their code.
-            IngestData warmUp = generate("small", served.resolve("warm-up"));
-            for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+            IngestData warmUp = IngestData.named("small", served.resolve("warm-up"));
+            for (int round = 0; round < warmUps; round++) {
                 String engine = round == 0 ? engines.get(0) : "local";
-                checked(warmUp, copy -> pull(warmUp, engine, copy));
+                checked(warmUp, copy -> requests.pull(warmUp.folder(), engine, copy, Map.of("server", "near")));
                 checked(warmUp, copy -> tools.hdfsAlone(warmUp, copy));
             }
             for (String dataset : datasets) {
-                IngestData data = generate(dataset, served.resolve(dataset));
+                IngestData data = IngestData.named(dataset, served.resolve(dataset));
                 for (String engine : engines) {
-                    compare(data, engine);
+                    if (feed) {
+                        new IngestFeeds(requests, copies.getFileSystem(stack.conf()), copies)
+                                .time(data, engine, feedReport);
+                    } else {
+                        compare(data, engine);
+                    }
                 }
             }
         } finally {
             MoreFiles.deleteRecursively(served);
         }
-        report.print();
+        (feed ? feedReport : report).print();
         return 0;
-    }
-
-    private static IngestData generate(String dataset, java.nio.file.Path folder) throws IOException {
-        return switch (dataset) {
-            case "small" -> IngestData.generate("2,000 of 1 to 64 KB", folder, 2_000, 100, 1 << 10, 64 << 10);
-            case "large" -> IngestData.generate("4 of 256 MB", folder, 4, 4, 256 << 20, 256 << 20);
-            default ->
-                IngestData.generate(dataset + " of 1 KB", folder, Integer.parseInt(dataset), 10_000, 1 << 10, 1 << 10);
-        };
     }
 
     /** The tools take turns. */
@@ -154,14 +170,14 @@ final class IngestBenchmark implements Callable<Integer> {
         List<Duration> floor = new ArrayList<>();
         for (int run = 0; run < runs; run++) {
             own.add(checked(data, copy -> {
-                Duration first = pull(data, engine, copy);
-                again.add(pull(data, engine, copy));
+                Duration first = requests.pull(data.folder(), engine, copy, Map.of());
+                again.add(requests.pull(data.folder(), engine, copy, Map.of()));
                 return first;
             }));
             if (peers.contains(Peer.hdfs)) {
                 floor.add(checked(data, copy -> tools.hdfsAlone(data, copy)));
             }
-            if (onYarn && run == 0 && peers.contains(Peer.distcp)) {
+            if (onYarn && run == 0 && protocol == Protocol.ftp && peers.contains(Peer.distcp)) {
                 theirs.add(checked(data, copy -> tools.distCp(data, copy)));
             } else if (!onYarn && peers.contains(Peer.rclone)) {
                 theirs.add(checked(data, copy -> tools.rclone(data, copy)));
@@ -187,31 +203,5 @@ final class IngestBenchmark implements Callable<Integer> {
         Duration time = copier.copyTo(copy);
         data.checkAndDelete(copy.getFileSystem(stack.conf()), copy);
         return time;
-    }
-
-    /** From the request's send to the result's arrival, through Kafka. */
-    private Duration pull(IngestData data, String engine, Path copy) throws Exception {
-        Map<String, Object> request = new HashMap<>(Map.of(
-                "type",
-                "ftp-ingest",
-                "requestId",
-                UUID.randomUUID().toString(),
-                "engine",
-                engine,
-                "server",
-                "bench",
-                "sourcePath",
-                data.folder().toString(),
-                "outputPath",
-                copy.toString()));
-        if (connections != null) {
-            request.put("maxConnections", connections);
-        }
-        return Report.time(() -> {
-            JsonNode result = bobbin.run(request);
-            assertThat(result.get("status").asText() + " " + result.path("attempt"))
-                    .as("%s", result)
-                    .isEqualTo("SUCCEEDED 1");
-        });
     }
 }

@@ -48,7 +48,8 @@ record IngestPeers(Stack stack, Map<String, String> account) {
         String rclone = Vsftpd.program("bin/rclone")
                 .orElseThrow(() -> new IOException("There is no rclone. Run .ci/ftp-servers rclone first."))
                 .toString();
-        Process obscure = new ProcessBuilder(rclone, "obscure", account.get("password")).start();
+        URI server = URI.create(account.get("url"));
+        String backend = server.getScheme();
         java.nio.file.Path log = ServerFiles.newFolder("rclone").resolve("log");
         ProcessBuilder command = new ProcessBuilder(
                         rclone,
@@ -56,19 +57,26 @@ record IngestPeers(Stack stack, Map<String, String> account) {
                         "--config=",
                         // It fails a file that HDFS is slow to close, and three passes are not always enough.
                         "--retries=10",
-                        "--ftp-host=127.0.0.1",
-                        "--ftp-port=" + URI.create(account.get("url")).getPort(),
-                        "--ftp-user=" + account.get("username"),
-                        "--ftp-pass=" + new String(obscure.getInputStream().readAllBytes(), UTF_8).strip(),
+                        "--" + backend + "-host=" + server.getHost(),
+                        "--" + backend + "-port=" + server.getPort(),
+                        "--" + backend + "-user=" + account.get("username"),
+                        backend.equals("sftp")
+                                ? "--sftp-key-file=" + account.get("private-key")
+                                : "--ftp-pass=" + obscuredPassword(rclone),
                         "--hdfs-namenode=" + copy.toUri().getAuthority(),
                         "--hdfs-username=" + System.getProperty("user.name"),
-                        ":ftp:" + data.folder(),
+                        ":" + backend + ":" + data.folder(),
                         ":hdfs:" + copy.toUri().getPath())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
         return Report.time(() -> assertThat(command.start().waitFor())
                 .as("rclone's exit code; see %s", log)
                 .isZero());
+    }
+
+    private String obscuredPassword(String rclone) throws IOException {
+        Process obscure = new ProcessBuilder(rclone, "obscure", account.get("password")).start();
+        return new String(obscure.getInputStream().readAllBytes(), UTF_8).strip();
     }
 
     /** The floor under every tool: this warm JVM writes the files from the local disk, with no FTP, rename or check. */

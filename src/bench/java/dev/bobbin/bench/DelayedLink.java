@@ -4,62 +4,67 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.bobbin.testing.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Stands in front of a plain FTP server on loopback, and adds a round-trip time to its control and data connections. */
-final class DelayedFtp implements AutoCloseable {
+/** Stands in front of an SFTP or plain FTP server on loopback, and adds a round-trip time to every connection. */
+final class DelayedLink implements AutoCloseable {
     private static final Pattern EPSV = Pattern.compile("^229 .*\\(\\|\\|\\|(\\d+)\\|\\)");
     private static final int CHUNK = 256 * 1024;
-    // With the delay, this is the window that bounds a connection's speed: 4 MB at most.
-    private static final int CHUNKS_IN_FLIGHT = 16;
+    // Like TCP's window, this bounds the speed of one connection.
+    private static final int BYTES_IN_FLIGHT = 4 << 20;
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Chunk(byte[] bytes, long due) {}
 
     private final ExecutorService threads = Executors.newCachedThreadPool(
             new ThreadFactoryBuilder().setDaemon(true).build());
-    private final ServerSocket listener = listen();
+    private final ServerSocket listener = listen(Ports.free());
+    private final URI server;
     private final long oneWayNanos;
 
-    DelayedFtp(int serverPort, Duration roundTrip) throws IOException {
+    DelayedLink(URI server, Duration roundTrip) throws IOException {
+        this.server = server;
         oneWayNanos = roundTrip.toNanos() / 2;
         start(() -> {
             while (true) {
                 Socket client = listener.accept();
-                start(() -> relay(client, serverPort, true));
+                start(() -> relay(client, server.getPort(), server.getScheme().equals("ftp")));
             }
         });
     }
 
-    int port() {
-        return listener.getLocalPort();
+    String url() {
+        return server.getScheme() + "://127.0.0.1:" + listener.getLocalPort();
     }
 
-    private static ServerSocket listen() throws IOException {
-        return new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    private static ServerSocket listen(int port) throws IOException {
+        return new ServerSocket(port, 50, InetAddress.getLoopbackAddress());
     }
 
-    private void relay(Socket client, int port, boolean control) throws Exception {
+    private void relay(Socket client, int port, boolean isFtpControl) throws Exception {
         try (client;
-                Socket server = new Socket(InetAddress.getLoopbackAddress(), port)) {
+                Socket upstream = new Socket(InetAddress.getLoopbackAddress(), port)) {
             CountDownLatch directions = new CountDownLatch(2);
-            pump(client, server, UnaryOperator.identity(), directions);
-            pump(server, client, control ? this::redirect : UnaryOperator.identity(), directions);
+            pump(client, upstream, UnaryOperator.identity(), directions);
+            pump(upstream, client, isFtpControl ? this::redirect : UnaryOperator.identity(), directions);
             directions.await();
         }
     }
@@ -71,7 +76,7 @@ final class DelayedFtp implements AutoCloseable {
             return reply;
         }
         try {
-            ServerSocket data = listen();
+            ServerSocket data = listen(0);
             start(() -> {
                 Socket client;
                 try (data) {
@@ -87,7 +92,8 @@ final class DelayedFtp implements AutoCloseable {
     }
 
     private void pump(Socket from, Socket to, UnaryOperator<byte[]> rewrite, CountDownLatch directions) {
-        BlockingQueue<Chunk> inFlight = new ArrayBlockingQueue<>(CHUNKS_IN_FLIGHT);
+        BlockingQueue<Chunk> inFlight = new LinkedBlockingQueue<>();
+        Semaphore room = new Semaphore(BYTES_IN_FLIGHT);
         start(() -> {
             try {
                 byte[] buffer = new byte[CHUNK];
@@ -95,6 +101,7 @@ final class DelayedFtp implements AutoCloseable {
                         count > 0;
                         count = from.getInputStream().read(buffer)) {
                     byte[] bytes = rewrite.apply(Arrays.copyOf(buffer, count));
+                    room.acquire(bytes.length);
                     inFlight.put(new Chunk(bytes, System.nanoTime() + oneWayNanos));
                 }
             } finally {
@@ -109,6 +116,7 @@ final class DelayedFtp implements AutoCloseable {
                     chunk = inFlight.take();
                     TimeUnit.NANOSECONDS.sleep(chunk.due() - System.nanoTime());
                     to.getOutputStream().write(chunk.bytes());
+                    room.release(chunk.bytes().length);
                 } while (chunk.bytes().length > 0);
                 to.shutdownOutput();
             } catch (IOException hungUp) {
