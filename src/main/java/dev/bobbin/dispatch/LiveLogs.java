@@ -54,18 +54,13 @@ public final class LiveLogs {
                 users);
     }
 
-    /** The place that lies at most {@code bytes} before the end of each of the latest attempt's streams. */
+    /** The place that lies at most {@code bytes} before the end of the latest attempt's output. */
     public LogCursor nearTheEnd(JobState job, long bytes) throws IOException {
         if (job.attempts().isEmpty()) {
             return LogCursor.START;
         }
-        return asOwnerOf(job, () -> {
-            List<Long> offsets = new ArrayList<>();
-            for (LogSource stream : streamsOf(job, job.attempt())) {
-                offsets.add(Math.max(0, stream.length() - bytes));
-            }
-            return new LogCursor(job.attempts().size(), offsets);
-        });
+        long length = asOwnerOf(job, () -> outputOf(job, job.attempt()).length());
+        return new LogCursor(job.attempts().size(), Math.max(0, length - bytes));
     }
 
     public LogPage read(JobState job, LogCursor from) throws IOException {
@@ -74,12 +69,12 @@ public final class LiveLogs {
         }
         Attempt attempt = job.attempts().get(from.attempt() - 1);
         if (attempt.phase() != Attempt.Phase.ENDED) {
-            return asOwnerOf(job, () -> LogPage.read(streamsOf(job, attempt), from, true))
+            return asOwnerOf(job, () -> LogPage.read(outputOf(job, attempt), from, true))
                     .orElse(LogPage.empty(from, false));
         }
         boolean isLast = from.attempt() == job.attempts().size();
         LogPage page = whatIsLeft(job, attempt, from).orElseGet(() -> {
-            boolean readNothing = from.offsets().stream().allMatch(offset -> offset == 0);
+            boolean readNothing = from.offset() == 0;
             return new LogPage(
                     from.attempt(), isLast && readNothing ? job.outcome().log() : "", 0, from, false, false);
         });
@@ -91,17 +86,17 @@ public final class LiveLogs {
     /** A node that is gone for good must not keep a reader from the job's end. */
     private Optional<LogPage> whatIsLeft(JobState job, Attempt ended, LogCursor from) {
         try {
-            return asOwnerOf(job, () -> LogPage.read(streamsOf(job, ended), from, false));
+            return asOwnerOf(job, () -> LogPage.read(outputOf(job, ended), from, false));
         } catch (IOException e) {
             LOG.debugf(e, "The output of job %s cannot be read", job.id());
             return Optional.empty();
         }
     }
 
-    private List<LogSource> streamsOf(JobState job, Attempt attempt) throws IOException {
+    private LogSource outputOf(JobState job, Attempt attempt) throws IOException {
         Launch launch = attempt.launch();
         return launch == null
-                ? List.of()
+                ? LogSource.NONE
                 : stepsByInstallation
                         .computeIfAbsent(Workspace.installationOf(launch), newSteps)
                         .output(job.asOf(attempt));

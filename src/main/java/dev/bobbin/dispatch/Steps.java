@@ -150,7 +150,7 @@ final class Steps {
                 job, soFar, new Observation.Stopped(job.attemptKey(), soFar.children(), soFar.log(), soFar.logEnd()));
     }
 
-    List<LogSource> output(JobState job) throws IOException {
+    LogSource output(JobState job) throws IOException {
         return engineOf(job).output(launchOf(job), context(job));
     }
 

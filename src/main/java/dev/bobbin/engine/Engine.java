@@ -37,10 +37,10 @@ public interface Engine<W extends Work> {
     Outcome stop(Launch launch, AttemptContext attempt) throws IOException;
 
     /**
-     * The streams of what a run prints, in an order that never changes. Any replica calls it, during the run and after
-     * it, and it calls no server itself. Where all of them are gone, users get {@link Outcome#log()}.
+     * What a run prints. Any replica calls this, during the run and after it, and it calls no server itself. Once the
+     * stream is gone, users get {@link Outcome#log()}.
      */
-    default List<LogSource> output(Launch launch, AttemptContext attempt) {
-        return List.of();
+    default LogSource output(Launch launch, AttemptContext attempt) {
+        return LogSource.NONE;
     }
 }

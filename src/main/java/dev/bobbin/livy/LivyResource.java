@@ -129,7 +129,7 @@ public final class LivyResource {
 
     private List<String> lastLines(JobState job, int bytes) throws IOException {
         LogCursor start = logs.nearTheEnd(job, bytes);
-        boolean startsInALine = start.offsets().stream().anyMatch(offset -> offset > 0);
+        boolean startsInALine = start.offset() > 0;
         return logs.read(job, start).text().lines().skip(startsInALine ? 1 : 0).toList();
     }
 

@@ -101,10 +101,10 @@ public final class ApplicationEngine implements Engine<Work.Application> {
     }
 
     @Override
-    public List<LogSource> output(Launch launch, AttemptContext attempt) {
+    public LogSource output(Launch launch, AttemptContext attempt) {
         LogSource inContainer =
                 ContainerLog.ofMaster(attempt.cluster(), launch.handle(), DriverReport.OUTPUT_IN_A_MASTER);
-        return List.of(new DriverOutput(attempt.folder(), attempt.job().outcome(), Optional.of(inContainer)));
+        return new DriverOutput(attempt.folder(), attempt.job().outcome(), Optional.of(inContainer));
     }
 
     private static ByteBuffer tokens(Work.Application work, AttemptContext attempt) throws IOException {

@@ -102,8 +102,8 @@ abstract class Launcher implements Engine<Work.Driver> {
     }
 
     @Override
-    public List<LogSource> output(Launch launch, AttemptContext attempt) {
-        return List.of(new DriverOutput(attempt.folder(), attempt.job().outcome(), copyOfOutput(launch, attempt)));
+    public LogSource output(Launch launch, AttemptContext attempt) {
+        return new DriverOutput(attempt.folder(), attempt.job().outcome(), copyOfOutput(launch, attempt));
     }
 
     /** The request's files, and the operator's jars for the file systems that its arguments name. */

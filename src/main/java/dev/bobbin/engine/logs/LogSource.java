@@ -11,6 +11,8 @@ import java.util.Optional;
  * every replica and at any time.
  */
 public interface LogSource {
+    LogSource NONE = (offset, maxBytes) -> Optional.empty();
+
     /**
      * Some of a stream's bytes.
      *

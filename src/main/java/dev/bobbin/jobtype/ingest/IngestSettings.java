@@ -1,5 +1,7 @@
 package dev.bobbin.jobtype.ingest;
 
+import dev.bobbin.jobtype.ZoneSettings;
+
 import dev.bobbin.jobtype.LocalLimit;
 import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.ConfigMapping;
@@ -9,15 +11,11 @@ import java.time.ZoneId;
 
 /** The settings of ingest jobs, whatever their server. */
 @ConfigMapping(prefix = "bobbin")
-public interface IngestSettings extends LocalLimit {
+public interface IngestSettings extends LocalLimit, ZoneSettings {
     /** The most files and folders that one job selects, and that one folder may hold. Planning keeps them in memory. */
     @WithName("ingest.max-files")
     @WithDefault("500000")
     int maxFiles();
-
-    /** Of a date or a time that has no zone, in {@code modifiedSince} and {@code modifiedBefore}. */
-    @WithDefault("UTC")
-    ZoneId timeZone();
 
     /** A job gets one more task for each such amount of work. */
     @WithName("ingest.bytes-per-task")

@@ -1,5 +1,7 @@
 package dev.bobbin.jobtype.wordcount;
 
+import dev.bobbin.jobtype.ZoneSettings;
+
 import dev.bobbin.jobtype.LocalLimit;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
@@ -7,8 +9,4 @@ import java.time.ZoneId;
 
 /** Limits on a word count's inputs, and how its outputs are named. */
 @ConfigMapping(prefix = "bobbin")
-public interface WordCountSettings extends LocalLimit {
-    /** For the dates in output paths. */
-    @WithDefault("UTC")
-    ZoneId timeZone();
-}
+public interface WordCountSettings extends LocalLimit, ZoneSettings {}

@@ -29,7 +29,7 @@ class LogPageTest {
             boolean goesOn = true;
             for (int length = 0; goesOn; ) {
                 length = Math.min(bytes.length, length + random.nextInt(1 << random.nextInt(20)) + 1);
-                LogPage page = LogPage.read(List.of(asYarnSendsIt(Arrays.copyOf(bytes, length))), cursor, true)
+                LogPage page = LogPage.read(asYarnSendsIt(Arrays.copyOf(bytes, length)), cursor, true)
                         .orElseThrow();
                 read.append(page.text());
                 cursor = LogCursor.parse(page.cursor().toString());
@@ -44,20 +44,8 @@ class LogPageTest {
         LogSource tail =
                 (offset, most) -> Optional.of(LogSource.Slice.of("end".getBytes(UTF_8), 97, offset, most, 100));
 
-        assertThat(LogPage.read(List.of(tail), LogCursor.parse("2-10"), false))
+        assertThat(LogPage.read(tail, LogCursor.parse("2-10"), false))
                 .hasValue(new LogPage(2, "end", 87, LogCursor.parse("2-100"), false, false));
-    }
-
-    @Test
-    void twoStreamsAreMixedByWholeLines() throws IOException {
-        List<LogSource> streams =
-                List.of(asYarnSendsIt("out\nhal".getBytes(UTF_8)), asYarnSendsIt("err\n".getBytes(UTF_8)));
-
-        LogPage page = LogPage.read(streams, LogCursor.START, true).orElseThrow();
-
-        assertThat(page.text()).isEqualTo("out\nerr\n");
-        assertThat(LogPage.read(streams, page.cursor(), false).map(LogPage::text))
-                .hasValue("hal");
     }
 
     private LogSource asYarnSendsIt(byte[] file) {

@@ -1,10 +1,10 @@
-package dev.bobbin.admission;
+package dev.bobbin.jobtype;
 
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import java.time.ZoneId;
 
-/** The zone of a schedule that names none, and of the dates in a pipeline's placeholders. */
+/** The zone of every date or time that names none: in schedules, placeholders, output paths and an ingest's filters. */
 @ConfigMapping(prefix = "bobbin")
 public interface ZoneSettings {
     @WithDefault("UTC")
