@@ -16,7 +16,6 @@ import dev.bobbin.tenant.ConfSettings;
 import dev.bobbin.tenant.Tenants;
 import jakarta.inject.Singleton;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -8,7 +8,6 @@ import dev.bobbin.model.state.Failure;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.model.state.Outcome;
 import java.io.IOException;
-import java.util.List;
 
 /**
  * Runs one kind of work. Staging and submitting are apart so that the ledger can record the launch in between. Any call

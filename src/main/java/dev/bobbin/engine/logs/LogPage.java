@@ -2,13 +2,10 @@ package dev.bobbin.engine.logs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.primitives.Bytes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CodingErrorAction;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 
 /**

@@ -1,13 +1,11 @@
 package dev.bobbin.jobtype.ingest;
 
-import dev.bobbin.jobtype.ZoneSettings;
-
 import dev.bobbin.jobtype.LocalLimit;
+import dev.bobbin.jobtype.ZoneSettings;
 import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import io.smallrye.config.WithName;
-import java.time.ZoneId;
 
 /** The settings of ingest jobs, whatever their server. */
 @ConfigMapping(prefix = "bobbin")
