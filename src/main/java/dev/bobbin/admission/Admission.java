@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.cluster.Hadoop;
 import dev.bobbin.decide.jobs.Filling;
 import dev.bobbin.jobtype.JobTypes;
-import dev.bobbin.jobtype.ZoneSettings;
 import dev.bobbin.model.ErrorCode;
 import dev.bobbin.model.JobError;
 import dev.bobbin.model.JobException;

@@ -1,7 +1,7 @@
 package dev.bobbin.jobtype.ingest;
 
+import dev.bobbin.jobtype.DefaultZone;
 import dev.bobbin.jobtype.LocalLimit;
-import dev.bobbin.jobtype.ZoneSettings;
 import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
@@ -9,7 +9,7 @@ import io.smallrye.config.WithName;
 
 /** The settings of ingest jobs, whatever their server. */
 @ConfigMapping(prefix = "bobbin")
-public interface IngestSettings extends LocalLimit, ZoneSettings {
+public interface IngestSettings extends LocalLimit, DefaultZone {
     /** The most files and folders that one job selects, and that one folder may hold. Planning keeps them in memory. */
     @WithName("ingest.max-files")
     @WithDefault("500000")

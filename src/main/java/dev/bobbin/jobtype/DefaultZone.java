@@ -1,12 +1,10 @@
 package dev.bobbin.jobtype;
 
-import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import java.time.ZoneId;
 
 /** The zone of every date or time that names none: in schedules, placeholders, output paths and an ingest's filters. */
-@ConfigMapping(prefix = "bobbin")
-public interface ZoneSettings {
+public interface DefaultZone {
     @WithDefault("UTC")
     ZoneId timeZone();
 }
