@@ -36,8 +36,9 @@ record IngestFeeds(IngestRequests requests, FileSystem fs, org.apache.hadoop.fs.
         String id = UUID.randomUUID().toString();
         Duration plain = requests.pull(data.folder(), engine, copy, Map.of("requestId", id));
         Duration again = requests.pull(data.folder(), engine, copy, Map.of());
-        Duration count = Report.time(() -> requests.run(Map.of(
-                "inputFrom", id, "engine", engine, "outputPath", newCopy().toString())));
+        String result = newCopy().toString();
+        Map<String, Object> job = Map.of("type", "wordcount", "inputFrom", id, "engine", engine, "outputPath", result);
+        Duration count = Report.time(() -> requests.run(job));
         data.checkAndDelete(fs, copy);
         String done = data.folder() + "-done-" + id;
         List<Map<String, Object>> features = List.of(
