@@ -119,6 +119,7 @@ components:
         archives: {type: array, items: {type: string}, description: 'PATH, or PATH#NAME.'}
         driverMemory: {type: string, default: 512M}
         preferOwnClasses: {type: boolean, default: false, description: The driver's own libraries win over the cluster's.}
+        small: {type: boolean, default: false, description: 'The driver and its jobs take seconds. Jobs that fit run inside their application master (uber mode), and every JVM trades peak speed for a quick start.'}
         <<: *every-job
       examples:
         - {type: jar, jar: 's3a://apps/etl.jar', mainClass: com.acme.Etl, args: [/raw, /clean], after: [pull-0520]}

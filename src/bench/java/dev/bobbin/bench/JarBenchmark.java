@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.bobbin.jobtype.jar.Jars;
 import dev.bobbin.service.Jobs;
 import dev.bobbin.testing.HadoopJars;
@@ -16,7 +18,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -32,8 +34,10 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "jar",
-        description = "Hadoop's examples jar through Bobbin, beside `yarn jar`, and the cache with libraries on S3.")
+        description =
+                "The wordcount of Hadoop's examples jar on 1 MB through Bobbin, beside `yarn jar`, and the cache with libraries on S3.")
 final class JarBenchmark implements Callable<Integer> {
+    private static final String PEER = "`yarn jar`";
     private static final int LIBRARIES = 20;
     private static final int LIBRARY_BYTES = 5 << 20;
 
@@ -42,6 +46,9 @@ final class JarBenchmark implements Callable<Integer> {
 
     @Option(names = "--rounds", description = "Timed runs of each (default: ${DEFAULT-VALUE}).")
     int rounds = 3;
+
+    @Option(names = "--no-libraries", description = "Leave out the runs with libraries on S3.")
+    boolean skipLibraries;
 
     private final Report report = new Report("Run", "Time", "Beside");
     private FileSystem fs;
@@ -66,30 +73,51 @@ final class JarBenchmark implements Callable<Integer> {
                     .forEach((key, value) -> bobbin.set("bobbin.hadoop.properties.\"" + key + "\"", value));
             bobbin.start();
             besideYarnJar(bobbin, examples);
-            withLibrariesOnS3(bobbin, bucket);
+            if (!skipLibraries) {
+                withLibrariesOnS3(bobbin, bucket);
+            }
         }
         report.print();
         return 0;
     }
 
+    /** Each way runs twice in a round: on an idle cluster, and again at once, while the first run's containers may linger. */
     private void besideYarnJar(Installation bobbin, java.nio.file.Path examples) throws Exception {
-        List<Duration> peer = new ArrayList<>();
-        List<Duration> own = new ArrayList<>();
+        Map<String, Report.Work> ways = new LinkedHashMap<>();
+        ways.put(PEER, () -> yarnJar(examples));
+        ways.put("a `jar` request", () -> run(bobbin, List.of(), false));
+        ways.put("with `small`", () -> run(bobbin, List.of(), true));
+        ListMultimap<String, Duration> idle = ArrayListMultimap.create();
+        ListMultimap<String, Duration> backToBack = ArrayListMultimap.create();
+        // To warm the service up, and to copy the jars to its cache.
+        timed(() -> run(bobbin, List.of(), true));
         for (int round = 0; round < rounds; round++) {
-            JavaProcess.Builder yarnJar = stack.hadoop("org.apache.hadoop.util.RunJar")
-                    .args(examples.toString())
-                    .args(nextArguments());
-            java.nio.file.Path log = ServerFiles.newFolder("yarn-jar").resolve("output.log");
-            peer.add(timed(() -> assertThat(yarnJar.start(log).awaitExit(Duration.ofMinutes(10)))
-                    .as("see %s", log)
-                    .isZero()));
-            own.add(timed(() -> run(bobbin, List.of())));
+            for (Map.Entry<String, Report.Work> way : ways.entrySet()) {
+                stack.awaitNoContainers();
+                idle.put(way.getKey(), timed(way.getValue()));
+                backToBack.put(way.getKey(), timed(way.getValue()));
+            }
         }
-        report.add("`yarn jar` examples wordcount, 1 MB", Report.median(peer), "");
+        ways.keySet().forEach(way -> addRow(way, "on an idle cluster", idle));
+        ways.keySet().forEach(way -> addRow(way, "back to back", backToBack));
+    }
+
+    private void addRow(String way, String when, ListMultimap<String, Duration> times) {
+        Duration time = Report.median(times.get(way));
         report.add(
-                "The same as a `jar` request",
-                Report.median(own),
-                Report.ratio(Report.median(own), Report.median(peer)) + " as long");
+                way + ", " + when,
+                time,
+                way.equals(PEER) ? "" : Report.ratio(Report.median(times.get(PEER)), time) + " as fast");
+    }
+
+    private void yarnJar(java.nio.file.Path examples) throws IOException {
+        JavaProcess.Builder yarnJar = stack.hadoop("org.apache.hadoop.util.RunJar")
+                .args(examples.toString())
+                .args(nextArguments());
+        java.nio.file.Path log = ServerFiles.newFolder("yarn-jar").resolve("output.log");
+        assertThat(yarnJar.start(log).awaitExit(Duration.ofMinutes(10)))
+                .as("see %s", log)
+                .isZero();
     }
 
     private void withLibrariesOnS3(Installation bobbin, String bucket) throws Exception {
@@ -103,8 +131,9 @@ final class JarBenchmark implements Callable<Integer> {
             write(library.getFileSystem(conf), library, Jars.zip(Map.of("noise-" + i, noise)));
         }
         for (String which : List.of("first", "second")) {
+            stack.awaitNoContainers();
             long start = System.currentTimeMillis();
-            Duration time = timed(() -> run(bobbin, List.of(bucket + "/lib/*.jar")));
+            Duration time = timed(() -> run(bobbin, List.of(bucket + "/lib/*.jar"), false));
             long copied = Stream.of(fs.globStatus(new Path(scratch, "work/cache/*/*/*")))
                     .filter(file -> file.getModificationTime() >= start)
                     .mapToLong(FileStatus::getLen)
@@ -113,9 +142,8 @@ final class JarBenchmark implements Callable<Integer> {
         }
     }
 
-    /** Each starts on a quiet cluster, and must give the right counts. */
+    /** Every run must give the right counts, and so the same output as every other. */
     private Duration timed(Report.Work work) throws Exception {
-        stack.awaitNoContainers();
         Duration time = Report.time(work);
         try (InputStream counts = fs.open(new Path(scratch, "output-" + runs + "/part-r-00000"))) {
             assertThat(new String(counts.readAllBytes(), UTF_8))
@@ -124,7 +152,7 @@ final class JarBenchmark implements Callable<Integer> {
         return time;
     }
 
-    private void run(Installation bobbin, List<String> libJars) {
+    private void run(Installation bobbin, List<String> libJars, boolean small) {
         List<String> arguments = nextArguments();
         JsonNode result = bobbin.run(Map.of(
                 "type",
@@ -136,7 +164,9 @@ final class JarBenchmark implements Callable<Integer> {
                 "args",
                 arguments,
                 "libJars",
-                libJars));
+                libJars,
+                "small",
+                small));
         assertThat(result.get("status").asText()).as("%s", result).isEqualTo("SUCCEEDED");
     }
 

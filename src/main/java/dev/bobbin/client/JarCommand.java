@@ -53,6 +53,10 @@ public final class JarCommand extends StartCommand {
         @Nullable
         Boolean preferOwnClasses;
 
+        @Option(names = "--small", description = "Its jobs take seconds: start them quickly, each in one container.")
+        @Nullable
+        Boolean small;
+
         @Nullable
         String mainClass;
 

@@ -1,5 +1,6 @@
 package dev.bobbin.jobtype;
 
+import dev.bobbin.tasks.master.MasterLaunch;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
@@ -13,15 +14,12 @@ public final class MasterClass {
 
     private MasterClass() {}
 
-    /** For a job that lasts seconds. */
+    /** For a job that lasts seconds, or a launcher. */
     public static void useHeadless(Configuration conf) {
         conf.set(KEY, HEADLESS);
     }
 
     public static void applyTo(ContainerLaunchContext master, Configuration conf) {
-        String chosen = conf.get(KEY, MRJobConfig.APPLICATION_MASTER_CLASS);
-        master.setCommands(master.getCommands().stream()
-                .map(command -> command.replace(" " + MRJobConfig.APPLICATION_MASTER_CLASS + " ", " " + chosen + " "))
-                .toList());
+        MasterLaunch.useClass(master, conf.get(KEY, MRJobConfig.APPLICATION_MASTER_CLASS));
     }
 }

@@ -28,6 +28,8 @@ public sealed interface Work {
      * @param mainClass empty for the one in the jar's manifest
      * @param files the application's own jar comes first
      * @param preferOwnClasses whether a class in those files wins over the cluster's of the same name
+     * @param small whether the driver and its jobs are so brief that a quick start matters more than peak speed
+     * @param ownMasters whether the launcher and the driver's jobs get Bobbin's application masters, and not Hadoop's
      * @param containerMb the memory of the launcher and the driver together
      * @param libraries what the driver needs on a cluster's nodes besides its own files
      * @param fileSystems those besides the default one that the driver needs tokens for
@@ -38,6 +40,8 @@ public sealed interface Work {
             List<String> args,
             List<Artifact> files,
             boolean preferOwnClasses,
+            boolean small,
+            boolean ownMasters,
             int heapMb,
             int containerMb,
             Set<TaskLibrary> libraries,

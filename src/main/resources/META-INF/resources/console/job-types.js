@@ -91,7 +91,11 @@ const JAR = {
     field('driverMemory', 'Driver memory', text, { placeholder: '512M' }),
     QUEUE, ID,
   ],
-  rest: [...ATTACHMENTS, ENGINE, ...EVERY_JOB, field('preferOwnClasses', 'Prefer the jar’s own libraries', flag)],
+  rest: [
+    ...ATTACHMENTS, ENGINE, ...EVERY_JOB,
+    field('small', 'Small job: start quickly, in one container', flag),
+    field('preferOwnClasses', 'Prefer the jar’s own libraries', flag),
+  ],
 };
 
 const SPARK = {

@@ -37,7 +37,7 @@ class OptionsTest {
         assertSetsAll(
                 "JarRequest",
                 "",
-                "jar --prefer-own-classes --driver-memory 1G" + EVERY_JOB
+                "jar --small --prefer-own-classes --driver-memory 1G" + EVERY_JOB
                         + " a.jar Main -libjars l -files f -archives z arg");
         assertSetsAll(
                 "SparkRequest",

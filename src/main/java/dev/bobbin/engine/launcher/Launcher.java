@@ -58,6 +58,7 @@ abstract class Launcher implements Engine<Work.Driver> {
                 driver.args(),
                 around.files(),
                 driver.preferOwnClasses(),
+                driver.small(),
                 driver.heapMb(),
                 around.classPath());
         Optional.ofNullable(driver.spark()).ifPresent(spark -> spark.addTo(spec));

@@ -8,12 +8,14 @@ import dev.bobbin.engine.logs.LogSource;
 import dev.bobbin.engine.yarn.TaggedApplications;
 import dev.bobbin.engine.yarn.YarnEngine;
 import dev.bobbin.jobtype.AttemptContext;
+import dev.bobbin.jobtype.MasterClass;
 import dev.bobbin.jobtype.Work;
 import dev.bobbin.model.JobException;
 import dev.bobbin.model.Texts;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.tasks.attempt.Applications;
 import dev.bobbin.tasks.launcher.AddressSpace;
+import dev.bobbin.tasks.launcher.ChildTuning;
 import dev.bobbin.tasks.protocol.Artifact;
 import java.io.IOException;
 import java.net.URI;
@@ -29,6 +31,12 @@ import org.apache.hadoop.yarn.api.records.ApplicationReport;
 
 /** Runs a driver in its launcher's ApplicationMaster. The driver's own applications carry the attempt's tag. */
 public final class YarnLauncher extends Launcher {
+    /** Hadoop still decides for each job whether it fits uber mode. */
+    private static final Map<String, String> FOR_SMALL_JOBS = Map.of(
+            MRJobConfig.JOB_UBERTASK_ENABLE, "true",
+            Job.COMPLETION_POLL_INTERVAL_KEY, "100",
+            Job.PROGRESS_MONITOR_POLL_INTERVAL_KEY, "100");
+
     private final YarnEngine engine;
     private final TaggedApplications applications;
 
@@ -42,6 +50,16 @@ public final class YarnLauncher extends Launcher {
     Surroundings setUp(Job launcher, Work.Driver driver, AttemptContext attempt) throws IOException {
         Configuration site = new Configuration(launcher.getConfiguration());
         engine.adopt(site, attempt);
+        if (driver.small()) {
+            Map<String, String> requested = attempt.job().request().conf();
+            FOR_SMALL_JOBS.forEach((key, value) -> site.set(key, requested.getOrDefault(key, value)));
+        }
+        if (driver.ownMasters()) {
+            site.set(
+                    ChildTuning.MASTER_JAR,
+                    attempt.cluster().jars().upload(TaskLibrary.TASKS).toString());
+            MasterClass.useHeadless(launcher.getConfiguration());
+        }
         List<Artifact> files = filesOf(driver, attempt);
         for (TaskLibrary library : driver.libraries()) {
             URI jar = attempt.cluster().jars().upload(library).toUri();

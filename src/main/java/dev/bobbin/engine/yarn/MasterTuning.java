@@ -3,28 +3,27 @@ package dev.bobbin.engine.yarn;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.bobbin.tasks.launcher.AddressSpace;
+import dev.bobbin.tasks.launcher.QuickStart;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** Settings for the application master, so that a job spends its time working and not waiting. */
 final class MasterTuning {
     private static final String JAVA_9_OPTIONS = MRJobConfig.MR_AM_ENV + ".JDK_JAVA_OPTIONS";
-    private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use\\w+GC\\b");
 
     private MasterTuning() {}
 
     static void forEveryJob(Configuration conf) {
         // The master's web page needs this on Java 17. Java 8 would refuse the flag, but ignores the variable.
         append(conf, JAVA_9_OPTIONS, "--add-opens=java.base/java.lang=ALL-UNNAMED");
-        // Each round of containers waits for a heartbeat, by default a second apart.
-        conf.setInt(MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, 250);
         conf.setLong(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 1_000);
     }
 
     /** For the jobs whose tasks are Bobbin's own. */
     static void forOwnTasks(Configuration conf) {
+        // Each round of containers waits for a heartbeat, by default a second apart.
+        conf.setInt(MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, 250);
         // Their libraries are relocated, and that class loader would hide the task jars from the master.
         conf.setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, false);
         String options = String.join(" ", AddressSpace.OPTIONS);
@@ -39,11 +38,8 @@ final class MasterTuning {
         // A new master would have next to nothing to recover, and Bobbin retries with a clean slate.
         conf.setInt(MRJobConfig.MR_AM_MAX_ATTEMPTS, 1);
         conf.setInt(MRJobConfig.MR_AM_TASK_LISTENER_THREAD_COUNT, 4);
-        String present =
-                conf.get(MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS, "") + conf.get(MRJobConfig.MR_AM_COMMAND_OPTS, "");
-        // A JVM that is given two collectors does not start.
-        String collector = COLLECTOR.matcher(present).find() ? "" : " -XX:+UseSerialGC";
-        append(conf, MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS, "-XX:TieredStopAtLevel=1 -XX:-UsePerfData" + collector);
+        QuickStart.forMaster(conf);
+        append(conf, MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS, "-XX:-UsePerfData");
     }
 
     private static void append(Configuration conf, String key, String options) {

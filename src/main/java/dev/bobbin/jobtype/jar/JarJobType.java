@@ -25,12 +25,14 @@ public final class JarJobType implements JobType<JarSpec> {
     private final DriverArguments arguments;
     private final Artifacts artifacts;
     private final LauncherRoom room;
+    private final JarSettings settings;
 
-    JarJobType(Hadoop hadoop, DriverArguments arguments, Artifacts artifacts, LauncherRoom room) {
+    JarJobType(Hadoop hadoop, DriverArguments arguments, Artifacts artifacts, LauncherRoom room, JarSettings settings) {
         this.hadoop = hadoop;
         this.arguments = arguments;
         this.artifacts = artifacts;
         this.room = room;
+        this.settings = settings;
     }
 
     @Override
@@ -86,6 +88,8 @@ public final class JarJobType implements JobType<JarSpec> {
                         (kind, name) -> named.attachmentsUsedAsCode().contains(name),
                         attempt),
                 Boolean.TRUE.equals(spec.preferOwnClasses()),
+                Boolean.TRUE.equals(spec.small()),
+                settings.ownMasters(),
                 spec.heapMb(),
                 room.containerMb(spec),
                 spec.namesS3() ? Set.of(TaskLibrary.S3) : Set.of(),

@@ -15,4 +15,8 @@ public interface JarSettings {
 
     /** The most memory that all running launchers may hold; by default what the queue's share for masters leaves. */
     Optional<MemorySize> launcherMemory();
+
+    /** Whether launchers and drivers' jobs get Bobbin's subclasses of Hadoop's application master, which wait less. */
+    @WithDefault("${bobbin.wordcount.headless-master:true}")
+    boolean ownMasters();
 }

@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of a {@code jar} request. Once admitted, only {@code mainClass} can be absent. */
+/** The fields of a {@code jar} request. Once admitted, only {@code mainClass} and {@code small} can be absent. */
 public record JarSpec(
         @Nullable String jar,
         @Nullable String mainClass,
@@ -19,7 +19,8 @@ public record JarSpec(
         @Nullable List<String> files,
         @Nullable List<String> archives,
         @Nullable String driverMemory,
-        @Nullable Boolean preferOwnClasses) {
+        @Nullable Boolean preferOwnClasses,
+        @Nullable Boolean small) {
 
     private static final Pattern MEMORY = Pattern.compile("(\\d{1,6}) ?([MG])(?:I?B)?", Pattern.CASE_INSENSITIVE);
     private static final Pattern S3_PATH = Pattern.compile("s3a?://", Pattern.CASE_INSENSITIVE);
@@ -43,7 +44,9 @@ public record JarSpec(
                         .map(entry -> NamedPath.parse(entry).admitted(grants::admitAttachment))
                         .toList(),
                 requireNonNullElse(driverMemory, "512M"),
-                Boolean.TRUE.equals(preferOwnClasses));
+                Boolean.TRUE.equals(preferOwnClasses),
+                // Stored only when true, so that a request without it equals the same one from before an upgrade.
+                Boolean.TRUE.equals(small) ? small : null);
         if (admitted.heapMb() < MIN_HEAP_MB) {
             throw JobException.invalid("'driverMemory' must be a size of at least 64M, such as \"768M\" or \"2G\".");
         }

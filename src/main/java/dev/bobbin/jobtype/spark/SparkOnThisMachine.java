@@ -46,6 +46,8 @@ final class SparkOnThisMachine {
                 application.spec().arguments(),
                 application.files(),
                 properties.isOn("spark.driver.userClassPathFirst", false),
+                /* small= */ false,
+                /* ownMasters= */ false,
                 heapMb,
                 heapMb,
                 Set.of(),

@@ -26,6 +26,7 @@ import org.apache.hadoop.mapreduce.v2.jobhistory.JHAdminConfig;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
@@ -60,9 +61,28 @@ final class ChildYarnRunner extends YARNRunner {
         jobConf.set(
                 JHAdminConfig.MR_HISTORY_INTERMEDIATE_DONE_DIR,
                 SITE.get(JHAdminConfig.MR_HISTORY_INTERMEDIATE_DONE_DIR));
+        tuning().tuneTasks(jobConf);
         JobID id = super.getNewJobID();
         OWN_JOBS.add(id.toString());
         return id;
+    }
+
+    @Override
+    public ApplicationSubmissionContext createApplicationSubmissionContext(
+            Configuration conf, String submitFolder, Credentials credentials) throws IOException {
+        // Hadoop makes the master's command from this runner's configuration, which the driver may use for its next job
+        // too.
+        String before = jobConf.getRaw(MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS);
+        ChildTuning tuning = tuning();
+        tuning.tuneMaster(jobConf);
+        try {
+            ApplicationSubmissionContext submission =
+                    super.createApplicationSubmissionContext(conf, submitFolder, credentials);
+            tuning.useOwnMaster(submission.getAMContainerSpec());
+            return submission;
+        } finally {
+            jobConf.set(MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS, before == null ? "" : before);
+        }
     }
 
     @Override
@@ -119,6 +139,10 @@ final class ChildYarnRunner extends YARNRunner {
             }
         }
         return finished.get(id);
+    }
+
+    private static ChildTuning tuning() throws IOException {
+        return new ChildTuning(SITE, DriverFolder.current().spec().isSmall());
     }
 
     private static ApplicationId applicationOf(JobID id) {

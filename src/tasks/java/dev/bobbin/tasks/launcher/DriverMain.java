@@ -8,10 +8,8 @@ import dev.bobbin.tasks.protocol.DriverSpec;
 import dev.bobbin.tasks.protocol.LocalSpark;
 import dev.bobbin.tasks.protocol.TaskException;
 import dev.bobbin.tasks.spark.PythonDriver;
-import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.net.URL;
@@ -38,7 +36,7 @@ public final class DriverMain {
     private DriverMain() {}
 
     public static void main(String[] unused) throws Throwable {
-        endWithTheLauncher();
+        LauncherWatch.start();
         new DriverMain().run();
     }
 
@@ -130,24 +128,5 @@ public final class DriverMain {
         URLClassLoader loader = spec.prefersOwnClasses() ? new OwnClassesFirst(own) : new URLClassLoader(own);
         Thread.currentThread().setContextClassLoader(loader);
         return loader;
-    }
-
-    /** The launcher holds standard input open, so its end means that nobody is watching this driver any more. */
-    private static void endWithTheLauncher() {
-        InputStream launcher = System.in;
-        System.setIn(new ByteArrayInputStream(new byte[0]));
-        Thread watch = new Thread(
-                () -> {
-                    try {
-                        int unused = launcher.read();
-                    } catch (IOException e) {
-                        // Gone as well.
-                    }
-                    Descendants.kill(null);
-                    Runtime.getRuntime().halt(1);
-                },
-                "launcher-watch");
-        watch.setDaemon(true);
-        watch.start();
     }
 }

@@ -67,6 +67,9 @@ final class DriverProcess {
             // The other collectors keep tables, and a thread for each core of the node.
             command.add("-XX:+UseSerialGC");
         }
+        if (spec.isSmall()) {
+            command.add(QuickStart.FIRST_COMPILER_ONLY);
+        }
         command.add("-Dfile.encoding=UTF-8");
         command.add("-Djava.io.tmpdir=" + folder.temp());
         if (!System.getProperty("java.specification.version").startsWith("1.")) {

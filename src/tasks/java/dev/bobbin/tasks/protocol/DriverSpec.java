@@ -25,6 +25,7 @@ public final class DriverSpec {
             List<String> args,
             List<Artifact> artifacts,
             boolean preferOwnClasses,
+            boolean small,
             int heapMb,
             List<String> localClassPath) {
         this(new Fields()
@@ -32,6 +33,7 @@ public final class DriverSpec {
                 .putList("arg", args)
                 .putList("artifact", artifacts.stream().map(Artifact::toString).collect(Collectors.toList()))
                 .put("preferOwnClasses", String.valueOf(preferOwnClasses))
+                .put("small", String.valueOf(small))
                 .put("heapMb", heapMb)
                 .putList("localClassPath", localClassPath));
     }
@@ -59,6 +61,11 @@ public final class DriverSpec {
 
     public boolean prefersOwnClasses() {
         return Boolean.parseBoolean(fields.get("preferOwnClasses"));
+    }
+
+    /** Whether the driver and its jobs are so brief that a quick start matters more than peak speed. */
+    public boolean isSmall() {
+        return Boolean.parseBoolean(fields.get("small"));
     }
 
     public int heapMb() {

@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ArtifactCacheTest {
-    private record Settings(Duration cacheRetention, Optional<MemorySize> launcherMemory) implements JarSettings {}
+    private record Settings(Duration cacheRetention, Optional<MemorySize> launcherMemory, boolean ownMasters)
+            implements JarSettings {}
 
     @TempDir
     Path temp;
@@ -26,7 +27,7 @@ class ArtifactCacheTest {
     @Test
     void aFileThatIsReplacedWithItsSizeAndTimeKeptIsCopiedAgain() throws IOException {
         ArtifactCache cache = new ArtifactCache(
-                TestHadoop.local(temp.resolve("work")), new Settings(Duration.ofDays(7), Optional.empty()));
+                TestHadoop.local(temp.resolve("work")), new Settings(Duration.ofDays(7), Optional.empty(), true));
         Path jar = Files.writeString(temp.resolve("app.jar"), "a");
         FileTime built = Files.getLastModifiedTime(jar);
         URI first = cache.copyOf(Location.onDisk(jar), ".jar", Instant.now());
@@ -41,7 +42,7 @@ class ArtifactCacheTest {
     @Test
     void anEntryIsEvictedOnlyAfterTheLastJobThatMayNeedIt() throws IOException {
         ArtifactCache cache = new ArtifactCache(
-                TestHadoop.local(temp.resolve("work")), new Settings(Duration.ofDays(7), Optional.empty()));
+                TestHadoop.local(temp.resolve("work")), new Settings(Duration.ofDays(7), Optional.empty(), true));
         Instant now = Instant.now();
         Location shared = Location.onDisk(Files.writeString(temp.resolve("shared.jar"), "a"));
         Location brief = Location.onDisk(Files.writeString(temp.resolve("brief.jar"), "b"));

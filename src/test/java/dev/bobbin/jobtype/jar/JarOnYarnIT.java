@@ -188,6 +188,21 @@ class JarOnYarnIT {
     }
 
     @Test
+    void aSmallJobRunsInsideItsMasterUnlessTheRequestsConfSaysOtherwise() {
+        ObjectNode small = request(APP, "job", INPUT, "master").put("small", true);
+        JsonNode inMaster = rest.run(small);
+        small.putObject("conf").put("mapreduce.job.ubertask.enable", "false");
+        JsonNode inContainer = rest.run(small);
+
+        assertThat(List.of(inMaster, inContainer)).allSatisfy(result -> {
+            assertEnded(result, "SUCCEEDED");
+            assertThat(Jars.logs(rest, result)).contains("succeeded: true, lines: 2, maps: 1");
+        });
+        assertThat(inMaster.get("counters").has("Probe.IN_BOBBINS_MASTER")).isTrue();
+        assertThat(inContainer.get("counters").has("Probe.IN_BOBBINS_MASTER")).isFalse();
+    }
+
+    @Test
     void aDriversOutputIsFollowedWhileItRunsAndIsWholeAfterItsEnd() throws IOException {
         java.nio.file.Path gate = Files.createDirectories(bobbin.localFolder()).resolve("gate");
         String id = rest.submit(request(APP, "chatter", gate.toString(), "60000"));

@@ -92,7 +92,9 @@ public final class Probe {
         conf.set("probe.task", task);
         // Bobbin's tags must survive this.
         conf.set(MRJobConfig.JOB_TAGS, "mine");
-        conf.setBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, !task.equals("attachments"));
+        if (!task.equals("master")) {
+            conf.setBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, !task.equals("attachments"));
+        }
         Job job = Job.getInstance(conf, "probe");
         job.setJarByClass(Probe.class);
         job.setMapperClass(Task.class);
@@ -125,6 +127,12 @@ public final class Probe {
             Configuration conf = context.getConfiguration();
             if (conf.get("probe.task").equals("fail")) {
                 throw new ArithmeticException("bad record: " + line);
+            }
+            if (conf.get("probe.task").equals("master")) {
+                Thread.getAllStackTraces().keySet().stream()
+                        .filter(thread -> thread.getName().equals("heartbeat-pacer"))
+                        .forEach(thread ->
+                                context.getCounter("Probe", "IN_BOBBINS_MASTER").setValue(1));
             }
             if (conf.get("probe.task").equals("counters")) {
                 for (int i = 0; i < 200; i++) {
