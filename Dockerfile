@@ -11,9 +11,17 @@ RUN groupadd --gid 10001 bobbin && useradd --uid 10001 --gid 10001 --create-home
 # Mount your own jars at /opt/bobbin/extra-jars, or copy them there in an image that starts FROM this one.
 COPY --from=build /opt/bobbin /opt/bobbin
 ENV PATH=/opt/bobbin/bin:$PATH \
+    BOBBIN_CLASS_CACHE=/opt/bobbin/class-cache \
     HADOOP_CONF_DIR=/etc/hadoop/conf \
     QUARKUS_HTTP_HOST=0.0.0.0 \
     JAVA_OPTS=-XX:MaxRAMPercentage=60
+# The demo leaves the archive of classes from which the service starts. It stays root's, so that no pod can change it.
+# The demo needs the builder's host name to resolve; if it does not, the image works without an archive.
+RUN if bobbin demo >/dev/null; then \
+      timeout 600 sh -c 'until [ -f "$BOBBIN_CLASS_CACHE"/*/demo.done ]; do sleep 1; done'; \
+    fi \
+    && mkdir -p "$BOBBIN_CLASS_CACHE" && chmod -R a+rX "$BOBBIN_CLASS_CACHE" \
+    && rm -rf /tmp/hadoop* /tmp/hsperfdata_root
 USER 10001:10001
 WORKDIR /home/bobbin
 EXPOSE 8080

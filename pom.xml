@@ -386,6 +386,8 @@
         <configuration>
           <parameters>true</parameters>
           <proc>none</proc>
+          <!-- Otherwise the JVM generates classes for each concatenation of strings when it first runs, which slows a start. -->
+          <compilerArgs><arg>-XDstringConcat=inline</arg></compilerArgs>
         </configuration>
         <executions>
           <execution>
@@ -769,6 +771,7 @@
                 <configuration>
                   <compilerArgs>
                     <arg>-Xlint:all,-classfile,-serial,-path,-try</arg>
+                    <arg>-XDstringConcat=inline</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.bobbin</arg>

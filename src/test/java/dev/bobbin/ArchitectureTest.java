@@ -10,8 +10,12 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
@@ -107,6 +111,30 @@ class ArchitectureTest {
                         "org.apache.kafka..",
                         "org.apache.hadoop.shaded..")
                 .check(PRODUCT);
+    }
+
+    /** The {@code bobbin} script gives the client only these libraries. */
+    @Test
+    void theClientReachesOnlyTheLibrariesOnItsClassPath() {
+        Set<JavaClass> reached = new HashSet<>();
+        Deque<JavaClass> pending =
+                new ArrayDeque<>(PRODUCT.that(JavaClass.Predicates.resideInAPackage("dev.bobbin.client..")));
+        while (!pending.isEmpty()) {
+            JavaClass next = pending.remove().getBaseComponentType();
+            if (reached.add(next) && next.getName().startsWith("dev.bobbin.")) {
+                next.getDirectDependenciesFromSelf().forEach(use -> pending.add(use.getTargetClass()));
+            }
+        }
+        assertThat(reached)
+                .filteredOn(type -> !type.isPrimitive() && !type.isAnnotation())
+                .extracting(JavaClass::getName)
+                .filteredOn(name -> !name.matches(
+                        "(dev.bobbin|javax?|picocli|com.fasterxml.jackson.(annotation|core|databind|datatype)"
+                                + "|com.google.common|org.yaml|org.jline|org.apache.commons.(text|lang3))\\..*"))
+                .containsExactlyInAnyOrder(
+                        "io.quarkus.runtime.configuration.DurationConverter",
+                        // TemplateView leads to it, but the client never parses a schedule.
+                        "org.springframework.scheduling.support.CronExpression");
     }
 
     @Test

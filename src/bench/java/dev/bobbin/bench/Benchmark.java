@@ -17,7 +17,8 @@ import picocli.CommandLine;
             JarBenchmark.class,
             SparkBenchmark.class,
             FilesBenchmark.class,
-            ListBenchmark.class
+            ListBenchmark.class,
+            StartBenchmark.class
         })
 public final class Benchmark {
     @CommandLine.Option(

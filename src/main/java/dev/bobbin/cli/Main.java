@@ -1,7 +1,9 @@
 package dev.bobbin.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.admission.Suggestions;
 import dev.bobbin.client.AbandonCommand;
 import dev.bobbin.client.ApplyCommand;
@@ -24,13 +26,14 @@ import dev.bobbin.client.SubmitCommand;
 import dev.bobbin.client.TemplatesCommand;
 import dev.bobbin.client.WordCountCommand;
 import dev.bobbin.client.terminal.SafeText;
+import dev.bobbin.model.Json;
 import dev.bobbin.model.Texts;
+import dev.bobbin.threads.Daemons;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.Collection;
 import java.util.List;
-import java.util.logging.Level;
 import picocli.CommandLine;
 
 /** The {@code bobbin} command. Quarkus starts only for the subcommands that need the service. */
@@ -41,8 +44,9 @@ import picocli.CommandLine;
         customSynopsis = "bobbin COMMAND [OPTIONS]",
         versionProvider = Main.Version.class,
         commandListHeading = "%nCommands:%n",
-        footer = {"", "New here? Try `bobbin demo --keep`. `bobbin COMMAND --help` has the options."},
-        subcommands = {
+        footer = {"", "New here? Try `bobbin demo --keep`. `bobbin COMMAND --help` has the options."})
+public final class Main {
+    private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             StandaloneCommand.class,
             ServeCommand.class,
@@ -67,9 +71,8 @@ import picocli.CommandLine;
             PauseCommand.class,
             ResumeCommand.class,
             DeleteTemplateCommand.class,
-            CompletionCommand.class
-        })
-public final class Main {
+            CompletionCommand.class);
+
     @CommandLine.Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -89,18 +92,30 @@ public final class Main {
     boolean json;
 
     public static void main(String... arguments) {
-        // Until Quarkus configures logging it keeps every record, which would slow the broker's start.
-        java.util.logging.Logger.getLogger("").setLevel(Level.SEVERE);
-        System.exit(commandLine()
+        // Jackson takes as long to start as picocli, so it starts on another core.
+        Daemons.named("json")
+                .newThread(() -> Json.read(new byte[] {'{', '}'}, JsonNode.class))
+                .start();
+        // No option has these types, and picocli would load a converter for each.
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+        ClassRecording.finishAtExit();
+        CommandLine bobbin = commandLine(arguments)
                 .setOut(new PrintWriter(System.out, true, UTF_8))
-                .setErr(new PrintWriter(System.err, true, UTF_8))
-                .execute(arguments.length == 0 ? new String[] {"--help"} : arguments));
+                .setErr(new PrintWriter(System.err, true, UTF_8));
+        int exitCode = bobbin.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+        if (exitCode == 0 && bobbin.getSubcommands().values().stream().noneMatch(CommandLine::isUsageHelpRequested)) {
+            ClassRecording.commandSucceeded();
+        }
+        System.exit(exitCode);
     }
 
-    public static CommandLine commandLine() {
-        return new CommandLine(new Main())
-                .setExpandAtFiles(false)
-                .setParameterExceptionHandler((mistake, arguments) -> explain(mistake))
+    /** The parser for these arguments. With none, it knows every subcommand. */
+    public static CommandLine commandLine(String... arguments) {
+        CommandLine bobbin = new CommandLine(new Main());
+        // Given only its class, picocli would skip a subcommand's model transformer, which sets its parser's options.
+        commandsFor(arguments).forEach(command -> bobbin.addSubcommand(new CommandLine(command)));
+        return bobbin.setExpandAtFiles(false)
+                .setParameterExceptionHandler((mistake, unused) -> explain(mistake))
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (!(failure instanceof IOException)) {
                         throw failure;
@@ -109,6 +124,18 @@ public final class Main {
                     command.getErr().println("bobbin: " + (bare ? failure.getMessage() : failure));
                     return 1;
                 });
+    }
+
+    /** Only the one that they name, if they do: reading every subcommand's options takes longer than most of them run. */
+    private static List<Class<?>> commandsFor(String... arguments) {
+        for (Class<?> command : COMMANDS) {
+            String name = requireNonNull(command.getAnnotation(CommandLine.Command.class))
+                    .name();
+            if (arguments.length > 0 && name.equals(arguments[0]) && command != CompletionCommand.class) {
+                return List.of(command);
+            }
+        }
+        return COMMANDS;
     }
 
     private static int explain(CommandLine.ParameterException mistake) {

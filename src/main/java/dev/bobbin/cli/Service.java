@@ -20,6 +20,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /** Runs the Quarkus application for a subcommand. */
 public final class Service implements QuarkusApplication {
@@ -35,6 +37,11 @@ public final class Service implements QuarkusApplication {
     // Quarkus creates the application and its observers itself, so they can be reached only through statics.
     private static volatile Purpose purpose = Purpose.WITH_CLUSTER;
     private static volatile IntSupplier work = Service::untilStopped;
+
+    static {
+        // Until Quarkus configures logging it keeps every record, which would slow the broker's start.
+        Logger.getLogger("").setLevel(Level.SEVERE);
+    }
 
     /** Starts the service, does the work, stops it, and returns the exit code. */
     static int run(Purpose why, Map<String, String> settings, IntSupplier what) {
@@ -61,8 +68,8 @@ public final class Service implements QuarkusApplication {
     private static Path extraJars() throws IOException {
         String named = System.getenv().getOrDefault(ExtraJars.VARIABLE, "").strip();
         if (named.isEmpty()) {
-            // The tarball has this class in lib/app/bobbin-VERSION.jar.
-            URL jar = Service.class.getProtectionDomain().getCodeSource().getLocation();
+            // The tarball has that class in lib/app/bobbin-VERSION.jar.
+            URL jar = Main.class.getProtectionDomain().getCodeSource().getLocation();
             return Path.of(URI.create(jar.toString())).resolveSibling("../../extra-jars");
         }
         if (!Files.isDirectory(Path.of(named))) {
@@ -104,6 +111,7 @@ public final class Service implements QuarkusApplication {
     }
 
     static int untilStopped() {
+        ClassRecording.serviceStarted();
         Quarkus.waitForExit();
         return 0;
     }

@@ -104,7 +104,8 @@ class OptionsTest {
     }
 
     private static JsonNode request(String line) {
-        CommandLine.ParseResult parsed = Main.commandLine().parseArgs(line.split(" ", -1));
+        String[] arguments = line.split(" ", -1);
+        CommandLine.ParseResult parsed = Main.commandLine(arguments).parseArgs(arguments);
         return RestClient.parse(
                 ((StartCommand) parsed.subcommand().commandSpec().userObject()).request());
     }

@@ -85,6 +85,7 @@ public record Shell(Path folder, Map<String, String> variables) {
             bash.environment().keySet().removeIf(name -> name.startsWith("BOBBIN_") || name.startsWith("JAVA_"));
             bash.environment().put("JAVA_HOME", javaHome);
             bash.environment().put("PATH", CHECKOUT + ":" + javaHome + "/bin:" + System.getenv("PATH"));
+            bash.environment().put("BOBBIN_CLASS_CACHE", CHECKOUT + "/target/class-cache");
             bash.environment().putAll(variables);
             return new Run(bash.start(), files.resolve("out"), files.resolve("err"));
         } catch (IOException e) {

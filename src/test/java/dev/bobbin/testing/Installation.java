@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -56,6 +57,8 @@ public final class Installation implements AutoCloseable {
     public static synchronized Installation shared() {
         if (shared == null) {
             shared = create();
+            shared.jvmOptions = Stream.concat(shared.jvmOptions.stream(), ServiceClasses.optionsToRecord().stream())
+                    .toList();
             shared.start();
         }
         return shared;

@@ -49,6 +49,7 @@ public final class Replica implements AutoCloseable {
 
     public static JavaProcess.Builder command(Path build) {
         return JavaProcess.jar(build.resolve("quarkus-run.jar"))
+                .jvmOptions(build.equals(THIS_BUILD) ? ServiceClasses.optionsToUse() : List.of())
                 .jvmOptions("-Xmx512m", "-Dfile.encoding=UTF-8", "-XX:+ExitOnOutOfMemoryError");
     }
 
