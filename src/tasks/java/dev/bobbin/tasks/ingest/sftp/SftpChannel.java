@@ -35,14 +35,14 @@ final class SftpChannel extends DefaultSftpClient {
     private static final int LARGEST_READ = 255 * 1024;
     private static final String LIMITS = "limits@openssh.com";
 
-    private final Outbox outbox;
+    private final HeldRequests requests;
     private @Nullable Integer limitsRequest;
     private int largestRead = PORTABLE_READ;
 
     SftpChannel(ClientSession session) throws IOException {
         super(session, SftpVersionSelector.CURRENT, SftpErrorDataHandler.EMPTY);
-        outbox = (Outbox) getClientChannel().getAsyncIn();
-        outbox.hold();
+        requests = (HeldRequests) getClientChannel().getAsyncIn();
+        requests.hold();
         if (getExtension(OpenSSHLimitsExtension.class).isSupported()) {
             Buffer request = new ByteArrayBuffer();
             request.putString(LIMITS);
@@ -116,7 +116,7 @@ final class SftpChannel extends DefaultSftpClient {
 
     @Override
     public Buffer receive(int request, Duration timeout) throws IOException {
-        outbox.flush(timeout);
+        requests.flush(timeout);
         return super.receive(request, timeout);
     }
 
@@ -132,7 +132,7 @@ final class SftpChannel extends DefaultSftpClient {
         return new SftpChannelSubsystem() {
             @Override
             protected ChannelAsyncOutputStream createAsyncInput(Session unused) {
-                return new Outbox(this);
+                return new HeldRequests(this);
             }
 
             /** The library would send the server a packet for every 96 KB that arrives, however large the window is. */

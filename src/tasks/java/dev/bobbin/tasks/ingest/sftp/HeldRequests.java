@@ -12,10 +12,10 @@ import org.apache.sshd.common.util.buffer.ByteArrayBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a channel's requests, so that both sides encrypt, send and wake up once for many of them. */
-final class Outbox extends ChannelAsyncOutputStream {
+final class HeldRequests extends ChannelAsyncOutputStream {
     private @Nullable Buffer held;
 
-    Outbox(Channel channel) {
+    HeldRequests(Channel channel) {
         super(channel, SshConstants.SSH_MSG_CHANNEL_DATA);
     }
 
