@@ -14,6 +14,7 @@ import dev.bobbin.model.JobException;
 import dev.bobbin.model.Texts;
 import dev.bobbin.model.state.Launch;
 import dev.bobbin.tasks.attempt.Applications;
+import dev.bobbin.tasks.attempt.TaskTimeout;
 import dev.bobbin.tasks.launcher.AddressSpace;
 import dev.bobbin.tasks.launcher.ChildTuning;
 import dev.bobbin.tasks.protocol.Artifact;
@@ -120,7 +121,7 @@ public final class YarnLauncher extends Launcher {
                         MRJobConfig.MAP_MAX_ATTEMPTS,
                         MRJobConfig.JOB_UBERTASK_MAXMAPS)
                 .forEach(key -> conf.setInt(key, 1));
-        conf.setInt(MRJobConfig.TASK_TIMEOUT, 0);
+        TaskTimeout.disable(conf);
         conf.set(
                 MRJobConfig.MR_AM_COMMAND_OPTS,
                 "-Xmx192m -Xss512k -XX:CompressedClassSpaceSize=32m -XX:ReservedCodeCacheSize=48m");

@@ -2,6 +2,7 @@ package dev.bobbin.engine.yarn;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.bobbin.tasks.attempt.TaskTimeout;
 import dev.bobbin.tasks.launcher.AddressSpace;
 import dev.bobbin.tasks.launcher.QuickStart;
 import java.util.List;
@@ -18,6 +19,7 @@ final class MasterTuning {
         // The master's web page needs this on Java 17. Java 8 would refuse the flag, but ignores the variable.
         append(conf, JAVA_9_OPTIONS, "--add-opens=java.base/java.lang=ALL-UNNAMED");
         conf.setLong(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 1_000);
+        TaskTimeout.disableIfZero(conf);
     }
 
     /** For the jobs whose tasks are Bobbin's own. */

@@ -1,5 +1,6 @@
 package dev.bobbin.tasks.launcher;
 
+import dev.bobbin.tasks.attempt.TaskTimeout;
 import dev.bobbin.tasks.master.MasterLaunch;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -39,6 +40,7 @@ public final class ChildTuning {
 
     /** Call it before the job's configuration is written. */
     void tuneTasks(Configuration jobConf) {
+        TaskTimeout.disableIfZero(jobConf);
         if (small) {
             QuickStart.forTasks(jobConf);
         }

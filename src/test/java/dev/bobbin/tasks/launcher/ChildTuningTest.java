@@ -5,9 +5,12 @@ import static org.apache.hadoop.mapreduce.MRJobConfig.MAPRED_REDUCE_ADMIN_JAVA_O
 import static org.apache.hadoop.mapreduce.MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.v2.app.TaskHeartbeatHandler;
+import org.apache.hadoop.yarn.util.SystemClock;
 import org.junit.jupiter.api.Test;
 
 class ChildTuningTest {
@@ -51,5 +54,18 @@ class ChildTuningTest {
         tuning.tuneTasks(conf);
         tuning.tuneMaster(conf);
         return conf;
+    }
+
+    @Test
+    void aTimeoutOfZeroStaysOffInHadoopsMaster() {
+        Configuration job = new Configuration(false);
+        job.setLong(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 1_000);
+        job.setLong(MRJobConfig.TASK_TIMEOUT, 0);
+
+        new ChildTuning(new Configuration(false), false).tuneTasks(job);
+
+        TaskHeartbeatHandler master = new TaskHeartbeatHandler(null, SystemClock.getInstance(), 1);
+        master.init(job);
+        assertThat(Duration.ofMillis(master.getTaskTimeOut())).isGreaterThan(Duration.ofDays(7));
     }
 }
