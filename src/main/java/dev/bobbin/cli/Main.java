@@ -34,6 +34,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 
 /** The {@code bobbin} command. Quarkus starts only for the subcommands that need the service. */
@@ -91,7 +92,8 @@ public final class Main {
     @CommandLine.Option(names = "--json", hidden = true)
     boolean json;
 
-    public static void main(String... arguments) {
+    public static void main(String... typed) {
+        String[] arguments = withHelpAsOption(typed);
         // Jackson takes as long to start as picocli, so it starts on another core.
         Daemons.named("json")
                 .newThread(() -> Json.read(new byte[] {'{', '}'}, JsonNode.class))
@@ -102,11 +104,18 @@ public final class Main {
         CommandLine bobbin = commandLine(arguments)
                 .setOut(new PrintWriter(System.out, true, UTF_8))
                 .setErr(new PrintWriter(System.err, true, UTF_8));
-        int exitCode = bobbin.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+        int exitCode = bobbin.execute(arguments);
         if (exitCode == 0 && bobbin.getSubcommands().values().stream().noneMatch(CommandLine::isUsageHelpRequested)) {
             ClassRecording.commandSucceeded();
         }
         System.exit(exitCode);
+    }
+
+    /** {@code bobbin help list} stands for {@code bobbin list --help}, and {@code bobbin} alone for its help. */
+    private static String[] withHelpAsOption(String... typed) {
+        return typed.length == 0 || typed[0].equals("help")
+                ? Stream.concat(Stream.of(typed).skip(1), Stream.of("--help")).toArray(String[]::new)
+                : typed;
     }
 
     /** The parser for these arguments. With none, it knows every subcommand. */

@@ -71,9 +71,7 @@ public final class OutputCommand extends ClientCommand {
             }
             search(service, search);
         } else if (folder != null) {
-            for (String name : names.isEmpty() ? list(service).get("files").findValuesAsText("name") : names) {
-                save(service, name, folder.toAbsolutePath().normalize());
-            }
+            saveAll(service, folder.toAbsolutePath().normalize());
         } else if (names.isEmpty()) {
             JsonNode listing = list(service);
             Table table = new Table("", 1);
@@ -125,8 +123,18 @@ public final class OutputCommand extends ClientCommand {
         return pages;
     }
 
+    private void saveAll(RestClient service, Path into) {
+        List<String> saved = new ArrayList<>();
+        for (String name : names.isEmpty() ? list(service).get("files").findValuesAsText("name") : names) {
+            saved.add(save(service, name, into).toString());
+        }
+        print(
+                Json.MAPPER.valueToTree(Map.of("jobId", jobId, "saved", saved)),
+                () -> saved.forEach(path -> out().println(SafeText.line(path))));
+    }
+
     /** A file gets its name only once it is whole. */
-    private void save(RestClient service, String name, Path into) {
+    private Path save(RestClient service, String name, Path into) {
         Path target = into.resolve(name).normalize();
         if (!target.startsWith(into) || target.equals(into)) {
             throw ClientFailure.usage(
@@ -149,7 +157,7 @@ public final class OutputCommand extends ClientCommand {
         } catch (IOException e) {
             throw ClientFailure.usage("Cannot write " + Texts.quote(target) + " (" + e + ").");
         }
-        out().println(SafeText.line(target.toString()));
+        return target;
     }
 
     /** A pipe gets the bytes as they are. It ends quietly when its reader has had enough. */

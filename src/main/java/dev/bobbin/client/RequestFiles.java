@@ -130,7 +130,7 @@ final class RequestFiles {
                     + e.getProblem().replace("found", "has the") + ". Remove one of the two.");
         } catch (MarkedYAMLException e) {
             throw ClientFailure.usage(file + ", line " + (e.getProblemMark().getLine() + 1) + ", is not valid YAML: "
-                    + e.getProblem().replace("(Do not use \\t(TAB) for indentation)", "")
+                    + e.getProblem().replace(". (Do not use \\t(TAB) for indentation)", "")
                     + ". Use plain spaces to indent and after each colon, and put quotes"
                     + " around a value that starts with * or @, or that holds a placeholder inside [ ] or { }.");
         } catch (YAMLException e) {

@@ -133,6 +133,7 @@ class CommandLineIT {
     void mistakesGetOneLineAndTheirExitCode() {
         shell.start("bobbin stauts").refusesWith(2, "Did you mean 'status'?");
         shell.start("bobbin wordcount input.txt").refusesWith(2, "--output", "bobbin wordcount --help");
+        assertThat(shell.start("bobbin help wordcount").exitsWith(0).out()).contains("--tokenizer");
         shell.start("bobbin wordcount /etc -o counts --wait").refusesWith(2, "FORBIDDEN");
         shell.start("bobbin submit missing.json").refusesWith(2, "missing.json");
         shell.start("bobbin submit /dev/zero").refusesWith(2, "REQUEST_TOO_LARGE");

@@ -49,6 +49,12 @@ class FilesIT {
         assertThat(saved.exitsWith(0).out()).hasLineCount(6);
         assertThat(home.resolve("saved/_LOG/counters.json")).content().contains("TOTAL_WORDS");
         atHome("bobbin output files-own --to saved").refusesWith(2, "exists already");
+        assertThat(atHome("bobbin output files-own _SUCCESS --to other --json")
+                        .exitsWith(0)
+                        .json()
+                        .at("/saved/0")
+                        .asText())
+                .endsWith("/other/_SUCCESS");
     }
 
     @Test

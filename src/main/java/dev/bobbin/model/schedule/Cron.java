@@ -82,7 +82,10 @@ public final class Cron {
             }
             return new Cron(expressionsOf(fields), fields.get(fields.size() - 4).equals("*"), zone);
         } catch (IllegalArgumentException e) {
-            String cause = String.valueOf(e.getMessage()).replaceFirst("(?s) in cron expression .*", "");
+            String cause = String.valueOf(e.getMessage())
+                    .replaceFirst("(?s) in cron expression .*", "")
+                    // The library names a value that is out of range twice.
+                    .replaceFirst(": (\\d+) '\\1'$", ": $1");
             throw JobException.invalid("The cron " + Texts.quote(text) + " is not valid: " + cause + ". " + FORM);
         }
     }
