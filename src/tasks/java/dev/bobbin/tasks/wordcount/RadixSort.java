@@ -106,7 +106,7 @@ final class RadixSort {
     private void distribute(long[] source, long[] target, int from, int to, int shift, int mask) {
         Arrays.fill(buckets, 0);
         for (int at = from; at < to; at++) {
-            buckets[(int) ((source[at] ^ Long.MIN_VALUE) >>> shift) & mask]++;
+            buckets[bucketOf(source[at], shift, mask)]++;
         }
         for (int bucket = 0, next = from; bucket < buckets.length; bucket++) {
             int size = buckets[bucket];
@@ -114,7 +114,11 @@ final class RadixSort {
             next += size;
         }
         for (int at = from; at < to; at++) {
-            target[buckets[(int) ((source[at] ^ Long.MIN_VALUE) >>> shift) & mask]++] = source[at];
+            target[buckets[bucketOf(source[at], shift, mask)]++] = source[at];
         }
+    }
+
+    private static int bucketOf(long entry, int shift, int mask) {
+        return (int) ((entry ^ Long.MIN_VALUE) >>> shift) & mask;
     }
 }

@@ -32,9 +32,7 @@ final class SortedCursor extends WordCursor {
     private void fetchAhead() {
         long sum = 0;
         for (int at = position; at < Math.min(order.length, position + FETCHED_AHEAD); at++) {
-            byte[] page = records.page(order[at]).bytes;
-            int word = WordRecords.start(order[at]);
-            sum += page[word - 12] + page[Math.min(word + 40, page.length - 1)];
+            sum += records.touch(order[at]);
         }
         fetched = sum;
     }

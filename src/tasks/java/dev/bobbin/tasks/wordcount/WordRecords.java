@@ -12,9 +12,10 @@ final class WordRecords {
     static final int REFERENCE_MASK = (1 << REFERENCE_BITS) - 1;
 
     private static final int HEADER_BYTES = Long.BYTES + Integer.BYTES;
-    /** Records start at multiples of four, so so many bits reach all of a page. */
+    /** Records start at multiples of four, so this many bits reach all of a page. */
     private static final int OFFSET_BITS = 18;
 
+    private static final int TOUCHED_BYTES = 40;
     private static final int FIRST_PAGE_BYTES = 32 * 1024;
     /** With its padding and header, this just fills a region of a small G1 heap, where it is never copied. */
     private static final int PAGE_BYTES = (4 << OFFSET_BITS) - 64;
@@ -73,6 +74,12 @@ final class WordRecords {
         cursor.start = start(reference);
         cursor.length = length(reference);
         cursor.count = page(reference).getLong(offset(reference));
+    }
+
+    /** Reads a record's first byte and one further on, which brings most words into the cache. */
+    int touch(int reference) {
+        byte[] page = page(reference).bytes;
+        return page[offset(reference)] + page[Math.min(start(reference) + TOUCHED_BYTES, page.length - 1)];
     }
 
     int size() {
