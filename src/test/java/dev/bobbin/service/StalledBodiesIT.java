@@ -55,6 +55,8 @@ class StalledBodiesIT {
                 .set("bobbin.auth.tokens.reader.token", READER.substring("Bearer ".length()))
                 .set("bobbin.auth.tokens.reader.roles", "reader");
         rest = bobbin.start();
+        // Quarkus opens the two ports independently, so the plain one can answer first.
+        rest.process().awaitUntil("the TLS port is open", Replica.PATIENCE, () -> Ports.isListening(TLS_PORT));
     }
 
     @AfterAll
