@@ -4,11 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.bobbin.bench.WordCountRuns.Measured;
-import java.io.BufferedOutputStream;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.charset.Charset;
@@ -19,10 +17,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.zip.GZIPOutputStream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
-import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -33,7 +27,6 @@ import picocli.CommandLine.Option;
 @Command(name = "wordcount-inputs", description = "Word count on awkward inputs, each beside plain UTF-8.")
 final class AwkwardInputsBenchmark implements Callable<Integer> {
     private static final int FILES = 8;
-    private static final int ZIP_MEMBERS = 1000;
     private static final int SMALL_FILES = 5_000;
     private static final int LINES_IN_SMALL_FILE = 128;
     private static final int READERS = 12;
@@ -41,8 +34,6 @@ final class AwkwardInputsBenchmark implements Callable<Integer> {
 
     enum Input {
         gb18030,
-        gzip,
-        zip,
         small,
         distinct
     }
@@ -53,10 +44,7 @@ final class AwkwardInputsBenchmark implements Callable<Integer> {
     @Option(names = "--only", split = ",", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
     List<Input> inputs = List.of(Input.values());
 
-    @Option(
-            names = "--mb",
-            defaultValue = "512",
-            description = "The size of the text for gb18030, gzip and zip. Default: 512.")
+    @Option(names = "--mb", defaultValue = "512", description = "The size of the text for gb18030. Default: 512.")
     long megabytes;
 
     @Option(names = "--engines", split = ",", defaultValue = "yarn,local", description = "Default: ${DEFAULT-VALUE}.")
@@ -90,25 +78,13 @@ final class AwkwardInputsBenchmark implements Callable<Integer> {
                 switch (input) {
                     case gb18030 -> {
                         long lines = GeneratedText.chinese(UTF_8).linesIn(megabytes << 20) / FILES;
-                        write(GeneratedText.chinese(UTF_8), plain, FILES, lines, false);
-                        write(GeneratedText.chinese(Charset.forName("GB18030")), awkward, FILES, lines, false);
+                        write(GeneratedText.chinese(UTF_8), plain, FILES, lines);
+                        write(GeneratedText.chinese(Charset.forName("GB18030")), awkward, FILES, lines);
                         yield "GB18030 (%d MB as UTF-8)".formatted(megabytes);
                     }
-                    case gzip -> {
-                        long lines = GeneratedText.mixed().linesIn(megabytes << 20) / FILES;
-                        write(GeneratedText.mixed(), plain, FILES, lines, false);
-                        write(GeneratedText.mixed(), awkward, FILES, lines, true);
-                        yield "gzip (%d MB of text in %d files)".formatted(megabytes, FILES);
-                    }
-                    case zip -> {
-                        long lines = GeneratedText.mixed().linesIn(megabytes << 20) / ZIP_MEMBERS;
-                        write(GeneratedText.mixed(), plain, FILES, lines * ZIP_MEMBERS / FILES, false);
-                        writeZip(awkward, lines);
-                        yield "one zip (%d MB of text in %d members)".formatted(megabytes, ZIP_MEMBERS);
-                    }
                     case small -> {
-                        write(GeneratedText.mixed(), plain, FILES, SMALL_FILES * LINES_IN_SMALL_FILE / FILES, false);
-                        write(GeneratedText.mixed(), awkward, SMALL_FILES, LINES_IN_SMALL_FILE, false);
+                        write(GeneratedText.mixed(), plain, FILES, SMALL_FILES * LINES_IN_SMALL_FILE / FILES);
+                        write(GeneratedText.mixed(), awkward, SMALL_FILES, LINES_IN_SMALL_FILE);
                         yield "5,000 files of 8 KB";
                     }
                     case distinct -> {
@@ -121,8 +97,7 @@ final class AwkwardInputsBenchmark implements Callable<Integer> {
                                 text.linesIn(stack.fileSystem()
                                                 .getContentSummary(awkward)
                                                 .getLength())
-                                        / FILES,
-                                false);
+                                        / FILES);
                         yield "20 million distinct words";
                     }
                 };
@@ -170,22 +145,10 @@ final class AwkwardInputsBenchmark implements Callable<Integer> {
         return Report.median(times.subList(1, times.size()));
     }
 
-    private void write(GeneratedText text, Path folder, int files, long lines, boolean gzip) throws IOException {
+    private void write(GeneratedText text, Path folder, int files, long lines) throws IOException {
         FileSystem fs = stack.fileSystem();
         for (int file = 0; file < files; file++) {
-            OutputStream out = fs.create(new Path(folder, file + (gzip ? ".gz" : ".txt")));
-            text.write(gzip ? new GZIPOutputStream(out, 1 << 16) : out, lines);
-        }
-    }
-
-    private void writeZip(Path folder, long lines) throws IOException {
-        GeneratedText text = GeneratedText.mixed();
-        try (ZipOutputStream zip =
-                new ZipOutputStream(new BufferedOutputStream(stack.fileSystem().create(new Path(folder, "all.zip"))))) {
-            for (int member = 0; member < ZIP_MEMBERS; member++) {
-                zip.putNextEntry(new ZipEntry(member + ".txt"));
-                text.write(CloseShieldOutputStream.wrap(zip), lines);
-            }
+            text.write(fs.create(new Path(folder, file + ".txt")), lines);
         }
     }
 

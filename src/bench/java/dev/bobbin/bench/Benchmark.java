@@ -9,6 +9,7 @@ import picocli.CommandLine;
         subcommands = {
             WordCountBenchmark.class,
             AwkwardInputsBenchmark.class,
+            CountFeaturesBenchmark.class,
             S3Benchmark.class,
             ChineseBenchmark.class,
             IngestBenchmark.class,

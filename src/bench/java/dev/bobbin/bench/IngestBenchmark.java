@@ -99,6 +99,13 @@ final class IngestBenchmark implements Callable<Integer> {
                     "In place of the peers, time a count with inputFrom, minAge, markers and afterCopy, once each.")
     boolean feed;
 
+    @Option(
+            names = "--through",
+            split = ",",
+            defaultValue = "kafka",
+            description = "For --feed, any of ${COMPLETION-CANDIDATES}. Default: ${DEFAULT-VALUE}.")
+    List<Interface> interfaces;
+
     private Path copies;
     private IngestPeers tools;
     private final Report report = new Report(
@@ -122,7 +129,7 @@ final class IngestBenchmark implements Callable<Integer> {
                 DelayedLink delayed =
                         new DelayedLink(URI.create(near.settings().get("url")), Duration.ofMillis(delayMillis))) {
             Map<String, String> server = delayMillis > 0 ? near.settingsWith("url", delayed.url()) : near.settings();
-            Installation bobbin = stack.installation().jvmOptions("-Xmx" + heap).set("bobbin.local.max-input", "1T");
+            Installation bobbin = stack.installation("-Xmx" + heap).set("bobbin.local.max-input", "1T");
             near.settings().forEach((key, value) -> bobbin.set("bobbin.servers.near." + key, value));
             server.forEach((key, value) -> bobbin.set("bobbin.servers.bench." + key, value));
             copies = toDisk ? new Path("file://" + served.resolve("copies")) : stack.scratch();
@@ -132,6 +139,7 @@ final class IngestBenchmark implements Callable<Integer> {
             bobbin.set("bobbin.servers.bench.max-connections", 64).start();
             requests = new IngestRequests(
                     bobbin,
+                    Interface.kafka,
                     connections == null
                             ? Map.of("server", "bench")
                             : Map.of("server", "bench", "maxConnections", connections));
@@ -147,8 +155,10 @@ final class IngestBenchmark implements Callable<Integer> {
                 IngestData data = IngestData.named(dataset, served.resolve(dataset));
                 for (String engine : engines) {
                     if (feed) {
-                        new IngestFeeds(requests, copies.getFileSystem(stack.conf()), copies)
-                                .time(data, engine, feedReport);
+                        for (Interface way : interfaces) {
+                            new IngestFeeds(requests.through(way), copies.getFileSystem(stack.conf()), copies)
+                                    .time(data, engine, feedReport);
+                        }
                     } else {
                         compare(data, engine);
                     }

@@ -21,6 +21,7 @@ record IngestFeeds(IngestRequests requests, FileSystem fs, org.apache.hadoop.fs.
         return new Report(
                 "files",
                 "engine",
+                "through",
                 "plain",
                 "nothing new",
                 "count",
@@ -47,7 +48,7 @@ record IngestFeeds(IngestRequests requests, FileSystem fs, org.apache.hadoop.fs.
                 Map.of("afterCopy", "delete"),
                 Map.of("afterCopy", "move", "moveTo", done),
                 Map.of("afterCopy", "delete", "marker", "{name}" + MARKER));
-        List<Object> row = new ArrayList<>(List.of(data.name(), engine, plain, again, count));
+        List<Object> row = new ArrayList<>(List.of(data.name(), engine, requests.way(), plain, again, count));
         for (Map<String, Object> fields : features) {
             row.add(pullWith(fields, data, engine));
         }

@@ -12,18 +12,24 @@ import dev.bobbin.testing.Replica;
 import dev.bobbin.testing.ServerFiles;
 import dev.bobbin.testing.TestHadoop;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import picocli.CommandLine.Option;
 
 /** The cluster and the broker that a suite runs on. Add it to a suite as a picocli mixin. */
 public final class Stack implements AutoCloseable {
+    private static final Pattern COMPILER_OPTION = Pattern.compile("-XX:Tier4\\w+=\\d+");
+
     @Option(
             names = "--conf-dir",
             paramLabel = "DIR",
@@ -90,9 +96,14 @@ public final class Stack implements AutoCloseable {
         }
     }
 
-    /** With the JVM's own compiler settings, and no replica started yet. */
-    public Installation installation() throws IOException {
-        Installation installation = new Installation(broker(), confDir()).jvmOptions();
+    /** With the compiler options that the {@code bobbin} script gives the service, and no replica started yet. */
+    public Installation installation(String... jvmOptions) throws IOException {
+        Stream<String> scripted = COMPILER_OPTION
+                .matcher(Files.readString(Path.of("bobbin")))
+                .results()
+                .map(MatchResult::group);
+        Installation installation = new Installation(broker(), confDir())
+                .jvmOptions(Stream.concat(scripted, Stream.of(jvmOptions)).toArray(String[]::new));
         installations.add(installation);
         return installation;
     }

@@ -12,6 +12,7 @@ import java.io.InputStreamReader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -42,7 +43,7 @@ final class WordCountRuns {
     WordCountRuns(Stack stack, Path outputs, Map<String, String> settings) throws IOException {
         this.stack = stack;
         this.outputs = outputs;
-        this.bobbin = stack.installation().jvmOptions("-Xmx1g").set("bobbin.local.max-input", "1024G");
+        this.bobbin = stack.installation("-Xmx1g").set("bobbin.local.max-input", "1024G");
         settings.forEach(bobbin::set);
         bobbin.start().awaitLeading();
         bobbin.results();
@@ -59,25 +60,23 @@ final class WordCountRuns {
         }
     }
 
+    /** Through Kafka. */
     Measured measure(Path input, String engine, String tokenizer, int runs) throws Exception {
+        return measure(input, engine, Map.of("tokenizer", tokenizer), Interface.kafka, runs);
+    }
+
+    Measured measure(Path input, String engine, Map<String, Object> fields, Interface way, int runs) throws Exception {
         List<Duration> times = new ArrayList<>();
         AtomicReference<JsonNode> result = new AtomicReference<>();
+        Map<String, Object> request = new HashMap<>(fields);
+        request.put("type", "wordcount");
+        request.put("engine", engine);
+        request.put("inputPaths", List.of(input.toString()));
         for (int run = 0; run < runs; run++) {
             String id = "count-" + ++requests;
-            Map<String, Object> request = Map.of(
-                    "type",
-                    "wordcount",
-                    "requestId",
-                    id,
-                    "engine",
-                    engine,
-                    "tokenizer",
-                    tokenizer,
-                    "inputPaths",
-                    List.of(input.toString()),
-                    "outputPath",
-                    outputs.toString());
-            times.add(Report.time(() -> result.set(throughKafka(id, request))));
+            request.put("requestId", id);
+            request.put("outputPath", new Path(outputs, id).toString());
+            times.add(Report.time(() -> result.set(way.run(bobbin, request))));
             if (!result.get().path("status").asText().equals("SUCCEEDED")) {
                 throw new IllegalStateException("A count did not succeed: " + result.get());
             }
@@ -125,13 +124,5 @@ final class WordCountRuns {
                 lines.lines().forEach(action);
             }
         }
-    }
-
-    private JsonNode throughKafka(String id, Map<String, Object> request) {
-        bobbin.send(request);
-        return bobbin.results()
-                .awaitFirst(
-                        message -> id.equals(message.json().path("requestId").asText()), Duration.ofHours(1))
-                .json();
     }
 }
