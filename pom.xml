@@ -220,6 +220,10 @@
       <artifactId>commons-compress</artifactId>
     </dependency>
     <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>
       <version>1.12</version>
@@ -474,6 +478,11 @@
               </excludes>
             </filter>
             <filter>
+              <!-- Its native libraries cannot be relocated. -->
+              <artifact>at.yawk.lz4:lz4-java</artifact>
+              <includes><include>net/jpountz/**/*.class</include></includes>
+            </filter>
+            <filter>
               <artifact>com.hankcs:hanlp</artifact>
               <includes>
                 <include>data/dictionary/CoreNatureDictionary.mini.txt.bin</include>
@@ -508,6 +517,7 @@
             <relocation><pattern>org.apache.commons.codec</pattern><shadedPattern>dev.bobbin.shaded.commons.codec</shadedPattern></relocation>
             <relocation><pattern>org.apache.commons.lang3</pattern><shadedPattern>dev.bobbin.shaded.commons.lang3</shadedPattern></relocation>
             <relocation><pattern>org.tukaani.xz</pattern><shadedPattern>dev.bobbin.shaded.xz</shadedPattern></relocation>
+            <relocation><pattern>net.jpountz</pattern><shadedPattern>dev.bobbin.shaded.lz4</shadedPattern></relocation>
             <relocation><pattern>com.ibm.icu</pattern><shadedPattern>dev.bobbin.shaded.icu</shadedPattern></relocation>
             <relocation><pattern>data.dictionary</pattern><shadedPattern>dev.bobbin.shaded.hanlp</shadedPattern></relocation>
             <relocation><pattern>org.apache.commons.net</pattern><shadedPattern>dev.bobbin.shaded.commons.net</shadedPattern></relocation>
@@ -535,6 +545,7 @@
                   <include>commons-codec:commons-codec</include>
                   <include>commons-io:commons-io</include>
                   <include>org.tukaani:xz</include>
+                  <include>at.yawk.lz4:lz4-java</include>
                 </includes>
               </artifactSet>
             </configuration>

@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
 import java.util.zip.InflaterInputStream;
-import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
 import org.apache.commons.io.input.UnsynchronizedBufferedInputStream;
 import org.tukaani.xz.XZInputStream;
 
@@ -111,7 +110,7 @@ public enum Compression {
             case ZSTD:
                 return new ZstdFrames(buffered(compressed), window);
             case LZ4_FRAMED:
-                return new FramedLZ4CompressorInputStream(buffered(compressed), true)::read;
+                return new Lz4Frames(buffered(compressed));
             case SNAPPY_FRAMED:
                 return new SnappyFramedInputStream(buffered(compressed))::read;
             case SNAPPY:

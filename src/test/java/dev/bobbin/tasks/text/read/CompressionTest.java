@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,6 +87,31 @@ class CompressionTest {
         for (int size : List.of(3000, 11_112, 30_000)) {
             assertThat(blocks.sections(size).run().counts()).isEqualTo(COUNTS);
         }
+    }
+
+    @Test
+    void lz4FramesOfEveryKindMayFollowEachOther() throws IOException {
+        byte[] independent = compress("tool.lz4", encode("a b\n", "UTF-8"));
+        byte[] skippable = HexFormat.of().parseHex("502a4d180400000001020304");
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (OutputStream out = new FramedLZ4CompressorOutputStream(
+                bytes,
+                new FramedLZ4CompressorOutputStream.Parameters(
+                        FramedLZ4CompressorOutputStream.BlockSize.K64, true, false, true))) {
+            out.write(encode("a b\n", "UTF-8"));
+        }
+        byte[] dependent = bytes.toByteArray();
+
+        for (byte[] file : List.of(
+                join(independent, dependent),
+                join(dependent, independent),
+                join(independent, skippable, independent))) {
+            assertThat(DirectCount.of(folder, "log.lz4", file).run().counts()).isEqualTo(Map.of("a", 2L, "b", 2L));
+        }
+        assertThat(DirectCount.of(folder, "log.lz4", join(independent, skippable))
+                        .run()
+                        .counts())
+                .isEqualTo(Map.of("a", 1L, "b", 1L));
     }
 
     @Test
