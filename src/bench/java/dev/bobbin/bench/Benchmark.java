@@ -19,7 +19,8 @@ import picocli.CommandLine;
             SparkBenchmark.class,
             FilesBenchmark.class,
             ListBenchmark.class,
-            StartBenchmark.class
+            StartBenchmark.class,
+            ClassListRecorder.class
         })
 public final class Benchmark {
     @CommandLine.Option(

@@ -124,7 +124,7 @@ final class DispatchBenchmark implements Callable<Integer> {
         ApplicationId filler = FullQueue.submitSleeper(yarn.client(), "default", 4096, Set.of());
         try (YarnProxy proxy = new YarnProxy(stack.conf())) {
             Replica replica = bobbin.set("bobbin.max-running", 200)
-                    .set("bobbin.hadoop.properties.\"" + YarnConfiguration.RM_ADDRESS + "\"", proxy.address())
+                    .setInHadoop(YarnConfiguration.RM_ADDRESS, proxy.address())
                     .start();
             int started = 0;
             for (int running : List.of(20, 200)) {

@@ -68,9 +68,7 @@ final class JarBenchmark implements Callable<Integer> {
             Installation bobbin = running.installation()
                     .set("bobbin.jars.allowed", scratch + "/apps," + bucket)
                     .set("bobbin.hadoop.work-dir", scratch + "/work");
-            S3Server.shared()
-                    .properties()
-                    .forEach((key, value) -> bobbin.set("bobbin.hadoop.properties.\"" + key + "\"", value));
+            S3Server.shared().properties().forEach(bobbin::setInHadoop);
             bobbin.start();
             besideYarnJar(bobbin, examples);
             if (!skipLibraries) {

@@ -68,9 +68,10 @@ final class S3Benchmark implements Callable<Integer> {
                 DelayedLink link = new DelayedLink(URI.create(near.get(ENDPOINT)), Duration.ofMillis(delayMillis))) {
             Map<String, String> far = new HashMap<>(near);
             far.put(ENDPOINT, link.url());
-            Map<String, String> settings = new HashMap<>(Map.of("bobbin.paths.also-allowed", bucket.toString()));
-            far.forEach((key, value) -> settings.put("bobbin.hadoop.properties.\"" + key + "\"", value));
-            WordCountRuns bobbin = new WordCountRuns(stack, new Path(bucket, "results"), settings);
+            WordCountRuns bobbin = new WordCountRuns(stack, new Path(bucket, "results"), installation -> {
+                installation.set("bobbin.paths.also-allowed", bucket);
+                far.forEach(installation::setInHadoop);
+            });
             for (Input input : inputs) {
                 compare(input, write(input, new Path(bucket, input.name())), bobbin, far);
             }

@@ -37,14 +37,14 @@ final class WordCountRuns {
     private int requests;
 
     WordCountRuns(Stack stack) throws IOException {
-        this(stack, new Path(stack.scratch(), "results"), Map.of());
+        this(stack, new Path(stack.scratch(), "results"), installation -> {});
     }
 
-    WordCountRuns(Stack stack, Path outputs, Map<String, String> settings) throws IOException {
+    WordCountRuns(Stack stack, Path outputs, Consumer<Installation> settings) throws IOException {
         this.stack = stack;
         this.outputs = outputs;
         this.bobbin = stack.installation("-Xmx1g").set("bobbin.local.max-input", "1024G");
-        settings.forEach(bobbin::set);
+        settings.accept(bobbin);
         bobbin.start().awaitLeading();
         bobbin.results();
     }

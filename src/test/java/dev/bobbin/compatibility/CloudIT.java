@@ -82,7 +82,7 @@ class CloudIT {
         hadoop.keySet().removeIf(key -> key.endsWith(".key") || key.endsWith(".provider"));
         hadoop.put("fs.s3a.assumed.role.sts.endpoint", sts.endpoint());
         hadoop.put(VaultLock.SETTING, VaultLock.KEY);
-        hadoop.forEach((key, value) -> bobbin.set("bobbin.hadoop.properties.\"" + key + "\"", value));
+        hadoop.forEach(bobbin::setInHadoop);
         int port = Ports.free();
         rest = new Replica(
                         bobbin.command("serve")

@@ -306,9 +306,7 @@ class SecureClusterIT {
         ftp.settings().forEach((key, value) -> made.set("bobbin.servers.partner." + key, value));
         ftp.settingsWith("password", MARKER + "wrong")
                 .forEach((key, value) -> made.set("bobbin.servers.locked." + key, value));
-        S3Server.shared()
-                .properties()
-                .forEach((key, value) -> made.set("bobbin.hadoop.properties.\"" + key + "\"", value));
+        S3Server.shared().properties().forEach(made::setInHadoop);
         return made;
     }
 

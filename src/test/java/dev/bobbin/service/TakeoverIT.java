@@ -195,7 +195,7 @@ class TakeoverIT {
 
     private YarnProxy trap() throws IOException {
         YarnProxy trap = new YarnProxy(HadoopCluster.shared().conf());
-        bobbin.set("bobbin.hadoop.properties.\"" + YarnConfiguration.RM_ADDRESS + "\"", trap.address());
+        bobbin.setInHadoop(YarnConfiguration.RM_ADDRESS, trap.address());
         return trap;
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.bobbin.tasks.attempt.TaskTimeout;
 import dev.bobbin.tasks.launcher.AddressSpace;
+import dev.bobbin.tasks.launcher.ClassList;
 import dev.bobbin.tasks.launcher.QuickStart;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -42,6 +43,10 @@ final class MasterTuning {
         conf.setInt(MRJobConfig.MR_AM_TASK_LISTENER_THREAD_COUNT, 4);
         QuickStart.forMaster(conf);
         append(conf, MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS, "-XX:-UsePerfData");
+    }
+
+    static void forS3(Configuration conf) {
+        append(conf, MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS, "-D" + ClassList.USES_S3 + "=true");
     }
 
     private static void append(Configuration conf, String key, String options) {

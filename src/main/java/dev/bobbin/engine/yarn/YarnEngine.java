@@ -57,6 +57,9 @@ public final class YarnEngine implements Engine<Work.MapReduce> {
         if (work.shortLived()) {
             MasterTuning.forQuickStart(job.getConfiguration());
         }
+        if (work.libraries().contains(TaskLibrary.S3)) {
+            MasterTuning.forS3(job.getConfiguration());
+        }
         Set<TaskLibrary> libraries = EnumSet.of(TaskLibrary.TASKS);
         libraries.addAll(work.libraries());
         for (TaskLibrary library : libraries) {

@@ -46,6 +46,9 @@ public final class DriverMain {
                 DriverTokens.adopt(System.getenv(USER));
             }
             DriverSpec spec = folder.spec();
+            if (!spec.isLocal()) {
+                ClassList.DRIVER.preloadInBackground();
+            }
             List<String> args = new ArrayList<>(spec.args());
             spec.spark().ifPresent(spark -> announce(spark, spec));
             String program = spec.artifacts().get(0).name();

@@ -1,5 +1,6 @@
 package dev.bobbin.tasks.master;
 
+import dev.bobbin.tasks.launcher.ClassList;
 import java.lang.reflect.Constructor;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.ipc.CallerContext;
@@ -34,6 +35,7 @@ public final class ChildMaster extends PromptMaster {
 
     /** It needs some private members of Hadoop's master. On a release that lacks one, Hadoop's master runs the job. */
     public static void main(String[] args) {
+        ClassList.MASTER.preloadInBackground();
         Heartbeats heartbeats;
         Constructor<?> signalHandler;
         try {

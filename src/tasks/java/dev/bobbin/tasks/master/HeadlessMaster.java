@@ -1,5 +1,6 @@
 package dev.bobbin.tasks.master;
 
+import dev.bobbin.tasks.launcher.ClassList;
 import java.net.InetSocketAddress;
 import org.apache.hadoop.mapreduce.v2.app.AppContext;
 import org.apache.hadoop.mapreduce.v2.app.client.ClientService;
@@ -17,6 +18,10 @@ public final class HeadlessMaster extends PromptMaster {
     }
 
     public static void main(String[] args) {
+        ClassList.MASTER.preloadInBackground();
+        if (Boolean.getBoolean(ClassList.USES_S3)) {
+            ClassList.S3.preloadInBackground();
+        }
         run(HeadlessMaster::new);
     }
 

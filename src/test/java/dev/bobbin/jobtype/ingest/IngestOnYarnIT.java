@@ -78,9 +78,7 @@ class IngestOnYarnIT {
         Map.of("tls", tls.settings(), "sftp", sftp.settings(), "scripted", scripted.settings())
                 .forEach((name, settings) ->
                         settings.forEach((key, value) -> bobbin.set("bobbin.servers." + name + "." + key, value)));
-        S3Server.shared()
-                .properties()
-                .forEach((key, value) -> bobbin.set("bobbin.hadoop.properties.\"" + key + "\"", value));
+        S3Server.shared().properties().forEach(bobbin::setInHadoop);
         bobbin.start();
     }
 

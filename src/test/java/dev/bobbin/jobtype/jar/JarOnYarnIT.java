@@ -68,9 +68,7 @@ class JarOnYarnIT {
         bobbin = Installation.create()
                 .set("bobbin.jars.allowed", ROOT + "/apps," + bucket)
                 .set("bobbin.hadoop.work-dir", ROOT + "/work");
-        S3Server.shared()
-                .properties()
-                .forEach((key, value) -> bobbin.set("bobbin.hadoop.properties.\"" + key + "\"", value));
+        S3Server.shared().properties().forEach(bobbin::setInHadoop);
         rest = bobbin.start();
     }
 

@@ -51,9 +51,7 @@ class WordCountIT {
                 HadoopCluster.shared().confDir(), S3Server.shared().properties());
         bobbin = Installation.create().set("bobbin.time-zone", "Asia/Shanghai").set("bobbin.local.max-input", "1M");
         bobbin.set("bobbin.paths.allowed", "/wordcount," + bucket);
-        S3Server.shared()
-                .properties()
-                .forEach((key, value) -> bobbin.set("bobbin.hadoop.properties.\"" + key + "\"", value));
+        S3Server.shared().properties().forEach(bobbin::setInHadoop);
         bobbin.start();
     }
 
