@@ -28,6 +28,7 @@ record IngestData(String name, Path folder, Map<String, Integer> crcs) {
             case "small" -> generate("2,000 of 1 to 64 KB", folder, 2_000, 100, 1 << 10, 64 << 10);
             case "few" -> generate("400 of 1 to 64 KB", folder, 400, 100, 1 << 10, 64 << 10);
             case "medium" -> generate("200 of 1 to 9 MB", folder, 200, 100, 1 << 20, 9 << 20);
+            case "twenty" -> generate("20 of 49 MB", folder, 20, 20, 49 << 20, 49 << 20);
             case "large" -> generate("4 of 256 MB", folder, 4, 4, 256 << 20, 256 << 20);
             case "single" -> generate("1 of 977 MB", folder, 1, 1, 977 << 20, 977 << 20);
             default -> generate(dataset + " of 1 KB", folder, Integer.parseInt(dataset), 10_000, 1 << 10, 1 << 10);

@@ -90,6 +90,9 @@ final class WordCountBenchmark implements Callable<Integer> {
                 addRow(name, engine, tokenizer, example, bobbin.measure(input, engine, tokenizer, runs), expected);
             }
         }
+        if (sqlPeers.contains(SqlPeer.duckdb)) {
+            addRow(name, "local, on the disk as duckdb", "whitespace", example, bobbin.measureOnDisk(input, runs), expected);
+        }
         for (SqlPeer peer : sqlPeers) {
             SqlPeer.Measured theirs = peer.measure(stack, input, stack.scratch(), Map.of(), runs);
             addRow(

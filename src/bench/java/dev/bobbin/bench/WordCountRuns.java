@@ -65,7 +65,25 @@ final class WordCountRuns {
         return measure(input, engine, Map.of("tokenizer", tokenizer), Interface.kafka, runs);
     }
 
-    Measured measure(Path input, String engine, Map<String, Object> fields, Interface way, int runs) throws Exception {
+    Measured measure(Path input, String engine, Map<String, Object> fields, Interface way, int runs)
+            throws Exception {
+        return measure(input, outputs, engine, fields, way, runs);
+    }
+
+    /** Cuts at whitespace on the local engine, with a copy of the input and the result on this machine's disk. */
+    Measured measureOnDisk(Path input, int runs) throws Exception {
+        Path disk = new Path("file://" + bobbin.localFolder());
+        Path copy = new Path(disk, "input");
+        stack.fileSystem().copyToLocalFile(false, input, copy, true);
+        try {
+            return measure(copy, new Path(disk, "results"), "local", Map.of("tokenizer", "whitespace"), Interface.kafka, runs);
+        } finally {
+            copy.getFileSystem(stack.conf()).delete(copy, true);
+        }
+    }
+
+    private Measured measure(Path input, Path results, String engine, Map<String, Object> fields, Interface way, int runs)
+            throws Exception {
         List<Duration> times = new ArrayList<>();
         AtomicReference<JsonNode> result = new AtomicReference<>();
         Map<String, Object> request = new HashMap<>(fields);
@@ -75,7 +93,7 @@ final class WordCountRuns {
         for (int run = 0; run < runs; run++) {
             String id = "count-" + ++requests;
             request.put("requestId", id);
-            request.put("outputPath", new Path(outputs, id).toString());
+            request.put("outputPath", new Path(results, id).toString());
             times.add(Report.time(() -> result.set(way.run(bobbin, request))));
             if (!result.get().path("status").asText().equals("SUCCEEDED")) {
                 throw new IllegalStateException("A count did not succeed: " + result.get());
@@ -83,7 +101,7 @@ final class WordCountRuns {
             awaitIdleCluster();
         }
         long digest = digest(new Path(result.get().get("outputPath").asText()));
-        outputs.getFileSystem(stack.conf()).delete(outputs, true);
+        results.getFileSystem(stack.conf()).delete(results, true);
         JsonNode counters = result.get().path("counters");
         return new Measured(
                 Report.median(times),
