@@ -87,7 +87,12 @@ final class RangeReader {
         private void askAhead() throws IOException {
             int size =
                     Math.min(shortRead, readAhead.suitsLargeReads() ? sftp.largestRead() : SftpChannel.PORTABLE_READ);
-            long limit = (inFlight.isEmpty() ? askedUpTo : inFlight.element().offset) + readAhead.bytes();
+            long awaited = inFlight.isEmpty() ? askedUpTo : inFlight.element().offset;
+            long limit = awaited + readAhead.bytes();
+            if (askedUpTo - awaited > readAhead.bytes() / 2) {
+                // Several requests in one packet cost both sides less than a packet for each reply.
+                return;
+            }
             while (askedUpTo <= end && askedUpTo < limit) {
                 int length = askedUpTo == end ? 1 : (int) Math.min(size, end - askedUpTo);
                 inFlight.add(sftp.sendRead(handle, askedUpTo, length));
