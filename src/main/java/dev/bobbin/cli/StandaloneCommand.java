@@ -17,13 +17,15 @@ final class StandaloneCommand implements Callable<Integer> {
     int kafkaPort = 9092;
 
     @Option(names = "--cluster", description = "Run jobs on the cluster in HADOOP_CONF_DIR, not on the local runner.")
-    boolean cluster;
+    boolean usesCluster;
 
     @CommandLine.Mixin
     SettingsOption settings = new SettingsOption();
 
     @Override
     public Integer call() throws Exception {
+        boolean cluster = usesCluster
+                || !settings.given.getOrDefault("bobbin.hadoop.conf-dir", "").isEmpty();
         return Service.finishingBeforeExit(() -> {
             try (Standalone standalone = new Standalone(dataFolder, kafkaPort, true)) {
                 return Service.run(

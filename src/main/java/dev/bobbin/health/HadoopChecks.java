@@ -53,14 +53,15 @@ final class HadoopChecks {
                     : Finding.problem(
                             FILE_SYSTEM,
                             "Bobbin's work folder on " + defaultUri() + " cannot be written: " + Finding.cause(e)
-                                    + ". Check fs.defaultFS, and set bobbin.hadoop.work-dir to a folder that the service's user may write.");
+                                    + ". Check fs.defaultFS, and set bobbin.hadoop.work-dir to a folder there that the service's user may write.");
         }
     }
 
     /** The current user's. */
     Path writableWorkFolder() throws IOException {
         Path work = hadoop.workFolder();
-        FileSystem fs = work.getFileSystem(hadoop.conf());
+        // YARN stages a job only on the default file system, which refuses a path of any other.
+        FileSystem fs = FileSystem.get(hadoop.conf());
         // Even when the folder exists, this fails in safe mode.
         if (!fs.mkdirs(work)) {
             throw new IOException("cannot create " + work);

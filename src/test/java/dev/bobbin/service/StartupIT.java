@@ -78,6 +78,16 @@ class StartupIT {
     }
 
     @Test
+    void aWorkFolderOutsideTheDefaultFileSystemIsRefusedAtTheStart() {
+        try (Installation bobbin = Installation.create()) {
+            String folder = "file://" + bobbin.localFolder().resolveSibling("work");
+
+            assertThat(run(bobbin.set("bobbin.hadoop.work-dir", folder).command("serve"), 1))
+                    .contains("Wrong FS: file:", "set bobbin.hadoop.work-dir to a folder there");
+        }
+    }
+
+    @Test
     void serveRefusesAParentQueueAFederationAndViewFs() {
         try (Installation bobbin = Installation.create().set("bobbin.yarn.queue", "root")) {
             assertThat(run(
