@@ -15,7 +15,7 @@ enum Interface {
     rest,
     cli;
 
-    /** Sends a request that has a {@code requestId}, and waits for its result. */
+    /** Sends a request that has an id, and waits for its result. */
     JsonNode run(Installation bobbin, Map<String, Object> request) throws IOException {
         return switch (this) {
             case kafka -> bobbin.run(request);

@@ -25,8 +25,10 @@ final class MasterTuning {
 
     /** For the jobs whose tasks are Bobbin's own. */
     static void forOwnTasks(Configuration conf) {
-        // Each round of containers waits for a heartbeat, by default a second apart.
-        conf.setInt(MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, 250);
+        // Each round of containers waits for a heartbeat, by default a second apart. A job in uber mode asks for none.
+        if (!conf.getBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, false)) {
+            conf.setInt(MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, 250);
+        }
         // Their libraries are relocated, and that class loader would hide the task jars from the master.
         conf.setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, false);
         String options = String.join(" ", AddressSpace.OPTIONS);
