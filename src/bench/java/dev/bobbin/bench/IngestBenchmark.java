@@ -52,7 +52,7 @@ final class IngestBenchmark implements Callable<Integer> {
             defaultValue = "small,large",
             description =
                     "small (2,000 files of 1 to 64 KB), few (400 such files), medium (200 of 1 to 9 MB), twenty (20 of 49 MB),"
- + " large (4 of 256 MB), single (1 of 977 MB), or a number of 1 KB files. Default: ${DEFAULT-VALUE}.")
+                            + " large (4 of 256 MB), single (1 of 977 MB), or a number of 1 KB files. Default: ${DEFAULT-VALUE}.")
     List<String> datasets;
 
     @Option(names = "--engines", split = ",", defaultValue = "yarn,local", description = "Default: ${DEFAULT-VALUE}.")

@@ -91,7 +91,13 @@ final class WordCountBenchmark implements Callable<Integer> {
             }
         }
         if (sqlPeers.contains(SqlPeer.duckdb)) {
-            addRow(name, "local, on the disk as duckdb", "whitespace", example, bobbin.measureOnDisk(input, runs), expected);
+            addRow(
+                    name,
+                    "local, on the disk as duckdb",
+                    "whitespace",
+                    example,
+                    bobbin.measureOnDisk(input, runs),
+                    expected);
         }
         for (SqlPeer peer : sqlPeers) {
             SqlPeer.Measured theirs = peer.measure(stack, input, stack.scratch(), Map.of(), runs);

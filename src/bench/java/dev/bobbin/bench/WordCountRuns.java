@@ -65,8 +65,7 @@ final class WordCountRuns {
         return measure(input, engine, Map.of("tokenizer", tokenizer), Interface.kafka, runs);
     }
 
-    Measured measure(Path input, String engine, Map<String, Object> fields, Interface way, int runs)
-            throws Exception {
+    Measured measure(Path input, String engine, Map<String, Object> fields, Interface way, int runs) throws Exception {
         return measure(input, outputs, engine, fields, way, runs);
     }
 
@@ -76,13 +75,15 @@ final class WordCountRuns {
         Path copy = new Path(disk, "input");
         stack.fileSystem().copyToLocalFile(false, input, copy, true);
         try {
-            return measure(copy, new Path(disk, "results"), "local", Map.of("tokenizer", "whitespace"), Interface.kafka, runs);
+            return measure(
+                    copy, new Path(disk, "results"), "local", Map.of("tokenizer", "whitespace"), Interface.kafka, runs);
         } finally {
             copy.getFileSystem(stack.conf()).delete(copy, true);
         }
     }
 
-    private Measured measure(Path input, Path results, String engine, Map<String, Object> fields, Interface way, int runs)
+    private Measured measure(
+            Path input, Path results, String engine, Map<String, Object> fields, Interface way, int runs)
             throws Exception {
         List<Duration> times = new ArrayList<>();
         AtomicReference<JsonNode> result = new AtomicReference<>();
