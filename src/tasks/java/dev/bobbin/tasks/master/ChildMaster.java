@@ -2,7 +2,6 @@ package dev.bobbin.tasks.master;
 
 import dev.bobbin.tasks.launcher.ClassList;
 import java.lang.reflect.Constructor;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.ipc.CallerContext;
 import org.apache.hadoop.mapreduce.v2.app.AppContext;
 import org.apache.hadoop.mapreduce.v2.app.MRAppMaster;
@@ -18,11 +17,10 @@ import org.slf4j.LoggerFactory;
  * pages to start, for its first heartbeats, for commits, and after the job.
  */
 public final class ChildMaster extends PromptMaster {
-    private final Heartbeats heartbeats;
+    private static final int FIRST_HEARTBEAT_MS = 25;
 
-    private ChildMaster(ContainerId container, Heartbeats heartbeats, Constructor<?> signalHandler) {
-        super(container);
-        this.heartbeats = heartbeats;
+    private ChildMaster(ContainerId container, Constructor<?> signalHandler) {
+        super(container, FIRST_HEARTBEAT_MS);
         CallerContext.setCurrent(
                 new CallerContext.Builder("mr_appmaster_" + container.getApplicationAttemptId()).build());
         try {
@@ -33,13 +31,11 @@ public final class ChildMaster extends PromptMaster {
         }
     }
 
-    /** It needs some private members of Hadoop's master. On a release that lacks one, Hadoop's master runs the job. */
+    /** It needs a private class of Hadoop's master. On a release that lacks it, Hadoop's master runs the job. */
     public static void main(String[] args) {
         ClassList.MASTER.preloadInBackground();
-        Heartbeats heartbeats;
         Constructor<?> signalHandler;
         try {
-            heartbeats = new Heartbeats();
             signalHandler = Class.forName(MRAppMaster.class.getName() + "$MRAppMasterShutdownHook")
                     .getDeclaredConstructor(MRAppMaster.class);
             signalHandler.setAccessible(true);
@@ -49,19 +45,7 @@ public final class ChildMaster extends PromptMaster {
             MRAppMaster.main(args);
             return;
         }
-        run(container -> new ChildMaster(container, heartbeats, signalHandler));
-    }
-
-    @Override
-    protected void serviceInit(Configuration conf) throws Exception {
-        heartbeats.beginQuickly(conf);
-        super.serviceInit(conf);
-    }
-
-    @Override
-    protected void serviceStart() throws Exception {
-        super.serviceStart();
-        heartbeats.slowDown(getContainerAllocator());
+        run(container -> new ChildMaster(container, signalHandler));
     }
 
     @Override

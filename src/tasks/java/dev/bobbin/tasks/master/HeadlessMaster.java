@@ -13,8 +13,10 @@ import org.jspecify.annotations.Nullable;
  * that last seconds, and for launchers, whose pages would show nothing but one waiting task.
  */
 public final class HeadlessMaster extends PromptMaster {
+    private static final int FIRST_HEARTBEAT_MS = 100;
+
     private HeadlessMaster(ContainerId container) {
-        super(container);
+        super(container, FIRST_HEARTBEAT_MS);
     }
 
     public static void main(String[] args) {

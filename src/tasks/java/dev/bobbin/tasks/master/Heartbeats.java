@@ -1,33 +1,47 @@
 package dev.bobbin.tasks.master;
 
 import java.lang.reflect.Field;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.v2.app.MRAppMaster;
 import org.apache.hadoop.mapreduce.v2.app.rm.ContainerAllocator;
 import org.apache.hadoop.mapreduce.v2.app.rm.RMCommunicator;
+import org.slf4j.LoggerFactory;
 
 /**
- * Paces a master's heartbeats to the ResourceManager by the job's age. Asking for containers and receiving them each wait
- * for a heartbeat, which matters only to a short job. The interval is a hundredth of the age, until it reaches the
- * configured one: by default one second, after 100 seconds and about 370 extra heartbeats.
+ * Paces a master's heartbeats to the ResourceManager by the job's age. Asking for containers, receiving them, committing
+ * and unregistering each wait for a heartbeat, which matters only to a short job. The interval is a hundredth of the age,
+ * until it reaches the configured one: by default one second, after 100 seconds and at most 370 extra heartbeats.
  */
 final class Heartbeats {
-    private static final int SHORTEST_MS = 25;
     private static final int PARTS_OF_AGE = 100;
 
     // Hadoop reads the setting once, and has no method that changes the interval.
     private final Field communicatorOfAllocator;
     private final Field intervalOfCommunicator;
+    private final int shortestMs;
     private int configuredMs;
 
-    Heartbeats() throws ReflectiveOperationException {
+    private Heartbeats(int shortestMs) throws ReflectiveOperationException {
+        this.shortestMs = shortestMs;
         communicatorOfAllocator = Class.forName(MRAppMaster.class.getName() + "$ContainerAllocatorRouter")
                 .getDeclaredField("containerAllocator");
         intervalOfCommunicator = RMCommunicator.class.getDeclaredField("rmPollInterval");
         communicatorOfAllocator.setAccessible(true);
         intervalOfCommunicator.setAccessible(true);
+    }
+
+    /** Empty on a release of Hadoop that lacks one of the private fields. */
+    static Optional<Heartbeats> startingAt(int shortestMs) {
+        try {
+            return Optional.of(new Heartbeats(shortestMs));
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            LoggerFactory.getLogger(Heartbeats.class)
+                    .warn("Heartbeats keep their configured interval, because of {}", e.toString());
+            return Optional.empty();
+        }
     }
 
     /** Call it before the master reads its configuration. */
@@ -59,6 +73,6 @@ final class Heartbeats {
     }
 
     private int intervalAt(long ageMs) {
-        return (int) Math.min(configuredMs, Math.max(SHORTEST_MS, ageMs / PARTS_OF_AGE));
+        return (int) Math.min(configuredMs, Math.max(shortestMs, ageMs / PARTS_OF_AGE));
     }
 }

@@ -1,7 +1,9 @@
 package dev.bobbin.tasks.master;
 
 import java.io.IOException;
+import java.util.Optional;
 import java.util.function.Function;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -16,11 +18,14 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.slf4j.LoggerFactory;
 
 /**
- * Hadoop's application master, except that it exits as soon as its job has ended. Hadoop's own keeps its container for
- * five more seconds, for clients that have no other way to learn the result, and the queue's next master may be waiting.
+ * Hadoop's application master, except that its first {@link Heartbeats} come sooner, and that it exits as soon as its job
+ * has ended. Hadoop's own keeps its container for five more seconds, for clients that have no other way to learn the
+ * result, and the queue's next master may be waiting.
  */
 abstract class PromptMaster extends MRAppMaster {
-    PromptMaster(ContainerId container) {
+    private final Optional<Heartbeats> heartbeats;
+
+    PromptMaster(ContainerId container, int firstHeartbeatMs) {
         super(
                 container.getApplicationAttemptId(),
                 container,
@@ -28,6 +33,7 @@ abstract class PromptMaster extends MRAppMaster {
                 Integer.parseInt(variable(Environment.NM_PORT)),
                 Integer.parseInt(variable(Environment.NM_HTTP_PORT)),
                 Long.parseLong(System.getenv(ApplicationConstants.APP_SUBMIT_TIME_ENV)));
+        heartbeats = Heartbeats.startingAt(firstHeartbeatMs);
     }
 
     /** Does what Hadoop's main method does, with another class of master. */
@@ -44,6 +50,20 @@ abstract class PromptMaster extends MRAppMaster {
         } catch (IOException | InterruptedException | RuntimeException | Error e) {
             LoggerFactory.getLogger(MRAppMaster.class).error("Error starting MRAppMaster", e);
             System.exit(1);
+        }
+    }
+
+    @Override
+    protected void serviceInit(Configuration conf) throws Exception {
+        heartbeats.ifPresent(paced -> paced.beginQuickly(conf));
+        super.serviceInit(conf);
+    }
+
+    @Override
+    protected void serviceStart() throws Exception {
+        super.serviceStart();
+        if (heartbeats.isPresent()) {
+            heartbeats.get().slowDown(getContainerAllocator());
         }
     }
 
