@@ -16,8 +16,8 @@ ENV PATH=/opt/bobbin/bin:$PATH \
     QUARKUS_HTTP_HOST=0.0.0.0 \
     JAVA_OPTS=-XX:MaxRAMPercentage=60
 # The demo leaves the archive of classes from which the service starts. It stays root's, so that no pod can change it.
-# The demo needs the builder's host name to resolve; if it does not, the image works without an archive.
-RUN if bobbin demo >/dev/null; then \
+# The demo would wait for ever if the builder's host name did not resolve. The image then goes without an archive.
+RUN if getent hosts "$(uname -n)" >/dev/null && bobbin demo >/dev/null; then \
       timeout 600 sh -c 'until [ -f "$BOBBIN_CLASS_CACHE"/*/demo.done ]; do sleep 1; done'; \
     fi \
     && mkdir -p "$BOBBIN_CLASS_CACHE" && chmod -R a+rX "$BOBBIN_CLASS_CACHE" \
